@@ -1,0 +1,3 @@
+//! The `spellwire` command.
+
+fn main() {}

@@ -1,0 +1,1 @@
+//! Spellwire's scenario runner and balance simulator.

@@ -1,0 +1,1 @@
+//! Spellwire's authoritative server and predicting client, without sockets.

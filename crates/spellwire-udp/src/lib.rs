@@ -1,0 +1,1 @@
+//! Spellwire's transport: encrypted QUIC datagrams over UDP.

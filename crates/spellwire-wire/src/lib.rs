@@ -1,0 +1,1 @@
+//! Bit archives, presence masks and package maps for Spellwire's packets.

@@ -1,0 +1,1 @@
+//! Gameplay attributes, effects, abilities and match phases, written as data.
