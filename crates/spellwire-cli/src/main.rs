@@ -1,3 +1,34 @@
 //! The `spellwire` command.
 
-fn main() {}
+mod commands;
+#[allow(dead_code)]
+mod terminal;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::commands::{Command, Outcome};
+
+/// A networked gameplay ability system: check, test, play and serve rulesets.
+#[derive(Debug, Parser)]
+#[command(name = "spellwire", version, after_help = EXIT_STATUSES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+const EXIT_STATUSES: &str =
+    "Exit status: 0 success, 1 a check or test failed, 2 the input or the call is wrong.";
+
+#[allow(unreachable_code)]
+fn main() -> ExitCode {
+    match Cli::parse().command.run() {
+        Ok(outcome) => outcome.into(),
+        Err(error) if terminal::is_closed_pipe(&error) => ExitCode::SUCCESS,
+        Err(error) => {
+            terminal::error(format_args!("{error:#}"));
+            Outcome::BadInput.into()
+        }
+    }
+}

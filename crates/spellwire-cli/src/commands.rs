@@ -1,0 +1,32 @@
+//! The subcommands. Each has a module with its `Args` and its `run`.
+
+use std::process::ExitCode;
+
+use clap::Subcommand;
+
+#[derive(Debug, Subcommand)]
+pub enum Command {}
+
+impl Command {
+    /// An `Err` is wrong input: it is printed, and the exit status is 2.
+    pub fn run(self) -> anyhow::Result<Outcome> {
+        match self {}
+    }
+}
+
+/// How a command that has already said all it has to say ends.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[allow(dead_code)]
+pub enum Outcome {
+    Success = 0,
+    /// A check or a test failed.
+    Failed = 1,
+    /// The input or the call is wrong.
+    BadInput = 2,
+}
+
+impl From<Outcome> for ExitCode {
+    fn from(outcome: Outcome) -> Self {
+        Self::from(outcome as u8)
+    }
+}

@@ -1,0 +1,83 @@
+//! Standard output and standard error: colour, closed pipes and users' text.
+
+use std::fmt::{self, Display, Write as _};
+use std::io::{self, Write};
+
+use anstyle::{AnsiColor, Style};
+use serde::Serialize;
+
+pub const BOLD: Style = Style::new().bold();
+pub const DIM: Style = Style::new().dimmed();
+pub const RED: Style = AnsiColor::Red.on_default().bold();
+pub const GREEN: Style = AnsiColor::Green.on_default().bold();
+pub const YELLOW: Style = AnsiColor::Yellow.on_default().bold();
+
+/// Where results go. Styles are dropped unless it is a terminal, and unlike
+/// `println!` a write to a closed pipe is an error that `main` keeps quiet about.
+pub fn stdout() -> impl Write {
+    anstream::stdout()
+}
+
+/// Prints a command's one JSON object.
+pub fn json(report: &impl Serialize) -> anyhow::Result<()> {
+    let text = serde_json::to_string(report)?;
+    Ok(writeln!(stdout(), "{text}")?)
+}
+
+/// Writes a line to standard error as it is, styles included.
+pub fn note(message: impl Display) {
+    // There is nowhere left to report that standard error is gone.
+    let _ = writeln!(anstream::stderr(), "{message}");
+}
+
+pub fn error(message: impl Display) {
+    labelled(RED, "error", message);
+}
+
+pub fn warning(message: impl Display) {
+    labelled(YELLOW, "warning", message);
+}
+
+fn labelled(style: Style, label: &str, message: impl Display) {
+    let message = message.to_string();
+    let lines: Vec<_> = message.lines().map(|l| Plain(l).to_string()).collect();
+    note(format_args!(
+        "{style}{label}{style:#}: {}",
+        lines.join("\n")
+    ));
+}
+
+pub fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    error
+        .chain()
+        .filter_map(|cause| cause.downcast_ref::<io::Error>())
+        .any(|cause| cause.kind() == io::ErrorKind::BrokenPipe)
+}
+
+/// A user's text with its control characters escaped, so that it cannot drive
+/// the terminal. It honours width and alignment.
+pub struct Plain<T>(pub T);
+
+impl<T: Display> Display for Plain<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut escaped = String::new();
+        for c in self.0.to_string().chars() {
+            if c.is_control() {
+                write!(escaped, "{}", c.escape_default())?;
+            } else {
+                escaped.push(c);
+            }
+        }
+        f.pad(&escaped)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn control_characters_in_users_text_are_escaped() {
+        assert_eq!(Plain("é\x1b[2J\n").to_string(), r"é\u{1b}[2J\n");
+    }
+}
