@@ -1,0 +1,4 @@
+//! The server, the client and the link, through the public API.
+
+mod cast;
+mod link;
