@@ -1,1 +1,36 @@
 //! Gameplay attributes, effects, abilities and match phases, written as data.
+#![allow(dead_code, unused_imports)]
+
+mod command;
+mod context;
+mod event;
+mod extension;
+mod formula;
+mod id;
+mod load;
+mod priority;
+mod query;
+mod rules;
+mod space;
+mod spec;
+#[doc(hidden)]
+pub mod state;
+mod target;
+mod time;
+
+pub use command::{Action, Command};
+pub use context::{Context, FieldError, FieldValue};
+pub use event::{Emitted, Event, EventKind, Fault, FaultKind, Refusal, Rejection, Report};
+pub use extension::{Call, Extensions, Orders};
+pub use formula::Reading;
+pub use id::{
+    AbilityId, ActorId, ArchetypeId, AttributeId, EffectHandle, EffectId, FieldId, PhaseId,
+    PredictionKey, Seed, TagId, TaskId, Team,
+};
+pub use priority::Priority;
+pub use query::{Query, Subjects, View};
+pub use rules::{FieldKind, Named, Operation, Replicate, Rules, Runs, UnknownName};
+pub use space::{Space, Vec3};
+pub use spec::{ActorSpec, EffectSpec};
+pub use target::{Hit, Target};
+pub use time::{Tick, TickRate, Time};

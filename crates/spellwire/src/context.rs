@@ -1,0 +1,243 @@
+//! The context that every effect carries.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{AbilityId, ActorId, FieldId, FieldKind, Hit, Rules, TagId, Vec3};
+
+/// Who and what is behind an effect: instigator, causer, ability, source object, actors, hit
+/// result, origin, and the ruleset's own `[context]` fields. Each is optional.
+///
+/// Copying one never allocates.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Context {
+    pub(crate) instigator: Option<ActorId>,
+    pub(crate) ability: Option<AbilityId>,
+    /// One bit for each flag of the ruleset, in the order of their ids.
+    pub(crate) flags: u64,
+    /// Absent when empty, so that equal contexts compare equal.
+    pub(crate) rare: Option<Arc<Rare>>,
+}
+
+/// The parts that most contexts lack.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Rare {
+    pub causer: Option<ActorId>,
+    pub source_object: Option<u64>,
+    pub actors: Vec<ActorId>,
+    pub hit: Option<Hit>,
+    pub origin: Option<Vec3>,
+    /// Sorted by field. Flags are not here.
+    pub fields: Vec<(FieldId, FieldValue)>,
+}
+
+/// The value of a `[context]` field.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum FieldValue {
+    /// A flag that is set.
+    Flag,
+    /// A number.
+    Number(f64),
+    /// A vector.
+    Vector(Vec3),
+    /// A tag.
+    Tag(TagId),
+}
+
+/// A value that a context field cannot hold.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[error("the context field {field:?} cannot hold {value:?}")]
+pub struct FieldError {
+    field: String,
+    value: FieldValue,
+}
+
+impl FieldValue {
+    pub(crate) fn fits(self, rules: &Rules, field: FieldId) -> bool {
+        match (self, rules.field_kind(field)) {
+            (Self::Flag, Some(FieldKind::Flag)) => true,
+            (Self::Number(number), Some(FieldKind::Number)) => number.is_finite(),
+            (Self::Vector(vector), Some(FieldKind::Vector)) => vector.is_finite(),
+            (Self::Tag(tag), Some(FieldKind::Tag)) => rules.contains(tag),
+            _ => false,
+        }
+    }
+}
+
+impl Context {
+    /// The most actors that a context may list.
+    pub const MAX_ACTORS: usize = 64;
+
+    /// An empty context.
+    pub const fn new() -> Self {
+        Self {
+            instigator: None,
+            ability: None,
+            flags: 0,
+            rare: None,
+        }
+    }
+
+    /// The actor that is responsible: the caster.
+    pub fn instigator(&self) -> Option<ActorId> {
+        self.instigator
+    }
+
+    /// The actor that did it physically: a turret, a trap.
+    pub fn causer(&self) -> Option<ActorId> {
+        self.rare.as_ref()?.causer
+    }
+
+    /// The ability that it goes back to.
+    pub fn ability(&self) -> Option<AbilityId> {
+        self.ability
+    }
+
+    /// The game's own id for the thing that it came from: a weapon, an item.
+    pub fn source_object(&self) -> Option<u64> {
+        self.rare.as_ref()?.source_object
+    }
+
+    /// Further actors that took part.
+    pub fn actors(&self) -> &[ActorId] {
+        self.rare.as_ref().map_or(&[], |rare| &rare.actors)
+    }
+
+    /// Where a trace struck.
+    pub fn hit(&self) -> Option<Hit> {
+        self.rare.as_ref()?.hit
+    }
+
+    /// Where it came from.
+    pub fn origin(&self) -> Option<Vec3> {
+        self.rare.as_ref()?.origin
+    }
+
+    /// Sets or clears the instigator.
+    #[must_use]
+    pub fn with_instigator(mut self, instigator: impl Into<Option<ActorId>>) -> Self {
+        self.instigator = instigator.into();
+        self
+    }
+
+    /// Sets or clears the causer.
+    #[must_use]
+    pub fn with_causer(self, causer: impl Into<Option<ActorId>>) -> Self {
+        self.with_rare(causer.into(), |rare| &mut rare.causer)
+    }
+
+    /// Sets or clears the ability.
+    #[must_use]
+    pub fn with_ability(mut self, ability: impl Into<Option<AbilityId>>) -> Self {
+        self.ability = ability.into();
+        self
+    }
+
+    /// Sets or clears the source object.
+    #[must_use]
+    pub fn with_source_object(self, object: impl Into<Option<u64>>) -> Self {
+        self.with_rare(object.into(), |rare| &mut rare.source_object)
+    }
+
+    /// Replaces the further actors.
+    #[must_use]
+    pub fn with_actors(self, actors: impl IntoIterator<Item = ActorId>) -> Self {
+        self.with_rare(actors.into_iter().collect(), |rare| &mut rare.actors)
+    }
+
+    /// Sets or clears the hit result.
+    #[must_use]
+    pub fn with_hit(self, hit: impl Into<Option<Hit>>) -> Self {
+        self.with_rare(hit.into(), |rare| &mut rare.hit)
+    }
+
+    /// Sets or clears the origin.
+    #[must_use]
+    pub fn with_origin(self, origin: impl Into<Option<Vec3>>) -> Self {
+        self.with_rare(origin.into(), |rare| &mut rare.origin)
+    }
+
+    /// Whether a flag is set.
+    pub fn flag(&self, rules: &Rules, field: FieldId) -> bool {
+        self.get(rules, field) == Some(FieldValue::Flag)
+    }
+
+    /// A field's value, if it is set.
+    pub fn get(&self, rules: &Rules, field: FieldId) -> Option<FieldValue> {
+        let def = rules.defs().fields.get(field.index())?;
+        match def.kind {
+            FieldKind::Flag => (self.flags >> def.bit & 1 == 1).then_some(FieldValue::Flag),
+            _ => self.value(field),
+        }
+    }
+
+    /// Sets a field.
+    ///
+    /// # Errors
+    /// If the value is not of the field's type, or not finite.
+    pub fn set(
+        &mut self,
+        rules: &Rules,
+        field: FieldId,
+        value: FieldValue,
+    ) -> Result<(), FieldError> {
+        if !value.fits(rules, field) {
+            return Err(FieldError {
+                field: rules.name(field).to_owned(),
+                value,
+            });
+        }
+        match value {
+            FieldValue::Flag => self.flags |= 1 << rules.defs().fields[field.index()].bit,
+            value => self.store(field, value),
+        }
+        Ok(())
+    }
+
+    pub(crate) fn value(&self, field: FieldId) -> Option<FieldValue> {
+        let fields = &self.rare.as_ref()?.fields;
+        fields
+            .iter()
+            .find(|(id, _)| *id == field)
+            .map(|&(_, value)| value)
+    }
+
+    pub(crate) fn store(&mut self, field: FieldId, value: FieldValue) {
+        let fields = &mut Arc::make_mut(self.rare.get_or_insert_default()).fields;
+        match fields.binary_search_by_key(&field, |&(id, _)| id) {
+            Ok(at) => fields[at].1 = value,
+            Err(at) => fields.insert(at, (field, value)),
+        }
+    }
+
+    fn with_rare<T: Default + PartialEq>(
+        mut self,
+        value: T,
+        part: impl Fn(&mut Rare) -> &mut T,
+    ) -> Self {
+        if self.rare.is_some() || value != T::default() {
+            let rare = Arc::make_mut(self.rare.get_or_insert_default());
+            *part(rare) = value;
+            if *rare == Rare::default() {
+                self.rare = None;
+            }
+        }
+        self
+    }
+
+    /// Whether every id is one of these rules', and every number finite.
+    pub(crate) fn fits(&self, rules: &Rules) -> bool {
+        self.ability.is_none_or(|ability| rules.contains(ability))
+            && self.rare.as_ref().is_none_or(|rare| {
+                rare.actors.len() <= Self::MAX_ACTORS
+                    && rare.hit.is_none_or(Hit::is_finite)
+                    && rare.origin.is_none_or(Vec3::is_finite)
+                    && rare
+                        .fields
+                        .iter()
+                        .all(|&(field, value)| value.fits(rules, field))
+            })
+    }
+}

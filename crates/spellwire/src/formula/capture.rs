@@ -1,0 +1,81 @@
+//! Snapshots, lowered to slots that are filled once.
+
+use super::{Expr, Who};
+
+/// A position among the values that an effect instance, an activation or a list of steps keeps.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Slot(pub u32);
+
+impl Slot {
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// Hands out slots, and counts them.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Slots(pub u32);
+
+impl Slots {
+    pub fn fresh(&mut self) -> Slot {
+        self.0 += 1;
+        Slot(self.0 - 1)
+    }
+
+    pub fn count(self) -> usize {
+        self.0 as usize
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Capture {
+    pub slot: Slot,
+    pub expr: Expr,
+}
+
+/// The snapshots of one effect, attribute or condition.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Captures {
+    /// Reads of the source, taken when an effect is made.
+    pub launch: Vec<Capture>,
+    /// Whole snapshots, taken as it arrives, inner ones first.
+    pub arrival: Vec<Capture>,
+}
+
+impl Captures {
+    /// Lowers `snapshot(inner)`, and gives the expression that stands for it.
+    pub fn snapshot(&mut self, mut inner: Expr, slots: &mut Slots) -> Expr {
+        self.take_source_reads(&mut inner, slots);
+        if let Expr::Var(slot) = inner
+            && self.launch.iter().any(|capture| capture.slot == slot)
+        {
+            return inner;
+        }
+        let slot = slots.fresh();
+        self.arrival.push(Capture { slot, expr: inner });
+        Expr::Var(slot)
+    }
+
+    fn take_source_reads(&mut self, expr: &mut Expr, slots: &mut Slots) {
+        if let Expr::Read(Who::Source, _)
+        | Expr::ReadFrom {
+            who: Who::Source,
+            by: Who::Source,
+            ..
+        } = expr
+        {
+            let slot = slots.fresh();
+            let expr = std::mem::replace(expr, Expr::Var(slot));
+            self.launch.push(Capture { slot, expr });
+        } else {
+            for child in expr.children_mut() {
+                self.take_source_reads(child, slots);
+            }
+        }
+    }
+
+    /// Every capture, in the order of taking.
+    pub fn iter(&self) -> impl Iterator<Item = &Capture> {
+        self.launch.iter().chain(&self.arrival)
+    }
+}

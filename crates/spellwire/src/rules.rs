@@ -1,0 +1,62 @@
+//! A loaded ruleset: immutable, shared, and addressed by ids.
+
+mod ability;
+mod curve;
+mod definitions;
+mod effect;
+mod step;
+mod tags;
+
+use std::fmt;
+use std::sync::Arc;
+
+pub use ability::Runs;
+pub(crate) use ability::*;
+pub(crate) use curve::{Curve, CurveShape};
+pub(crate) use definitions::*;
+pub use definitions::{FieldKind, Replicate};
+pub use effect::Operation;
+pub(crate) use effect::*;
+pub(crate) use step::*;
+pub(crate) use tags::Tags;
+
+mod lookup;
+pub use lookup::{Named, UnknownName};
+
+use crate::TickRate;
+use crate::load::Origin;
+
+/// A checked, compiled ruleset. Cloning one is cheap, and shares it.
+#[derive(Clone)]
+pub struct Rules(pub(crate) Arc<Compiled>);
+
+pub(crate) struct Compiled {
+    pub defs: Definitions,
+    pub origin: Origin,
+}
+
+impl Rules {
+    pub(crate) fn new(defs: Definitions, origin: Origin) -> Self {
+        Self(Arc::new(Compiled { defs, origin }))
+    }
+
+    pub(crate) fn defs(&self) -> &Definitions {
+        &self.0.defs
+    }
+
+    /// How many ticks a second of game time has.
+    pub fn tick_rate(&self) -> TickRate {
+        self.defs().tick_rate
+    }
+
+    /// Equal for rulesets that say the same, whatever their comments and layout.
+    pub fn hash(&self) -> u64 {
+        self.0.origin.hash
+    }
+}
+
+impl fmt::Debug for Rules {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Rules({:016x})", self.hash())
+    }
+}

@@ -1,0 +1,68 @@
+//! The definition of an ability.
+
+use super::{Step, Steps};
+use crate::formula::{Captures, Formula, Slots};
+use crate::{AttributeId, EffectId, TagId};
+
+#[derive(Debug, Default)]
+pub(crate) struct AbilityDef {
+    pub name: String,
+    pub tags: Vec<TagId>,
+    pub grants: Vec<TagId>,
+    pub effects: Vec<EffectId>,
+    /// All must hold: its own, and that of `[all_abilities]`.
+    pub activate_if: Vec<Formula>,
+    /// Any one cancels: its own, and that of `[all_abilities]`.
+    pub cancel_if: Vec<Formula>,
+    /// The snapshots in `cancel_if`.
+    pub captures: Captures,
+    /// The `let` names of all its lists, and all its snapshots.
+    pub slots: Slots,
+    pub blocks: Vec<TagId>,
+    pub cancels: Vec<TagId>,
+    /// Sorted by attribute.
+    pub cost: Vec<(AttributeId, Formula)>,
+    pub cooldown: Option<CooldownDef>,
+    pub global_cooldown: Option<Formula>,
+    pub queue: Option<Formula>,
+    pub trigger: Option<TagId>,
+    pub passive: bool,
+    pub retrigger: Retrigger,
+    pub runs: Runs,
+    pub consumable: bool,
+    pub steps: Vec<Step>,
+    pub on_end: Steps,
+    pub on_cancel: Steps,
+}
+
+#[derive(Debug)]
+pub(crate) struct CooldownDef {
+    pub time: Formula,
+    /// Absent: 1.
+    pub charges: Option<Formula>,
+    /// Its position in `cooldown_groups`.
+    pub group: u32,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Retrigger {
+    #[default]
+    Reject,
+    Restart,
+    Parallel,
+}
+
+/// Where an ability runs, and who may ask for it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Runs {
+    /// On the player's client at once, and on the server.
+    #[default]
+    Predicted,
+    /// A player may ask, and waits for the server.
+    Server,
+    /// No player may ask.
+    ServerOnly,
+    /// Plays cues, and changes nothing.
+    Local,
+}
