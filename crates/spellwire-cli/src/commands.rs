@@ -1,16 +1,23 @@
 //! The subcommands. Each has a module with its `Args` and its `run`.
 
+mod import;
+
 use std::process::ExitCode;
 
 use clap::Subcommand;
 
 #[derive(Debug, Subcommand)]
-pub enum Command {}
+pub enum Command {
+    /// Print an Unreal curve table, tag list or attribute table as ruleset TOML
+    Import(import::Args),
+}
 
 impl Command {
     /// An `Err` is wrong input: it is printed, and the exit status is 2.
     pub fn run(self) -> anyhow::Result<Outcome> {
-        match self {}
+        match self {
+            Self::Import(args) => import::run(args),
+        }
     }
 }
 

@@ -21,7 +21,6 @@ struct Cli {
 const EXIT_STATUSES: &str =
     "Exit status: 0 success, 1 a check or test failed, 2 the input or the call is wrong.";
 
-#[allow(unreachable_code)]
 fn main() -> ExitCode {
     match Cli::parse().command.run() {
         Ok(outcome) => outcome.into(),

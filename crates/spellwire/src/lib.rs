@@ -6,6 +6,7 @@ mod context;
 mod event;
 mod extension;
 mod formula;
+pub mod import;
 mod id;
 mod load;
 mod priority;

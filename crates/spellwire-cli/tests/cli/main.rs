@@ -1,6 +1,7 @@
 //! Runs the `spellwire` binary as a user would.
 
 mod frame;
+mod import;
 
 use std::process::Command;
 
