@@ -1,0 +1,80 @@
+//! How a server proves who it is, and whom it lets in.
+
+mod certificate;
+mod token;
+mod trust;
+
+use std::net::SocketAddr;
+use std::sync::Arc;
+
+use rustls::crypto::CryptoProvider;
+
+pub use certificate::Certificate;
+pub use token::{JoinKey, PlayerId, TokenError};
+pub use trust::Trust;
+
+use crate::SetupError;
+
+/// Names the transport's protocol and its version in the TLS handshake.
+const PROTOCOL: &[u8] = b"spellwire/1";
+
+/// A server's certificate, and the key that its join tokens are signed with.
+#[derive(Clone, Debug)]
+pub struct Security {
+    pub(crate) certificate: Certificate,
+    pub(crate) key: Option<JoinKey>,
+    reach: Reach,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Reach {
+    Loopback,
+    Anywhere,
+}
+
+impl Security {
+    /// Admits only the holders of a token from `key`. For any address.
+    pub fn tokens(certificate: Certificate, key: JoinKey) -> Self {
+        Self {
+            certificate,
+            key: Some(key),
+            reach: Reach::Anywhere,
+        }
+    }
+
+    /// Admits anyone, and therefore only works on a loopback address.
+    pub fn loopback(certificate: Certificate) -> Self {
+        Self {
+            certificate,
+            key: None,
+            reach: Reach::Loopback,
+        }
+    }
+
+    /// Admits anyone who can reach the address: for a game among friends on one network.
+    pub fn open_to_anyone(certificate: Certificate) -> Self {
+        Self {
+            certificate,
+            key: None,
+            reach: Reach::Anywhere,
+        }
+    }
+
+    pub(crate) fn check(&self, address: SocketAddr) -> Result<(), SetupError> {
+        if self.reach == Reach::Loopback && !is_loopback(address) {
+            return Err(SetupError::Unsecured(address));
+        }
+        Ok(())
+    }
+}
+
+fn is_loopback(address: SocketAddr) -> bool {
+    address.ip().to_canonical().is_loopback()
+}
+
+/// rustls deprecates `ring` for its lack of post-quantum key exchange, which
+/// would add packets to a handshake that has to survive bad links.
+#[allow(deprecated)]
+fn provider() -> Arc<CryptoProvider> {
+    Arc::new(rustls::crypto::ring::default_provider())
+}

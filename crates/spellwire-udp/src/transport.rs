@@ -1,0 +1,61 @@
+//! Encrypted datagrams between a [`Listener`] and the clients of a [`Dialer`].
+//!
+//! Neither has a thread, and neither blocks. Call `receive` and then drain
+//! `poll_event` on every tick; call `send` and then `flush` on every send tick.
+//! Acknowledgements and timers wait for `flush`, so they travel with the game's
+//! own packets instead of costing packets of their own.
+//!
+//! ```
+//! use std::time::Instant;
+//! use spellwire_udp::transport::{Dialer, Event, Listener};
+//! use spellwire_udp::{Certificate, Security, Trust};
+//!
+//! let certificate = Certificate::self_signed()?;
+//! let trust = Trust::pinned(&certificate);
+//! let mut listener = Listener::bind("127.0.0.1:0".parse()?, Security::loopback(certificate))?;
+//! let mut dialer = Dialer::new(listener.local_address(), &trust)?;
+//! dialer.dial(Instant::now(), None)?;
+//!
+//! loop {
+//!     dialer.receive(Instant::now());
+//!     match dialer.poll_event() {
+//!         Some(Event::Connected { peer, .. }) => dialer.send(peer, b"hello")?,
+//!         Some(Event::Disconnected { reason, .. }) => return Err(reason.into()),
+//!         _ => dialer.flush(Instant::now()),
+//!     }
+//!     listener.receive(Instant::now());
+//!     match listener.poll_event() {
+//!         Some(Event::Datagram { bytes, .. }) => break assert_eq!(&*bytes, b"hello"),
+//!         _ => listener.flush(Instant::now()),
+//!     }
+//! }
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod admission;
+mod dialer;
+mod event;
+mod hub;
+mod listener;
+mod peer;
+mod socket;
+mod tuning;
+
+use std::time::Duration;
+
+pub use dialer::Dialer;
+pub use event::{Datagram, Disconnect, Event, PeerId, SendError};
+pub use listener::Listener;
+pub use socket::Traffic;
+
+/// The largest datagram. It fits the smallest packet that QUIC allows a path to have.
+pub const MAX_DATAGRAM_BYTES: usize = 1150;
+
+/// The longest join token that a client can present.
+pub const MAX_TOKEN_BYTES: usize = 512;
+
+/// How long a client keeps dialling. On a very bad link a handshake takes half of this.
+pub const JOIN_TIMEOUT: Duration = Duration::from_secs(60);
+
+/// How long a connection outlasts silence.
+pub const IDLE_TIMEOUT: Duration = Duration::from_secs(30);

@@ -1,0 +1,92 @@
+//! What a listener or a dialer reports.
+
+use std::fmt;
+use std::ops::Deref;
+
+use bytes::Bytes;
+
+use super::MAX_DATAGRAM_BYTES;
+use crate::PlayerId;
+
+/// One connection of a listener or a dialer. It is never used again for another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct PeerId(pub(super) u64);
+
+impl fmt::Display for PeerId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+/// Something that happened to a connection.
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum Event {
+    /// The server has admitted the client, and datagrams can flow.
+    Connected {
+        /// The connection.
+        peer: PeerId,
+        /// On a server that takes join tokens, whom the token names.
+        player: Option<PlayerId>,
+    },
+    /// A datagram arrived, intact and for the first time, but perhaps out of order.
+    Datagram {
+        /// The connection.
+        peer: PeerId,
+        /// What the other side sent.
+        bytes: Datagram,
+    },
+    /// The connection is over, other than by this side's `close`. A listener
+    /// reports this only for clients that it has admitted.
+    Disconnected {
+        /// The connection.
+        peer: PeerId,
+        /// What ended it.
+        reason: Disconnect,
+    },
+}
+
+/// The bytes of a datagram.
+#[derive(Clone, Debug)]
+pub struct Datagram(pub(super) Bytes);
+
+impl Deref for Datagram {
+    type Target = [u8];
+
+    fn deref(&self) -> &[u8] {
+        &self.0
+    }
+}
+
+/// What ended a connection.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Disconnect {
+    /// The other side said goodbye.
+    #[error("the other side closed the connection")]
+    Closed,
+    /// One side refused the other or threw it out, for this reason.
+    #[error("{0}")]
+    Refused(String),
+    /// The other side fell silent, or never answered.
+    #[error("timed out")]
+    TimedOut,
+    /// The server's machine says that nothing listens on that port.
+    #[error("no server is listening there")]
+    Unreachable,
+    /// TLS or QUIC failed, as when the server's certificate cannot be verified.
+    #[error("{0}")]
+    Failed(String),
+}
+
+/// Why a datagram was not queued.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum SendError {
+    /// The connection has not begun, is over, or takes no datagrams.
+    #[error("that peer is not connected")]
+    NotConnected,
+    /// The datagram has this many bytes, which is too many.
+    #[error("a datagram has at most {MAX_DATAGRAM_BYTES} bytes, and this has {0}")]
+    TooLarge(usize),
+}

@@ -1,0 +1,122 @@
+//! One QUIC connection, from its handshake through admission to its end.
+
+use std::collections::VecDeque;
+use std::time::Instant;
+
+use bytes::Bytes;
+use quinn_proto::{Connection, ConnectionError, Side, VarInt};
+
+use super::admission::{Admission, Progress};
+use super::socket::Socket;
+use super::{Datagram, Disconnect, Event, PeerId};
+
+const GOODBYE: VarInt = VarInt::from_u32(0);
+const REFUSED: VarInt = VarInt::from_u32(1);
+
+pub(super) struct Peer {
+    pub(super) id: PeerId,
+    pub(super) connection: Connection,
+    stage: Stage,
+}
+
+enum Stage {
+    Joining(Box<Admission>),
+    Joined,
+    /// QUIC lingers to repeat a goodbye that was lost.
+    Over,
+}
+
+impl Peer {
+    pub(super) fn new(id: PeerId, connection: Connection, admission: Admission) -> Self {
+        let stage = Stage::Joining(Box::new(admission));
+        Self {
+            id,
+            connection,
+            stage,
+        }
+    }
+
+    pub(super) fn is_joined(&self) -> bool {
+        matches!(self.stage, Stage::Joined)
+    }
+
+    /// Turns what has happened in the connection into events.
+    pub(super) fn advance(&mut self, now: Instant, events: &mut VecDeque<Event>) {
+        let peer = self.id;
+        if let Stage::Joining(admission) = &mut self.stage {
+            match admission.advance(&mut self.connection) {
+                Progress::Admitted(player) => {
+                    self.stage = Stage::Joined;
+                    events.push_back(Event::Connected { peer, player });
+                }
+                Progress::Refused(reason) => {
+                    self.end(Disconnect::Refused(reason.clone()), events);
+                    self.close(now, Some(&reason));
+                }
+                Progress::Waiting if now >= admission.deadline => {
+                    self.end(Disconnect::TimedOut, events);
+                    self.close(now, None);
+                }
+                Progress::Waiting => {}
+            }
+        }
+        while self.is_joined()
+            && let Some(bytes) = self.connection.datagrams().recv().map(Datagram)
+        {
+            events.push_back(Event::Datagram { peer, bytes });
+        }
+        while let Some(event) = self.connection.poll() {
+            if let quinn_proto::Event::ConnectionLost { reason } = event {
+                self.end(explain(reason), events);
+            }
+        }
+    }
+
+    fn end(&mut self, reason: Disconnect, events: &mut VecDeque<Event>) {
+        let peer = self.id;
+        match std::mem::replace(&mut self.stage, Stage::Over) {
+            Stage::Over => {}
+            Stage::Joining(_) if self.connection.side() == Side::Server => {
+                let address = self.connection.remote_address();
+                tracing::info!(%address, reason = ?reason.to_string(), "a client was not admitted");
+            }
+            _ => events.push_back(Event::Disconnected { peer, reason }),
+        }
+    }
+
+    pub(super) fn close(&mut self, now: Instant, refusal: Option<&str>) {
+        self.stage = Stage::Over;
+        let code = refusal.map_or(GOODBYE, |_| REFUSED);
+        let reason = Bytes::copy_from_slice(refusal.unwrap_or_default().as_bytes());
+        self.connection.close(now, code, reason);
+    }
+
+    pub(super) fn transmit(&mut self, now: Instant, socket: &mut Socket, buffer: &mut Vec<u8>) {
+        buffer.clear();
+        while let Some(transmit) = self.connection.poll_transmit(now, 1, buffer) {
+            socket.send(now, transmit.destination, &buffer[..transmit.size]);
+            buffer.clear();
+        }
+    }
+
+    /// Runs the timers that are due, and says whether there were any.
+    pub(super) fn run_timers(&mut self, now: Instant) -> bool {
+        let due = self.connection.poll_timeout().is_some_and(|at| at <= now);
+        if due {
+            self.connection.handle_timeout(now);
+        }
+        due
+    }
+}
+
+fn explain(error: ConnectionError) -> Disconnect {
+    let text = |reason: &[u8]| String::from_utf8_lossy(reason).replace(char::is_control, " ");
+    match error {
+        ConnectionError::ApplicationClosed(close) => match close.error_code {
+            GOODBYE => Disconnect::Closed,
+            _ => Disconnect::Refused(text(&close.reason)),
+        },
+        ConnectionError::TimedOut => Disconnect::TimedOut,
+        other => Disconnect::Failed(text(other.to_string().as_bytes())),
+    }
+}

@@ -1,0 +1,175 @@
+//! A UDP socket that never blocks, counts its traffic, and can pretend to be far away.
+
+use std::io;
+use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr, UdpSocket};
+use std::time::Instant;
+
+use bytes::BytesMut;
+use socket2::{Domain, Protocol, Type};
+use spellwire_net::{Conditions, Link};
+
+use crate::SetupError;
+
+/// The default buffer holds about 250 packets, and a send tick brings a thousand.
+const BUFFER_BYTES: usize = 4 << 20;
+
+/// No peer is allowed to send larger packets.
+const MAX_PACKET_BYTES: usize = 1500;
+
+/// UDP payload through one socket since it was opened, handshakes included.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Traffic {
+    /// Bytes sent, including those that a simulated link then lost.
+    pub sent_bytes: u64,
+    /// Packets sent, likewise.
+    pub sent_packets: u64,
+    /// Bytes received, including those that a simulated link then lost.
+    pub received_bytes: u64,
+    /// Packets received, likewise.
+    pub received_packets: u64,
+}
+
+pub(super) struct Socket {
+    udp: UdpSocket,
+    pub(super) local_address: SocketAddr,
+    pub(super) traffic: Traffic,
+    /// Whether the system has been told that the other side's port is closed.
+    pub(super) refused: bool,
+    /// A client's socket talks to this address alone.
+    server: Option<SocketAddr>,
+    detour: Option<Detour>,
+    buffer: Box<[u8; MAX_PACKET_BYTES]>,
+}
+
+/// A simulated network between a client's socket and its server.
+struct Detour {
+    start: Instant,
+    up: Link,
+    down: Link,
+}
+
+impl Socket {
+    pub(super) fn listen(address: SocketAddr) -> Result<Self, SetupError> {
+        Self::open(address, None).map_err(|source| SetupError::Socket { address, source })
+    }
+
+    pub(super) fn toward(address: SocketAddr) -> Result<Self, SetupError> {
+        let local = match address {
+            _ if address.ip().is_loopback() && address.is_ipv4() => Ipv4Addr::LOCALHOST.into(),
+            _ if address.ip().is_loopback() => Ipv6Addr::LOCALHOST.into(),
+            SocketAddr::V4(_) => Ipv4Addr::UNSPECIFIED.into(),
+            SocketAddr::V6(_) => Ipv6Addr::UNSPECIFIED.into(),
+        };
+        Self::open(SocketAddr::new(local, 0), Some(address))
+            .map_err(|source| SetupError::Socket { address, source })
+    }
+
+    fn open(local: SocketAddr, server: Option<SocketAddr>) -> io::Result<Self> {
+        let domain = Domain::for_address(local);
+        let socket = socket2::Socket::new(domain, Type::DGRAM, Some(Protocol::UDP))?;
+        // Systems cap or refuse these sizes, and a smaller buffer still works.
+        let _ = socket.set_recv_buffer_size(BUFFER_BYTES);
+        let _ = socket.set_send_buffer_size(BUFFER_BYTES);
+        if server.is_none() && socket.recv_buffer_size()? < BUFFER_BYTES {
+            tracing::debug!("the system allows less than {BUFFER_BYTES} bytes of receive buffer");
+        }
+        socket.set_nonblocking(true)?;
+        socket.bind(&local.into())?;
+        let udp = UdpSocket::from(socket);
+        if let Some(server) = server {
+            udp.connect(server)?;
+        }
+        Ok(Self {
+            local_address: udp.local_addr()?,
+            udp,
+            traffic: Traffic::default(),
+            refused: false,
+            server,
+            detour: None,
+            buffer: Box::new([0; MAX_PACKET_BYTES]),
+        })
+    }
+
+    pub(super) fn simulate(&mut self, now: Instant, conditions: Conditions, seed: u64) {
+        let detour = self.detour.get_or_insert_with(|| Detour {
+            start: now,
+            up: Link::new(conditions, seed),
+            down: Link::new(conditions, !seed),
+        });
+        detour.up.set_conditions(conditions);
+        detour.down.set_conditions(conditions);
+    }
+
+    /// Whether a simulated link still holds packets for the server.
+    pub(super) fn is_sending(&self) -> bool {
+        let mut detour = self.detour.iter();
+        detour.any(|detour| detour.up.next_arrival().is_some())
+    }
+
+    pub(super) fn send(&mut self, now: Instant, to: SocketAddr, packet: &[u8]) {
+        self.traffic.sent_packets += 1;
+        self.traffic.sent_bytes += packet.len() as u64;
+        match &mut self.detour {
+            Some(detour) => detour.up.send(now - detour.start, packet.to_vec()),
+            None => self.write(to, packet),
+        }
+    }
+
+    pub(super) fn receive(&mut self, now: Instant) -> Option<(SocketAddr, BytesMut)> {
+        let (Some(server), Some(mut detour)) = (self.server, self.detour.take()) else {
+            let (from, packet) = self.read()?;
+            return Some((from, packet.into()));
+        };
+        let now = now - detour.start;
+        while let Some(packet) = detour.up.receive(now) {
+            self.write(server, &packet);
+        }
+        let arrived = detour.down.receive(now).or_else(|| {
+            for _ in 0..Link::CAPACITY {
+                let Some((_, packet)) = self.read() else {
+                    break;
+                };
+                detour.down.send(now, packet.to_vec());
+            }
+            detour.down.receive(now)
+        });
+        self.detour = Some(detour);
+        arrived.map(|packet| (server, packet.as_slice().into()))
+    }
+
+    /// A packet that the system does not take is lost, as any packet may be.
+    fn write(&mut self, to: SocketAddr, packet: &[u8]) {
+        let written = match self.server {
+            Some(_) => self.udp.send(packet),
+            None => self.udp.send_to(packet, to),
+        };
+        if let Err(error) = written {
+            self.note(&error);
+        }
+    }
+
+    fn read(&mut self) -> Option<(SocketAddr, &[u8])> {
+        // Windows reports each closed port and each oversized packet in place
+        // of a packet, and those must not hold up the ones behind them.
+        const MAX_ERRORS: usize = 1024;
+        for _ in 0..MAX_ERRORS {
+            match self.udp.recv_from(&mut *self.buffer) {
+                Ok((length, from)) => {
+                    self.traffic.received_packets += 1;
+                    self.traffic.received_bytes += length as u64;
+                    return Some((from, &self.buffer[..length]));
+                }
+                Err(error) if error.kind() == io::ErrorKind::WouldBlock => break,
+                Err(error) => self.note(&error),
+            }
+        }
+        None
+    }
+
+    fn note(&mut self, error: &io::Error) {
+        use io::ErrorKind::{ConnectionRefused, ConnectionReset};
+        self.refused |= matches!(error.kind(), ConnectionRefused | ConnectionReset);
+        tracing::trace!(%error, "socket error");
+    }
+}
