@@ -1,6 +1,9 @@
 //! The subcommands. Each has a module with its `Args` and its `run`.
 
+mod check;
+mod completions;
 mod import;
+mod schema;
 
 use std::process::ExitCode;
 
@@ -8,6 +11,12 @@ use clap::Subcommand;
 
 #[derive(Debug, Subcommand)]
 pub enum Command {
+    /// Report every error and warning in a ruleset
+    Check(check::Args),
+    /// Print the JSON Schema of rules files, for completion and hover help in an editor
+    Schema(schema::Args),
+    /// Print a completion script for a shell
+    Completions(completions::Args),
     /// Print an Unreal curve table, tag list or attribute table as ruleset TOML
     Import(import::Args),
 }
@@ -16,6 +25,9 @@ impl Command {
     /// An `Err` is wrong input: it is printed, and the exit status is 2.
     pub fn run(self) -> anyhow::Result<Outcome> {
         match self {
+            Self::Check(args) => check::run(args),
+            Self::Schema(args) => schema::run(args),
+            Self::Completions(args) => completions::run(args),
             Self::Import(args) => import::run(args),
         }
     }

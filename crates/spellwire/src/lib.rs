@@ -6,8 +6,8 @@ mod context;
 mod event;
 mod extension;
 mod formula;
-pub mod import;
 mod id;
+pub mod import;
 mod load;
 mod priority;
 mod query;
@@ -28,6 +28,9 @@ pub use id::{
     AbilityId, ActorId, ArchetypeId, AttributeId, EffectHandle, EffectId, FieldId, PhaseId,
     PredictionKey, Seed, TagId, TaskId, Team,
 };
+#[doc(hidden)]
+pub use load::trial;
+pub use load::{Diagnostic, LoadError, RulesBuilder, Sources};
 pub use priority::Priority;
 pub use query::{Query, Subjects, View};
 pub use rules::{FieldKind, Named, Operation, Replicate, Rules, Runs, UnknownName};

@@ -66,11 +66,7 @@ impl Expr {
             (Self::And(_), &[Self::Number(a), Self::Number(b)]) => f64::from(truth(a) && truth(b)),
             (Self::Or(_), &[Self::Number(a), Self::Number(b)]) => f64::from(truth(a) || truth(b)),
             (Self::If(_), &[Self::Number(test), Self::Number(a), Self::Number(b)]) => {
-                if truth(test) {
-                    a
-                } else {
-                    b
-                }
+                if truth(test) { a } else { b }
             }
             (Self::Clamp(_), &[Self::Number(x), Self::Number(low), Self::Number(high)]) => {
                 clamp(x, low, high)

@@ -5,7 +5,7 @@ use std::iter;
 
 use crate::TagId;
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Tags {
     names: Vec<String>,
     parents: Vec<Option<TagId>>,
@@ -39,6 +39,11 @@ impl Tags {
 
     pub fn names(&self) -> &[String] {
         &self.names
+    }
+
+    /// Every name that finds a tag, in lower case.
+    pub fn spellings(&self) -> impl Iterator<Item = (&str, TagId)> {
+        self.ids.iter().map(|(name, &id)| (name.as_str(), id))
     }
 
     /// The tag, then each of its parents.

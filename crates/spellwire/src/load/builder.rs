@@ -1,0 +1,129 @@
+//! Says what to load, and runs the stages of loading.
+
+use std::path::{Path, PathBuf};
+
+use super::define::{self, Imports};
+use super::files::Files;
+use super::loader::Loader;
+use super::names::Names;
+use super::report::{Lines, Report};
+use super::sections::{self, Sections};
+use super::sources::SourceFile;
+use super::trial::{Drafts, Loaded};
+use super::{LoadError, Origin, Sources, check, fingerprint};
+use crate::rules::Definitions;
+use crate::{Extensions, Rules, TickRate};
+
+/// Gathers the parts of a ruleset, which are merged as the files of a folder are.
+///
+/// ```
+/// use spellwire::{Extensions, Rules};
+///
+/// let rules = Rules::builder()
+///     .text("stats.toml", "attributes.Armor = 'twice(curve(Plate, 1))'")
+///     .text("tables.toml", "import.curves = ['armor.csv']")
+///     .import("armor.csv", "Name,1,2\nPlate,30,45")
+///     .extensions(Extensions::new().function("twice", 1, |_, values| 2.0 * values[0]))
+///     .build()?;
+/// # Ok::<(), spellwire::LoadError>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct RulesBuilder {
+    paths: Vec<PathBuf>,
+    given: Sources,
+    extensions: Extensions,
+}
+
+impl RulesBuilder {
+    /// Adds a TOML file or a folder of them, and whatever they import from the disk.
+    pub fn path(mut self, path: impl AsRef<Path>) -> Self {
+        self.paths.push(path.as_ref().to_owned());
+        self
+    }
+
+    /// Adds a TOML file from memory. Messages call it `name`. It can import only what
+    /// [`import`](Self::import) gives.
+    pub fn text(mut self, name: impl Into<String>, text: impl Into<String>) -> Self {
+        self.given.files.push(SourceFile {
+            name: name.into(),
+            text: text.into(),
+        });
+        self
+    }
+
+    /// Gives the content of a file that an `[import]` table names. If `rules/main.toml` imports
+    /// `tables/armor.csv`, then `name` is `rules/tables/armor.csv`.
+    pub fn import(mut self, name: impl Into<String>, content: impl Into<Vec<u8>>) -> Self {
+        self.given.imports.insert(name.into(), content.into());
+        self
+    }
+
+    /// Adds everything that other rules were loaded from, their tick rate included.
+    pub fn sources(mut self, sources: Sources) -> Self {
+        self.given.files.extend(sources.files);
+        self.given.imports.extend(sources.imports);
+        self.given.tick_rate = self.given.tick_rate.or(sources.tick_rate);
+        self
+    }
+
+    /// Sets the functions, steps and target checks that the rules may name.
+    pub fn extensions(mut self, extensions: Extensions) -> Self {
+        self.extensions = extensions;
+        self
+    }
+
+    /// Replaces the files' `tick_rate`.
+    pub fn tick_rate(mut self, rate: TickRate) -> Self {
+        self.given.tick_rate = Some(rate.get());
+        self
+    }
+
+    /// Reads, checks and compiles the rules.
+    ///
+    /// # Errors
+    /// With every mistake in the rules, or if a file cannot be read.
+    pub fn build(self) -> Result<Rules, LoadError> {
+        self.load().map(|loaded| loaded.rules)
+    }
+
+    pub(super) fn load(self) -> Result<Loaded, LoadError> {
+        let report = Report::default();
+        let mut files = Files::gather(&self.paths, self.given, &report);
+        let is_readable = files.is_complete() && sections::check_format(&files.documents, &report);
+        let compiled = is_readable.then(|| compile(&mut files, &self.extensions, &report));
+        let warnings = report.finish(&Lines::new(&files.sources.files))?;
+        let (defs, names, hash, drafts) = compiled.expect("unreadable files have been reported");
+        let origin = Origin {
+            hash,
+            sources: files.sources,
+            warnings,
+            names,
+        };
+        Ok(Loaded {
+            rules: Rules::new(defs, origin),
+            drafts,
+        })
+    }
+}
+
+fn compile(
+    files: &mut Files,
+    extensions: &Extensions,
+    report: &Report,
+) -> (Definitions, Names, u64, Drafts) {
+    let documents = std::mem::take(&mut files.documents);
+    let sections = Sections::merge(&documents, report);
+    let imports = Imports::read(&sections, &documents, files);
+    let names = Names::declare(&sections, &imports, report);
+    let loader = Loader::new(report, &names, extensions);
+    let mut defs = define::all(&loader, &sections, imports);
+    if let Some(rate) = files.sources.tick_rate.and_then(TickRate::new) {
+        defs.tick_rate = rate;
+    }
+    let drafts = Drafts::read(&loader, &sections, &defs);
+    defs.tags = loader.take_tags();
+    check::whole(&loader, &mut defs, &drafts);
+    let hash = fingerprint::of(&sections, &defs);
+    (defs, names, hash, drafts)
+}

@@ -1,0 +1,238 @@
+//! `[abilities]` and `[all_abilities]`.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::formula::{Formula, Slots, Who};
+use crate::load::loader::{Loader, TagUse};
+use crate::load::scope::{Scope, Site};
+use crate::load::sections::{Section, Sections};
+use crate::load::shape::ability::{ABILITY, COOLDOWN};
+use crate::load::table::{Field, Table};
+use crate::rules::{AbilityDef, CooldownDef, Retrigger, Steps};
+use crate::{AbilityId, Runs, TagId};
+
+const LISTS: [&str; 3] = ["steps", "on_cancel", "on_end"];
+const CANCEL_IF: Site = Site::ABILITY.live().union(Site::SNAPSHOTS);
+
+/// Which cooldown each ability has, which `modify_cooldown` steps need before any ability is
+/// compiled.
+#[derive(Default)]
+pub(in crate::load) struct Cooldowns {
+    names: Vec<String>,
+    of_abilities: Vec<Option<u32>>,
+    /// For each tag that some ability has, itself or as a parent.
+    under_tags: BTreeMap<TagId, BTreeSet<u32>>,
+}
+
+impl Cooldowns {
+    pub fn gather(loader: &Loader, abilities: &Section) -> Self {
+        let mut cooldowns = Self::default();
+        let mut groups = BTreeMap::new();
+        for (name, field) in abilities {
+            let group = field.node.entry("cooldown").map(|cooldown| {
+                let label = match cooldown
+                    .node
+                    .entry("group")
+                    .and_then(|group| group.node.as_str())
+                {
+                    // A group is not the cooldown of the ability that happens to have its name.
+                    Some(group) if abilities.contains_key(group) => format!("{group} (group)"),
+                    group => group.unwrap_or(name).to_owned(),
+                };
+                *groups.entry(label).or_insert_with_key(|label| {
+                    cooldowns.names.push(label.clone());
+                    cooldowns.names.len() as u32 - 1
+                })
+            });
+            cooldowns.of_abilities.push(group);
+            let names = field
+                .node
+                .entry("tags")
+                .into_iter()
+                .flat_map(|tags| field.child(tags).items());
+            for tag in loader.tag_list(names.filter_map(Field::word), TagUse::OnAbility) {
+                for tag in loader.tags().lineage(tag) {
+                    cooldowns.under_tags.entry(tag).or_default().extend(group);
+                }
+            }
+        }
+        cooldowns
+    }
+
+    pub fn names(&self) -> Vec<String> {
+        self.names.clone()
+    }
+
+    pub fn group_of(&self, ability: AbilityId) -> Option<u32> {
+        self.of_abilities[ability.index()]
+    }
+
+    pub fn groups_under(&self, tag: TagId) -> Option<&BTreeSet<u32>> {
+        self.under_tags.get(&tag)
+    }
+
+    pub fn tags(&self) -> impl Iterator<Item = TagId> {
+        self.under_tags.keys().copied()
+    }
+}
+
+pub(super) fn all(loader: &Loader, sections: &Sections) -> Vec<AbilityDef> {
+    let shared = &sections.all_abilities;
+    let except = shared
+        .get("except")
+        .into_iter()
+        .flat_map(|list| list.items())
+        .filter_map(Field::word);
+    let except: BTreeSet<_> = loader
+        .tag_list(except, TagUse::MatchesAbilities)
+        .into_iter()
+        .collect();
+    // Its mistakes are reported even if it applies to no ability.
+    add_shared_conditions(loader, shared, &mut AbilityDef::default());
+    let define = |(index, field): (usize, &Field)| {
+        let group = loader
+            .cooldowns
+            .borrow()
+            .group_of(AbilityId::from_index(index));
+        let mut def = field
+            .table(&ABILITY)
+            .map(|table| ability(loader, table, group))
+            .unwrap_or_default();
+        if !def
+            .tags
+            .iter()
+            .any(|&tag| loader.tags().lineage(tag).any(|tag| except.contains(&tag)))
+        {
+            add_shared_conditions(loader, shared, &mut def);
+        }
+        AbilityDef {
+            name: field.key.text.into(),
+            ..def
+        }
+    };
+    sections
+        .abilities
+        .values()
+        .enumerate()
+        .map(define)
+        .collect()
+}
+
+fn add_shared_conditions(loader: &Loader, shared: &Section, def: &mut AbilityDef) {
+    let mut scope = Scope::new(loader, "all_abilities").with_source(Who::Holder);
+    (scope.slots, scope.captures) = (def.slots, std::mem::take(&mut def.captures));
+    def.activate_if.extend(
+        shared
+            .get("activate_if")
+            .map(|field| scope.formula(*field, Site::ABILITY)),
+    );
+    def.cancel_if.extend(
+        shared
+            .get("cancel_if")
+            .map(|field| scope.formula(*field, CANCEL_IF)),
+    );
+    (def.slots, def.captures) = (scope.slots, scope.captures);
+}
+
+fn ability(loader: &Loader, table: Table, group: Option<u32>) -> AbilityDef {
+    let mut scope =
+        Scope::new(loader, format!("abilities.{}", table.field.key.text)).with_source(Who::Holder);
+    let mut lets = Slots::default();
+    for list in LISTS.iter().filter_map(|key| table.get(key)) {
+        scope.declare_lets(list.node, &mut lets);
+    }
+    scope.slots = lets;
+    let places = [
+        ("predicted", Runs::Predicted),
+        ("server", Runs::Server),
+        ("server_only", Runs::ServerOnly),
+        ("local", Runs::Local),
+    ];
+    let runs = table.choice("runs", &places).unwrap_or_default();
+    let site = if runs == Runs::Local {
+        Site::ABILITY | Site::CUES_ONLY
+    } else {
+        Site::ABILITY
+    };
+    let tags = |key, purpose| loader.tag_list(table.words(key), purpose);
+    AbilityDef {
+        name: String::new(),
+        tags: tags("tags", TagUse::OnAbility),
+        grants: tags("grants", TagUse::Granted),
+        effects: table
+            .words("effects")
+            .filter_map(|name| loader.held_effect(name))
+            .collect(),
+        activate_if: Vec::from_iter(scope.optional(table, "activate_if", site)),
+        cancel_if: Vec::from_iter(scope.optional(table, "cancel_if", CANCEL_IF)),
+        blocks: tags("blocks", TagUse::MatchesAbilities),
+        cancels: tags("cancels", TagUse::MatchesAbilities),
+        cost: scope.inside(".cost", |scope| {
+            let cost = |entry: Field| {
+                let amount = scope.formula(entry, site);
+                Some((loader.stored_attribute(entry.key)?, amount))
+            };
+            table.sorted_entries("cost").filter_map(cost).collect()
+        }),
+        cooldown: table
+            .get("cooldown")
+            .and_then(|field| cooldown(&mut scope, field, group?)),
+        global_cooldown: scope.optional(table, "global_cooldown", site),
+        queue: scope.optional(table, "queue", site),
+        trigger: table
+            .word("trigger")
+            .and_then(|name| loader.tag(name, TagUse::Awaited)),
+        passive: table.bool("passive").unwrap_or(false),
+        retrigger: retrigger(table),
+        runs,
+        consumable: table.bool("consumable").unwrap_or(false),
+        steps: scope.list(table.get("steps"), site | Site::WAITS),
+        on_cancel: Steps {
+            steps: scope.list(table.get("on_cancel"), site),
+            ..Steps::default()
+        },
+        on_end: Steps {
+            steps: scope.list(table.get("on_end"), site),
+            ..Steps::default()
+        },
+        slots: scope.slots,
+        captures: scope.captures,
+    }
+}
+
+fn retrigger(table: Table) -> Retrigger {
+    let choices = [
+        ("reject", Retrigger::Reject),
+        ("restart", Retrigger::Restart),
+        ("parallel", Retrigger::Parallel),
+    ];
+    let default = if table.has("trigger") {
+        Retrigger::Parallel
+    } else {
+        Retrigger::Reject
+    };
+    table.choice("retrigger", &choices).unwrap_or(default)
+}
+
+fn cooldown(scope: &mut Scope, field: Field, group: u32) -> Option<CooldownDef> {
+    if !field.node.is_table() {
+        return Some(CooldownDef {
+            time: scope.formula(field, Site::ABILITY),
+            charges: None,
+            group,
+        });
+    }
+    let table = field.table(&COOLDOWN)?;
+    table.word("group");
+    scope.inside(".cooldown", |scope| {
+        let charges = |field| -> Formula {
+            scope.bounded(field, Site::ABILITY, "at least 1", |count| count >= 1.0)
+        };
+        let charges = table.get("charges").map(charges);
+        Some(CooldownDef {
+            time: scope.optional(table, "time", Site::ABILITY)?,
+            charges,
+            group,
+        })
+    })
+}

@@ -1,0 +1,355 @@
+//! `[effects]`.
+
+use std::collections::BTreeMap;
+
+use crate::Time;
+use crate::formula::{Formula, Slots};
+use crate::load::loader::{Loader, TagUse};
+use crate::load::names::{EffectFacts, Storage};
+use crate::load::scope::{Scope, Site};
+use crate::load::sections::Section;
+use crate::load::shape::effect::{AURA, EFFECT, HANDLER, MODIFIER, STACKING, STRONGEST};
+use crate::load::step::side;
+use crate::load::suggest::nearest;
+use crate::load::table::{Field, Table};
+use crate::rules::{
+    Aura, DurationPolicy, EffectDef, Expiry, Handler, Lifetime, Modifier, Overflow, Param,
+    PeriodPolicy, Side, Stacking, Strongest,
+};
+
+const PERIOD_POLICIES: [(&str, PeriodPolicy); 3] = [
+    ("keep", PeriodPolicy::Keep),
+    ("reset", PeriodPolicy::Reset),
+    ("execute", PeriodPolicy::Execute),
+];
+
+const LASTING_KEYS: &[&str] = &[
+    "grants",
+    "abilities",
+    "active_if",
+    "on_resume",
+    "strongest",
+    "immune_to",
+    "on_expire",
+    "on_remove",
+    "on_end",
+    "on_limit",
+    "on_overflow",
+    "on_event",
+    "aura",
+    "stacking",
+    "execute_on_apply",
+    "remove_if",
+];
+const PERIODIC_KEYS: &[&str] = &["execute_on_apply", "on_resume", "on_execute"];
+const STACK_LIMIT_KEYS: &[&str] = &["on_limit", "on_overflow"];
+
+/// The `strongest` groups so far, by name.
+type Groups<'a> = BTreeMap<&'a str, u32>;
+
+pub(super) fn all<'a>(loader: &Loader, written: &Section<'a>) -> Vec<EffectDef> {
+    let mut groups = Groups::new();
+    let define = |(field, (name, facts)): (&Field<'a>, (&str, _))| EffectDef {
+        name: name.into(),
+        ..field
+            .table(&EFFECT)
+            .map(|table| effect(loader, table, facts, &mut groups))
+            .unwrap_or_default()
+    };
+    written
+        .values()
+        .zip(loader.names.effects.iter())
+        .map(define)
+        .collect()
+}
+
+fn effect<'a>(
+    loader: &Loader,
+    table: Table<'a>,
+    facts: &EffectFacts,
+    groups: &mut Groups<'a>,
+) -> EffectDef {
+    warn_of_idle_keys(loader, table);
+    let scope = &mut Scope::new(loader, format!("effects.{}", table.field.key.text));
+    scope.params = Some(&facts.params);
+    scope.slots = Slots(facts.params.names().len() as u32);
+    let (site, live) = (Site::EFFECT, Site::EFFECT.live());
+    let executes = !facts.is_lasting || table.has("period");
+    let tags = |key, purpose| loader.tag_list(table.words(key), purpose);
+    EffectDef {
+        name: String::new(),
+        lifetime: lifetime(scope, table),
+        period: table.get("period").map(|field| period(scope, field, facts)),
+        execute_on_apply: table.bool("execute_on_apply").unwrap_or(true),
+        modifiers: scope.each(table.get("modifiers"), |scope, item| {
+            modifier(scope, item, executes)
+        }),
+        params: params(scope, table, facts),
+        tags: tags("tags", TagUse::OnEffect),
+        grants: tags("grants", TagUse::GrantedByEffect),
+        abilities: table
+            .words("abilities")
+            .filter_map(|name| loader.ability(name))
+            .collect(),
+        apply_if: scope.optional(table, "apply_if", site),
+        active_if: scope.optional(table, "active_if", live),
+        on_resume: table
+            .choice("on_resume", &PERIOD_POLICIES)
+            .unwrap_or_default(),
+        strongest: scope.inside(".strongest", |scope| {
+            strongest(scope, table.table("strongest", &STRONGEST)?, groups)
+        }),
+        remove_if: scope.optional(table, "remove_if", live),
+        immune_to: tags("immune_to", TagUse::MatchesEffects),
+        removes: tags("removes", TagUse::MatchesEffects),
+        cue: table
+            .word("cue")
+            .and_then(|name| loader.tag(name, TagUse::Other)),
+        on_apply: scope.steps(table.get("on_apply"), site),
+        on_execute: scope.steps(table.get("on_execute"), site),
+        on_expire: scope.steps(table.get("on_expire"), site),
+        on_remove: scope.steps(table.get("on_remove"), site),
+        on_end: scope.steps(table.get("on_end"), site),
+        on_limit: scope.steps(table.get("on_limit"), site),
+        on_overflow: scope.steps(table.get("on_overflow"), site),
+        handlers: scope.each(table.get("on_event"), handler),
+        aura: scope.inside(".aura", |scope| aura(scope, table.table("aura", &AURA)?)),
+        stacking: scope.inside(".stacking", |scope| {
+            Some(stacking(scope, table.table("stacking", &STACKING)?))
+        }),
+        slots: scope.slots,
+        captures: std::mem::take(&mut scope.captures),
+    }
+}
+
+fn lifetime(scope: &mut Scope, table: Table) -> Lifetime {
+    let Some(field) = table.get("duration") else {
+        return Lifetime::Instant;
+    };
+    match field.node.as_str() {
+        Some("infinite") => return Lifetime::Infinite,
+        Some(word)
+            if nearest(word, ["infinite", "infinity", "forever", "permanent"]).is_some()
+                && word.bytes().all(|letter| letter.is_ascii_alphabetic())
+                && scope.loader.names.attributes.position(word).is_none() =>
+        {
+            field.expected::<()>("a time, or \"infinite\"");
+            return Lifetime::Infinite;
+        }
+        _ => {}
+    }
+    let duration = scope.formula(field, Site::EFFECT);
+    if duration.constant().is_some_and(|seconds| seconds <= 0.0) {
+        let hint = "leave `duration` out for an instant effect, or write \"infinite\"";
+        scope.loader.warn(
+            field.span(),
+            "this duration refuses every application",
+            hint,
+        );
+    }
+    Lifetime::Timed(duration)
+}
+
+fn period(scope: &mut Scope, field: Field, facts: &EffectFacts) -> Formula {
+    if !facts.is_lasting {
+        scope.loader.error(
+            field.key.span,
+            "`period` needs a `duration`",
+            "add one, or `duration = \"infinite\"`",
+        );
+    }
+    let wanted = "a period of at least a microsecond";
+    scope.bounded(field, Site::EFFECT, wanted, |seconds| {
+        Time::from_seconds(seconds) > Time::ZERO
+    })
+}
+
+fn modifier(scope: &mut Scope, item: Field, executes: bool) -> Option<Modifier> {
+    let (loader, table) = (scope.loader, item.table(&MODIFIER)?);
+    let site = if executes {
+        Site::EFFECT
+    } else {
+        Site::EFFECT.live()
+    };
+    let (change, when) = (
+        scope.operation(table, site),
+        scope.optional(table, "when", site),
+    );
+    let (channel, priority) = (rank(table, "channel"), rank(table, "priority"));
+    let name = table.word("attribute")?;
+    let attribute = if executes {
+        loader.changed_attribute(name)
+    } else {
+        loader.attribute(name)
+    }?;
+    if !executes && loader.storage(attribute) == Storage::Meta {
+        let message = format!(
+            "`{}` is a meta attribute, so it cannot have a lasting modifier",
+            name.text
+        );
+        loader.error(
+            name.span,
+            message,
+            "give the effect a `period`, or remove its `duration`",
+        );
+    }
+    let (operation, value) = change?;
+    Some(Modifier {
+        attribute,
+        operation,
+        value,
+        when,
+        channel,
+        priority,
+    })
+}
+
+fn rank(table: Table, key: &str) -> i32 {
+    table
+        .get(key)
+        .and_then(|field| field.integer(i32::MIN..=i32::MAX))
+        .unwrap_or(0)
+}
+
+fn params(scope: &mut Scope, table: Table, facts: &EffectFacts) -> Vec<Param> {
+    let defaults: BTreeMap<_, _> = table
+        .entries("params")
+        .map(|field| (field.key.text, field))
+        .collect();
+    let param = |(name, used): (&str, &Option<_>)| {
+        if let Some(span) = *used
+            && let Some(meant) = nearest_slip(name, &defaults)
+        {
+            let message = format!("the parameter `{name}` has no default");
+            scope
+                .loader
+                .warn(span, message, format!("did you mean `{meant}`?"));
+        }
+        let default = defaults
+            .get(name)
+            .map(|field| scope.inside(".params", |scope| scope.formula(*field, Site::DEFAULT)));
+        Param {
+            name: name.into(),
+            default,
+        }
+    };
+    facts.params.iter().map(param).collect()
+}
+
+fn nearest_slip<'a>(name: &str, defaults: &BTreeMap<&'a str, Field>) -> Option<&'a str> {
+    let near = nearest(name, defaults.keys().copied())?;
+    (name.len() > 3 && near.len().abs_diff(name.len()) <= 1).then_some(near)
+}
+
+fn strongest<'a>(
+    scope: &mut Scope,
+    table: Table<'a>,
+    groups: &mut Groups<'a>,
+) -> Option<Strongest> {
+    let (value, next) = (
+        scope.optional(table, "value", Site::EFFECT.live()),
+        groups.len() as u32,
+    );
+    Some(Strongest {
+        group: *groups.entry(table.word("group")?.text).or_insert(next),
+        value: value?,
+    })
+}
+
+fn handler(scope: &mut Scope, item: Field) -> Option<Handler> {
+    let table = item.table(&HANDLER)?;
+    Some(Handler {
+        when: scope.optional(table, "when", Site::HANDLER),
+        priority: rank(table, "priority"),
+        cooldown: scope.optional(table, "cooldown", Site::HANDLER),
+        steps: scope.steps(table.get("steps"), Site::HANDLER),
+        event: scope.loader.tag(table.word("event")?, TagUse::Awaited)?,
+    })
+}
+
+fn aura(scope: &mut Scope, table: Table) -> Option<Aura> {
+    let effect = table
+        .word("effect")
+        .and_then(|name| scope.loader.held_effect(name));
+    Some(Aura {
+        team: side(table).unwrap_or(Side::Ally),
+        filter: scope.optional(table, "where", Site::EFFECT | Site::AIMED),
+        radius: scope.optional(table, "radius", Site::EFFECT)?,
+        effect: effect?,
+    })
+}
+
+fn stacking(scope: &mut Scope, table: Table) -> Stacking {
+    let durations = [
+        ("refresh", DurationPolicy::Refresh),
+        ("keep", DurationPolicy::Keep),
+        ("extend", DurationPolicy::Extend),
+    ];
+    let expiries = [
+        ("clear", Expiry::Clear),
+        ("remove_one", Expiry::RemoveOne),
+        ("refresh", Expiry::Refresh),
+    ];
+    let overflows = [
+        ("refresh", Overflow::Refresh),
+        ("deny", Overflow::Deny),
+        ("clear", Overflow::Clear),
+    ];
+    let mut bounded =
+        |key, wanted, test| Some(scope.bounded(table.get(key)?, Site::EFFECT, wanted, test));
+    Stacking {
+        by_source: table
+            .choice("by", &[("target", false), ("source", true)])
+            .unwrap_or(false),
+        limit: bounded("limit", "at least 1; leave it out for no limit", |limit| {
+            limit >= 1.0
+        }),
+        duration: table.choice("duration", &durations).unwrap_or_default(),
+        carry: bounded("carry", "a fraction of 0 or more", |carry| carry >= 0.0),
+        period: table.choice("period", &PERIOD_POLICIES).unwrap_or_default(),
+        expiry: table.choice("expiry", &expiries).unwrap_or_default(),
+        overflow: table.choice("overflow", &overflows).unwrap_or_default(),
+        scale: table.bool("scale").unwrap_or(true),
+    }
+}
+
+fn warn_of_idle_keys(loader: &Loader, table: Table) {
+    // A misspelt `duration` would make all of these fire.
+    if table.has_unknown_keys() {
+        return;
+    }
+    let warn = |keys: &[&str], lack: &str, hint: &str| {
+        for key in keys.iter().filter_map(|key| Some(table.get(key)?.key)) {
+            loader.warn(
+                key.span,
+                format!("`{}` is of no use on {lack}", key.text),
+                hint,
+            );
+        }
+    };
+    if !table.has("duration") {
+        return warn(
+            LASTING_KEYS,
+            "an instant effect",
+            "give the effect a `duration`, or remove this key",
+        );
+    }
+    if !table.has("period") {
+        warn(
+            PERIODIC_KEYS,
+            "an effect without a `period`",
+            "add a `period`, or remove this key",
+        );
+    }
+    if table
+        .get("stacking")
+        .and_then(|stacking| stacking.node.entry("limit"))
+        .is_none()
+    {
+        warn(
+            STACK_LIMIT_KEYS,
+            "an effect without a stack limit",
+            "add `stacking = { limit = … }`",
+        );
+    }
+}

@@ -1,0 +1,278 @@
+//! A TOML file as a tree in written order, in which everything knows where it was written.
+
+use std::ops::Range;
+
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+
+use super::report::{Fault, Report};
+
+/// A range of bytes in one of a ruleset's files.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) struct Span {
+    file: u32,
+    start: u32,
+    end: u32,
+}
+
+impl Span {
+    /// The limits on files keep all three numbers small.
+    pub fn new(file: usize, range: Range<usize>) -> Self {
+        Self {
+            file: file as u32,
+            start: range.start as u32,
+            end: range.end as u32,
+        }
+    }
+
+    pub fn file(self) -> usize {
+        self.file as usize
+    }
+
+    pub fn range(self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+}
+
+#[derive(Debug)]
+pub(super) struct Node {
+    pub span: Span,
+    pub value: Value,
+}
+
+#[derive(Debug)]
+pub(super) enum Value {
+    Text(Text),
+    Number(f64),
+    Bool(bool),
+    List(Box<[Node]>),
+    Table(Box<[Entry]>),
+    /// Something that has been reported already.
+    Broken,
+}
+
+#[derive(Debug)]
+pub(super) struct Entry {
+    pub key: Box<str>,
+    pub key_span: Span,
+    pub node: Node,
+}
+
+/// A string, with its escapes resolved.
+#[derive(Debug)]
+pub(super) struct Text {
+    pub content: Box<str>,
+    /// From each of these offsets in `content` on, it runs in step with the file from the second.
+    anchors: smallvec::SmallVec<[(u32, u32); 1]>,
+}
+
+/// A name as the user wrote it, in a key, a string or a formula.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Word<'a> {
+    pub text: &'a str,
+    pub span: Span,
+}
+
+impl Entry {
+    pub fn name(&self) -> Word<'_> {
+        Word {
+            text: &self.key,
+            span: self.key_span,
+        }
+    }
+}
+
+impl Node {
+    /// The entry for `key`, if this is a table that has one.
+    pub fn entry(&self, key: &str) -> Option<&Entry> {
+        match &self.value {
+            Value::Table(entries) => entries.iter().find(|entry| &*entry.key == key),
+            _ => None,
+        }
+    }
+
+    pub fn as_str(&self) -> Option<&str> {
+        match &self.value {
+            Value::Text(text) => Some(&text.content),
+            _ => None,
+        }
+    }
+
+    pub fn is_table(&self) -> bool {
+        matches!(self.value, Value::Table(_))
+    }
+
+    /// Calls `see` with this node and every one below it.
+    pub fn visit<'a>(&'a self, see: &mut impl FnMut(&'a Self)) {
+        see(self);
+        match &self.value {
+            Value::List(items) => items.iter().for_each(|item| item.visit(see)),
+            Value::Table(entries) => entries.iter().for_each(|entry| entry.node.visit(see)),
+            _ => {}
+        }
+    }
+
+    /// Where a part of this string was written.
+    pub fn span_of(&self, part: Range<usize>) -> Span {
+        match &self.value {
+            Value::Text(text) => Span::new(
+                self.span.file(),
+                text.in_file(part.start)..text.in_file(part.end),
+            ),
+            _ => self.span,
+        }
+    }
+}
+
+impl Text {
+    /// `written` is the string with its quotes, and begins at `start` in its file.
+    pub fn new(content: &str, written: &str, start: usize) -> Self {
+        let is_multiline = written.starts_with("\"\"\"") || written.starts_with("'''");
+        let mut rest = written
+            .get(if is_multiline { 3.. } else { 1.. })
+            .unwrap_or("");
+        if is_multiline {
+            rest = rest
+                .strip_prefix("\r\n")
+                .or(rest.strip_prefix('\n'))
+                .unwrap_or(rest);
+        }
+        let position = |rest: &str| (start + written.len() - rest.len()) as u32;
+        let mut anchors = smallvec::smallvec![(0, position(rest))];
+        let mut offset = 0;
+        while written.starts_with('"')
+            && let Some((plain, escape)) = rest.split_once('\\')
+        {
+            offset += plain.len();
+            if escape.starts_with(char::is_whitespace) {
+                rest = escape.trim_ascii_start();
+            } else {
+                let digits = match escape.as_bytes().first() {
+                    Some(b'x') => 2,
+                    Some(b'u') => 4,
+                    Some(b'U') => 8,
+                    _ => 0,
+                };
+                rest = escape.get(1 + digits..).unwrap_or("");
+                offset = content.ceil_char_boundary(offset + 1);
+            }
+            anchors.push((offset as u32, position(rest)));
+        }
+        Self {
+            content: content.into(),
+            anchors,
+        }
+    }
+
+    /// A formula that stands alone in its file, without quotes.
+    pub fn bare(content: &str) -> Self {
+        Self {
+            content: content.into(),
+            anchors: smallvec::smallvec![(0, 0)],
+        }
+    }
+
+    fn in_file(&self, offset: usize) -> usize {
+        let after = self
+            .anchors
+            .partition_point(|&(from, _)| from as usize <= offset);
+        let (from, position) = self.anchors[after - 1];
+        position as usize + offset - from as usize
+    }
+}
+
+/// Parses a file as far as that is possible.
+pub(super) fn parse(file: usize, text: &str, report: &Report) -> Node {
+    let (table, errors) = DeTable::parse_recoverable(text);
+    for error in &errors {
+        let range = error.span().unwrap_or(0..0);
+        let span = Span::new(file, range);
+        if !report.is_muted(span) {
+            report.error(syntax_fault(span, text, error.message()));
+            report.mute(line_around(span, text));
+        }
+    }
+    let value = Builder { file, text, report }.table(table.into_inner());
+    Node {
+        span: Span::new(file, 0..0),
+        value,
+    }
+}
+
+fn line_around(span: Span, text: &str) -> Span {
+    let (before, after) = text.split_at(text.floor_char_boundary(span.range().start));
+    let start = before.rfind('\n').map_or(0, |at| at + 1);
+    Span::new(
+        span.file(),
+        start..before.len() + after.find('\n').unwrap_or(after.len()),
+    )
+}
+
+fn syntax_fault(span: Span, text: &str, message: &str) -> Fault {
+    let written = text.get(span.range()).unwrap_or("");
+    if message.starts_with("duplicate key") {
+        Fault::new(span, format!("`{written}` is defined twice"))
+    } else if message.contains("recurs") {
+        Fault::new(
+            span,
+            "tables and lists are nested past the limit of 80 deep",
+        )
+    } else if written.starts_with(char::is_alphanumeric) && !message.contains("key") {
+        Fault::new(span, format!("invalid TOML: {message}"))
+            .hint("names, times and formulas go in quotes, as in \"5s\"")
+    } else {
+        Fault::new(span, format!("invalid TOML: {message}"))
+    }
+}
+
+struct Builder<'a> {
+    file: usize,
+    text: &'a str,
+    report: &'a Report,
+}
+
+impl Builder<'_> {
+    fn table(&self, table: DeTable) -> Value {
+        let mut entries: Box<[Entry]> = table
+            .into_iter()
+            .map(|(key, value)| Entry {
+                key_span: Span::new(self.file, key.span()),
+                key: key.into_inner().into(),
+                node: self.node(value),
+            })
+            .collect();
+        entries.sort_by_key(|entry| entry.key_span);
+        Value::Table(entries)
+    }
+
+    fn node(&self, value: Spanned<DeValue>) -> Node {
+        let span = Span::new(self.file, value.span());
+        let written = self.text.get(span.range()).unwrap_or("");
+        let value = match value.into_inner() {
+            DeValue::String(text) => Value::Text(Text::new(&text, written, span.range().start)),
+            DeValue::Integer(whole) => {
+                let number = i64::from_str_radix(whole.as_str(), whole.radix());
+                self.number(span, written, number.ok().map(|whole| whole as f64))
+            }
+            DeValue::Float(number) => self.number(span, written, number.as_str().parse().ok()),
+            DeValue::Boolean(truth) => Value::Bool(truth),
+            DeValue::Datetime(_) => self.number(span, written, None),
+            DeValue::Array(items) => Value::List(items.into_iter().map(|i| self.node(i)).collect()),
+            DeValue::Table(table) => self.table(table),
+        };
+        Node { span, value }
+    }
+
+    fn number(&self, span: Span, written: &str, number: Option<f64>) -> Value {
+        let finite = number.filter(|number| number.is_finite());
+        if finite.is_none() {
+            let fault = Fault::new(
+                span,
+                format!("`{written}` is not a number that rules can use"),
+            );
+            self.report
+                .error(fault.hint("write a finite number, or a time such as \"5s\""));
+        }
+        finite.map_or(Value::Broken, Value::Number)
+    }
+}

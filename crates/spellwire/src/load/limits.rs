@@ -1,0 +1,35 @@
+//! How large a ruleset may be. Past any of these, loading fails with an error that names it.
+
+use crate::Time;
+
+pub(super) const MAX_FILE_BYTES: usize = 8 << 20;
+/// All files together, imports included.
+pub(super) const MAX_RULESET_BYTES: usize = 16 << 20;
+pub(super) const MAX_FILES: usize = 10_000;
+/// Scenarios whose `rules` names another scenario.
+pub(super) const MAX_RULES_CHAIN: usize = 8;
+
+pub(super) const MAX_NAME_BYTES: usize = 255;
+/// Of each kind: attributes, effects, abilities, archetypes, curves, tags and a scenario's actors.
+pub(super) const MAX_DEFINITIONS: usize = 65_535;
+pub(super) const MAX_PHASES: usize = 255;
+/// A context keeps its flags in one word.
+pub(super) const MAX_FLAGS: usize = 64;
+pub(super) const MAX_FIELDS: usize = 128;
+/// The parameters of one effect, or the `let` names of one list or ability.
+pub(super) const MAX_VARIABLES: usize = 255;
+
+/// Brackets, calls, signs and powers inside one another.
+pub(super) const MAX_FORMULA_DEPTH: usize = 64;
+/// Operations of which each takes the result of the last. Evaluation recurses this deep.
+pub(super) const MAX_FORMULA_HEIGHT: usize = 256;
+pub(super) const MAX_FORMULA_TOKENS: usize = 10_000;
+/// The text of all formulas, with `[all_abilities]` counted once for each ability.
+pub(super) const MAX_COMPILED_BYTES: usize = 16 << 20;
+
+pub(super) const MAX_SCENARIO_TIME: Time = Time::from_micros(24 * 3600 * 1_000_000);
+/// Actions and checks, with each repetition counted.
+pub(super) const MAX_SCENARIO_ENTRIES: u64 = 1_000_000;
+
+/// Of each severity. Further errors are counted but not shown.
+pub(super) const MAX_DIAGNOSTICS: usize = 500;

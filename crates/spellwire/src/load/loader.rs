@@ -1,0 +1,261 @@
+//! What every definition is compiled against: the names, the tags and the report.
+
+use std::cell::{Cell, Ref, RefCell};
+use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
+
+use super::define::Cooldowns;
+use super::document::{Span, Word};
+use super::limits::{MAX_COMPILED_BYTES, MAX_DEFINITIONS};
+use super::names::{Names, Storage};
+use super::report::{Fault, Report};
+use super::sections::too_many;
+use crate::formula::{Formula, Slot};
+use crate::rules::{Definitions, Tags};
+use crate::{AbilityId, AttributeId, EffectId, Extensions, PhaseId, TagId};
+
+pub(super) struct Loader<'a> {
+    pub report: &'a Report,
+    pub names: &'a Names,
+    pub extensions: &'a Extensions,
+    pub cooldowns: RefCell<Cooldowns>,
+    tags: RefCell<Tags>,
+    /// Finished rules cannot gain a tag.
+    is_finished: bool,
+    /// Where each tag is first used in each way.
+    pub tag_uses: RefCell<BTreeMap<(TagUse, TagId), Span>>,
+    /// Where formulas were written, by their place.
+    formula_spans: RefCell<HashMap<Arc<str>, Span>>,
+    compiled_bytes: Cell<usize>,
+}
+
+/// What a mention of a tag is for. Comparing the uses finds likely slips.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum TagUse {
+    GrantedByEffect,
+    Granted,
+    Tested,
+    Sent,
+    Awaited,
+    OnEffect,
+    OnAbility,
+    MatchesEffects,
+    MatchesAbilities,
+    /// `effect.has` and `event.has`.
+    MatchesCause,
+    Other,
+}
+
+impl<'a> Loader<'a> {
+    pub fn new(report: &'a Report, names: &'a Names, extensions: &'a Extensions) -> Self {
+        Self {
+            report,
+            names,
+            extensions,
+            cooldowns: RefCell::default(),
+            tags: RefCell::default(),
+            is_finished: false,
+            tag_uses: RefCell::default(),
+            formula_spans: RefCell::default(),
+            compiled_bytes: Cell::new(0),
+        }
+    }
+
+    /// For compiling more formulas against finished rules.
+    pub fn reopen(report: &'a Report, names: &'a Names, defs: &'a Definitions) -> Self {
+        Self {
+            tags: RefCell::new(defs.tags.clone()),
+            is_finished: true,
+            ..Self::new(report, names, &defs.extensions)
+        }
+    }
+
+    pub fn error(&self, span: Span, message: impl Into<String>, hint: impl Into<String>) {
+        self.report.error(Fault::new(span, message).hint(hint));
+    }
+
+    pub fn warn(&self, span: Span, message: impl Into<String>, hint: impl Into<String>) {
+        self.report.warn(Fault::new(span, message).hint(hint));
+    }
+
+    pub fn attribute(&self, name: Word) -> Option<AttributeId> {
+        self.names
+            .attributes
+            .find(name, self.report)
+            .map(AttributeId::from_index)
+    }
+
+    pub fn storage(&self, attribute: AttributeId) -> Storage {
+        *self.names.attributes.facts(attribute.index())
+    }
+
+    /// An attribute whose base something is about to set or change.
+    pub fn changed_attribute(&self, name: Word) -> Option<AttributeId> {
+        let attribute = self.attribute(name)?;
+        if self.storage(attribute) == Storage::Derived {
+            let message = format!("`{}` is derived, so it has no base to change", name.text);
+            let hint = "change what it derives from, or use a lasting effect without a period";
+            self.error(name.span, message, hint);
+        }
+        Some(attribute)
+    }
+
+    /// An attribute whose base is kept, as a cost or a starting value needs.
+    pub fn stored_attribute(&self, name: Word) -> Option<AttributeId> {
+        let attribute = self.changed_attribute(name)?;
+        if self.storage(attribute) == Storage::Meta {
+            let message = format!("`{}` is a meta attribute, so it keeps no value", name.text);
+            self.error(
+                name.span,
+                message,
+                "name the attribute that its `resolve` changes",
+            );
+        }
+        Some(attribute)
+    }
+
+    pub fn effect(&self, name: Word) -> Option<EffectId> {
+        self.names
+            .effects
+            .find(name, self.report)
+            .map(EffectId::from_index)
+    }
+
+    /// An effect that the rules apply with values for the parameters in `given`.
+    pub fn applied_effect(&self, name: Word, given: &[(Slot, Formula)]) -> Option<EffectId> {
+        let effect = self.effect(name)?;
+        let params = &self.names.effects.facts(effect.index()).params;
+        for (slot, (param, used)) in params.iter().enumerate() {
+            if let Some(used) = used
+                && !given.iter().any(|(given, _)| given.index() == slot)
+            {
+                let message = format!("`{}` is applied without its parameter `{param}`", name.text);
+                let hint = format!(
+                    "give the effect a default in `params`, or apply it with `with = {{ {param} = … }}`"
+                );
+                self.report.error(
+                    Fault::new(name.span, message)
+                        .related(*used, "used here")
+                        .hint(hint),
+                );
+            }
+        }
+        Some(effect)
+    }
+
+    /// An effect that an aura or an ability keeps on an actor.
+    pub fn held_effect(&self, name: Word) -> Option<EffectId> {
+        let effect = self.applied_effect(name, &[])?;
+        if !self.names.effects.facts(effect.index()).is_lasting {
+            let message = format!(
+                "`{}` is instant, and only a lasting effect can be held",
+                name.text
+            );
+            self.error(name.span, message, "give it `duration = \"infinite\"`");
+        }
+        Some(effect)
+    }
+
+    pub fn ability(&self, name: Word) -> Option<AbilityId> {
+        self.names
+            .abilities
+            .find(name, self.report)
+            .map(AbilityId::from_index)
+    }
+
+    pub fn phase(&self, name: Word) -> Option<PhaseId> {
+        self.names
+            .phases
+            .find(name, self.report)
+            .map(PhaseId::from_index)
+    }
+
+    pub fn tags(&self) -> Ref<'_, Tags> {
+        self.tags.borrow()
+    }
+
+    /// Finished rules that declare no tags do not know every tag: that is `None`, but no error.
+    pub fn tag(&self, name: Word, purpose: TagUse) -> Option<TagId> {
+        let known = self.tags().find(name.text);
+        let tag = match known {
+            Some(tag) => tag,
+            None if self.names.has_declared_tags => {
+                let tags = self.tags();
+                let declared = tags.names().iter().map(String::as_str);
+                return self.report.unknown(name.span, "tag", name.text, declared);
+            }
+            None if self.is_finished => return None,
+            None => self.declare_tag(name)?,
+        };
+        self.tag_uses
+            .borrow_mut()
+            .entry((purpose, tag))
+            .or_insert(name.span);
+        Some(tag)
+    }
+
+    pub fn tag_list<'w>(
+        &self,
+        names: impl Iterator<Item = Word<'w>>,
+        purpose: TagUse,
+    ) -> Vec<TagId> {
+        names.filter_map(|name| self.tag(name, purpose)).collect()
+    }
+
+    pub fn declare_tag(&self, name: Word) -> Option<TagId> {
+        if name
+            .checked(self.report)?
+            .text
+            .split('.')
+            .any(|part| part.is_empty() || part.trim() != part)
+        {
+            let hint = "a tag is words with dots between them, as in `State.Stunned`";
+            self.error(name.span, format!("`{}` is not a tag", name.text), hint);
+            None
+        } else if self.tags().names().len() >= MAX_DEFINITIONS {
+            self.report
+                .fail(too_many(name.span, "tags", MAX_DEFINITIONS))
+        } else {
+            Some(self.tags.borrow_mut().intern(name.text))
+        }
+    }
+
+    pub fn redirect_tag(&self, old: &str, new: TagId) {
+        self.tags.borrow_mut().redirect(old, new);
+    }
+
+    pub fn take_tags(&self) -> Tags {
+        self.tags.take()
+    }
+
+    pub fn note_span(&self, formula: &Formula, span: Span) {
+        self.formula_spans
+            .borrow_mut()
+            .insert(formula.place.clone(), span);
+    }
+
+    /// Where a formula that is not a constant was written.
+    pub fn span_of(&self, formula: &Formula) -> Span {
+        self.formula_spans.borrow()[&formula.place]
+    }
+
+    /// Whether the rules may grow by this much.
+    pub fn afford(&self, bytes: usize, span: Span) -> bool {
+        let before = self
+            .compiled_bytes
+            .replace(self.compiled_bytes.get().saturating_add(bytes));
+        let fits = self.compiled_bytes.get() <= MAX_COMPILED_BYTES;
+        if !fits && before <= MAX_COMPILED_BYTES {
+            let message = format!(
+                "the compiled rules grow past the limit of {} MiB of formulas",
+                MAX_COMPILED_BYTES >> 20
+            );
+            self.error(
+                span,
+                message,
+                "`[all_abilities]` counts once for each ability",
+            );
+        }
+        fits
+    }
+}

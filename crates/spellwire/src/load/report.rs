@@ -1,0 +1,261 @@
+//! Collects faults while loading goes on, so that one pass finds them all.
+
+use std::cell::{Cell, OnceCell, RefCell};
+use std::collections::{BTreeSet, HashSet};
+
+use super::diagnostic::{Diagnostic, LoadError, Place, Severity};
+use super::document::Span;
+use super::limits::MAX_DIAGNOSTICS;
+use super::sources::SourceFile;
+
+/// How much of a line is kept on each side of a mark, and of a message.
+const EXCERPT_BYTES: usize = 1000;
+
+/// A fault on its way to becoming a [`Diagnostic`].
+pub(super) struct Fault {
+    at: Origin,
+    message: String,
+    hint: Option<String>,
+    related: Vec<(Span, String)>,
+}
+
+enum Origin {
+    Text(Span),
+    File(String),
+}
+
+impl Fault {
+    pub fn new(span: Span, message: impl Into<String>) -> Self {
+        Self::at(Origin::Text(span), message.into())
+    }
+
+    pub fn in_file(file: &str, message: impl Into<String>) -> Self {
+        Self::at(Origin::File(file.to_owned()), message.into())
+    }
+
+    fn at(at: Origin, message: String) -> Self {
+        Self {
+            at,
+            message,
+            hint: None,
+            related: Vec::new(),
+        }
+    }
+
+    pub fn hint(mut self, hint: impl Into<String>) -> Self {
+        self.hint = Some(hint.into());
+        self
+    }
+
+    pub fn related(mut self, span: Span, label: impl Into<String>) -> Self {
+        self.related.push((span, label.into()));
+        self
+    }
+}
+
+/// The faults so far. It is shared by every part of the loader, hence the cells.
+#[derive(Default)]
+pub(super) struct Report {
+    errors: RefCell<Vec<Fault>>,
+    warnings: RefCell<Vec<Fault>>,
+    errors_not_shown: Cell<usize>,
+    seen: RefCell<HashSet<(Span, String)>>,
+    muted: RefCell<BTreeSet<Span>>,
+    lacks_definitions: Cell<bool>,
+}
+
+impl Report {
+    /// Drops further errors on a line whose TOML is broken: they would only be its echoes.
+    pub fn mute(&self, line: Span) {
+        self.muted.borrow_mut().insert(line);
+        self.note_missing_definitions();
+    }
+
+    pub fn is_muted(&self, span: Span) -> bool {
+        let start = span.range().start;
+        let last_that_starts_here = Span::new(span.file(), start..u32::MAX as usize);
+        let muted = self.muted.borrow();
+        let line = muted.range(..=last_that_starts_here).next_back();
+        line.is_some_and(|line| line.file() == span.file() && start <= line.range().end)
+    }
+
+    /// Says that an error may have hidden some definitions, so an unknown name proves little.
+    pub fn note_missing_definitions(&self) {
+        self.lacks_definitions.set(true);
+    }
+
+    pub fn lacks_definitions(&self) -> bool {
+        self.lacks_definitions.get()
+    }
+
+    pub fn error(&self, fault: Fault) {
+        if matches!(fault.at, Origin::Text(span) if self.is_muted(span)) {
+            return;
+        }
+        if self.is_full() {
+            self.errors_not_shown.update(|count| count + 1);
+        } else if self.is_new(&fault) {
+            self.errors.borrow_mut().push(fault);
+        }
+    }
+
+    /// Reports an error where a value was wanted.
+    pub fn fail<T>(&self, fault: Fault) -> Option<T> {
+        self.error(fault);
+        None
+    }
+
+    pub fn warn(&self, fault: Fault) {
+        if !self.is_full_of_warnings() && self.is_new(&fault) {
+            self.warnings.borrow_mut().push(fault);
+        }
+    }
+
+    pub fn has_errors(&self) -> bool {
+        self.error_count() > 0
+    }
+
+    pub fn error_count(&self) -> usize {
+        self.errors.borrow().len() + self.errors_not_shown.get()
+    }
+
+    /// Whether further errors are only counted, so that a costly hint would be wasted.
+    pub fn is_full(&self) -> bool {
+        self.errors.borrow().len() >= MAX_DIAGNOSTICS
+    }
+
+    pub fn is_full_of_warnings(&self) -> bool {
+        self.warnings.borrow().len() >= MAX_DIAGNOSTICS
+    }
+
+    /// Text that is compiled for several owners, like `[all_abilities]`, is reported once.
+    fn is_new(&self, fault: &Fault) -> bool {
+        match fault.at {
+            Origin::Text(span) => self.seen.borrow_mut().insert((span, fault.message.clone())),
+            Origin::File(_) => true,
+        }
+    }
+
+    /// Takes the faults out: the warnings if that is all there is.
+    pub fn finish(&self, lines: &Lines) -> Result<Vec<Diagnostic>, LoadError> {
+        let failed = self.has_errors();
+        let errors = self.errors.take().into_iter().map(|f| (Severity::Error, f));
+        let warnings = self
+            .warnings
+            .take()
+            .into_iter()
+            .map(|f| (Severity::Warning, f));
+        let mut faults: Vec<_> = errors.chain(warnings).collect();
+        faults.sort_by_key(|(_, fault)| match fault.at {
+            Origin::Text(span) => Some(span),
+            Origin::File(_) => None,
+        });
+        let diagnostics = faults
+            .into_iter()
+            .map(|(severity, fault)| lines.locate(severity, fault))
+            .collect();
+        if failed {
+            Err(LoadError {
+                diagnostics,
+                errors_not_shown: self.errors_not_shown.get(),
+            })
+        } else {
+            Ok(diagnostics)
+        }
+    }
+}
+
+/// Turns spans into lines and columns.
+pub(super) struct Lines<'a> {
+    files: &'a [SourceFile],
+    starts: Vec<OnceCell<Vec<usize>>>,
+}
+
+impl<'a> Lines<'a> {
+    pub fn new(files: &'a [SourceFile]) -> Self {
+        Self {
+            files,
+            starts: vec![OnceCell::new(); files.len()],
+        }
+    }
+
+    /// The file's name, and the line's number from 1.
+    fn line_of(&self, span: Span) -> (&'a str, usize) {
+        let line = self
+            .starts(span)
+            .partition_point(|&start| start <= span.range().start);
+        (&self.files[span.file()].name, line)
+    }
+
+    fn starts(&self, span: Span) -> &[usize] {
+        self.starts[span.file()].get_or_init(|| {
+            let breaks = self.files[span.file()].text.match_indices('\n');
+            std::iter::once(0)
+                .chain(breaks.map(|(at, _)| at + 1))
+                .collect()
+        })
+    }
+
+    pub fn locate(&self, severity: Severity, fault: Fault) -> Diagnostic {
+        let place = match fault.at {
+            Origin::Text(span) => self.place(span),
+            Origin::File(file) => Place {
+                file: printable(&file),
+                ..Place::default()
+            },
+        };
+        let related = fault.related.iter();
+        Diagnostic {
+            severity,
+            message: printable(&fault.message),
+            hint: fault.hint.as_deref().map(printable),
+            place,
+            related: related
+                .map(|(span, label)| (self.place(*span), printable(label)))
+                .collect(),
+        }
+    }
+
+    fn place(&self, span: Span) -> Place {
+        let (file, line) = self.line_of(span);
+        let line_start = self.starts(span)[line - 1];
+        let text = self.files[span.file()].text[line_start..]
+            .lines()
+            .next()
+            .unwrap_or("");
+        let start = text.floor_char_boundary(span.range().start - line_start);
+        let end = (span.range().end - line_start).clamp(start, start + EXCERPT_BYTES);
+        let end = text.ceil_char_boundary(end);
+        let before = &text[text.floor_char_boundary(start.saturating_sub(EXCERPT_BYTES))..start];
+        let after = &text[end..text.floor_char_boundary(end + EXCERPT_BYTES)];
+        let [before, marked, after] = [before, &text[start..end], after].map(without_controls);
+        Place {
+            file: printable(file),
+            line,
+            column: text[..start].chars().count() + 1,
+            mark: before.len()..before.len() + marked.len(),
+            excerpt: before + &marked + &after,
+        }
+    }
+}
+
+fn without_controls(text: &str) -> String {
+    text.replace(|c: char| c.is_control() && c != '\t', "\u{fffd}")
+}
+
+/// One line of bounded length that cannot command a terminal.
+pub(super) fn printable(text: &str) -> String {
+    let kept = &text[..text.floor_char_boundary(EXCERPT_BYTES)];
+    let mut line = String::with_capacity(kept.len());
+    for c in kept.chars() {
+        if c.is_control() {
+            line.extend(c.escape_default());
+        } else {
+            line.push(c);
+        }
+    }
+    if kept.len() < text.len() {
+        line.push('…');
+    }
+    line
+}

@@ -1,0 +1,292 @@
+//! The functions of the formula language.
+
+use std::ops::RangeInclusive;
+
+use super::{Lowering, Site};
+use crate::formula::{Binary, Expr, Local, Unary, Who};
+use crate::load::document::Word;
+use crate::load::loader::TagUse;
+use crate::load::syntax::{Segment, Term, TermKind};
+use crate::{FieldKind, Reading, TagId};
+
+/// Each function's name, how many arguments it takes, and how it is written.
+type Signature = (&'static str, RangeInclusive<usize>, &'static str);
+
+const FUNCTIONS: [Signature; 16] = [
+    ("min", 2..=usize::MAX, "a, b, …"),
+    ("max", 2..=usize::MAX, "a, b, …"),
+    ("clamp", 3..=3, "x, low, high"),
+    ("abs", 1..=1, "x"),
+    ("floor", 1..=1, "x"),
+    ("ceil", 1..=1, "x"),
+    ("round", 1..=1, "x"),
+    ("sqrt", 1..=1, "x"),
+    ("mod", 2..=2, "a, b"),
+    ("if", 3..=3, "condition, a, b"),
+    ("curve", 2..=2, "Curve, x"),
+    ("chance", 1..=1, "probability"),
+    ("random", 2..=2, "low, high"),
+    ("snapshot", 1..=1, "formula"),
+    ("phase", 1..=1, "Phase"),
+    ("actors", 1..=1, "condition"),
+];
+
+/// These ask about an actor, so they can have a prefix.
+const QUESTIONS: [Signature; 8] = [
+    ("base", 1..=1, "Attribute"),
+    ("has", 1..=1, "Tag"),
+    ("count", 1..=1, "Tag"),
+    ("stacks", 1..=2, "Effect[, source]"),
+    ("remaining", 1..=2, "Effect[, source]"),
+    ("active", 1..=1, "Ability"),
+    ("cooldown", 1..=1, "Ability"),
+    ("charges", 1..=1, "Ability"),
+];
+
+impl Lowering<'_, '_> {
+    pub(super) fn call(
+        &mut self,
+        path: &[Segment],
+        arguments: &[Term],
+        site: Site,
+    ) -> Option<Expr> {
+        let (last, prefix) = path.split_last()?;
+        let name = self.word(last);
+        let find =
+            |among: &'static [Signature]| among.iter().find(|(known, ..)| *known == name.text);
+        match (find(&QUESTIONS), find(&FUNCTIONS), prefix) {
+            (Some(question), ..) => {
+                self.check_count(name, question, arguments)?;
+                self.question(prefix, name, arguments, site)
+            }
+            (_, Some(function), []) => {
+                self.check_count(name, function, arguments)?;
+                self.function(name, arguments, site)
+            }
+            (_, _, []) => self.registered(name, arguments, site),
+            _ => {
+                let known = QUESTIONS.iter().map(|(known, ..)| *known);
+                self.loader
+                    .report
+                    .unknown(name.span, "question about an actor", name.text, known)
+            }
+        }
+    }
+
+    fn check_count(
+        &self,
+        name: Word,
+        (_, takes, usage): &Signature,
+        arguments: &[Term],
+    ) -> Option<()> {
+        if takes.contains(&arguments.len()) {
+            return Some(());
+        }
+        let amiss = if arguments.len() < *takes.start() {
+            "too few"
+        } else {
+            "too many"
+        };
+        let message = format!("`{}` is given {amiss} arguments", name.text);
+        self.loader.error(
+            name.span,
+            message,
+            format!("write `{}({usage})`", name.text),
+        );
+        None
+    }
+
+    fn function(&mut self, name: Word, arguments: &[Term], site: Site) -> Option<Expr> {
+        let mut unary = |operator| Expr::Unary(operator, Box::new(self.term(&arguments[0], site)));
+        Some(match name.text {
+            "abs" => unary(Unary::Abs),
+            "floor" => unary(Unary::Floor),
+            "ceil" => unary(Unary::Ceil),
+            "round" => unary(Unary::Round),
+            "sqrt" => unary(Unary::Sqrt),
+            "min" => self.extreme(Binary::Min, arguments, site),
+            "max" => self.extreme(Binary::Max, arguments, site),
+            "mod" => Expr::Binary(Binary::Modulo, self.terms(arguments, site)),
+            "clamp" => Expr::Clamp(self.terms(arguments, site)),
+            "if" => Expr::If(self.terms(arguments, site)),
+            "curve" => {
+                let x = Box::new(self.term(&arguments[1], site));
+                let curves = &self.loader.names.curves;
+                Expr::Curve(
+                    self.named(&arguments[0], |name| curves.find(name, self.loader.report))?,
+                    x,
+                )
+            }
+            "chance" => {
+                let odds = Box::new(self.term(&arguments[0], site));
+                self.loader
+                    .require(site, Site::DICE, name)
+                    .map(|()| Expr::Chance(odds))?
+            }
+            "random" => {
+                let range = self.terms(arguments, site);
+                self.loader
+                    .require(site, Site::DICE, name)
+                    .map(|()| Expr::Random(range))?
+            }
+            "snapshot" => self.snapshot(&arguments[0], site),
+            "phase" => {
+                self.loader.require(site, Site::PHASE, name)?;
+                Expr::Local(Local::Phase(
+                    self.named(&arguments[0], |name| self.loader.phase(name))?,
+                ))
+            }
+            "actors" => {
+                self.loader.require(site, Site::ACTORS, name)?;
+                Expr::Actors(Box::new(self.term(&arguments[0], site.counting())))
+            }
+            _ => unreachable!("every function has an arm"),
+        })
+    }
+
+    fn terms<const N: usize>(&mut self, arguments: &[Term], site: Site) -> Box<[Expr; N]> {
+        Box::new(std::array::from_fn(|index| {
+            self.term(&arguments[index], site)
+        }))
+    }
+
+    /// Halving keeps the tree of a long list low.
+    fn extreme(&mut self, operator: Binary, arguments: &[Term], site: Site) -> Expr {
+        if let [only] = arguments {
+            return self.term(only, site);
+        }
+        let halves = <[_; 2]>::from(arguments.split_at(arguments.len().div_ceil(2)));
+        Expr::Binary(
+            operator,
+            Box::new(halves.map(|half| self.extreme(operator, half, site))),
+        )
+    }
+
+    fn snapshot(&mut self, inner: &Term, site: Site) -> Expr {
+        if !site.contains(Site::SNAPSHOTS) {
+            return self.term(inner, site);
+        }
+        let inner = self.term(inner, site.frozen());
+        self.scope.captures.snapshot(inner, &mut self.scope.slots)
+    }
+
+    fn registered(&mut self, name: Word, arguments: &[Term], site: Site) -> Option<Expr> {
+        let functions = &self.loader.extensions.functions;
+        let Some(position) = functions.iter().position(|(known, ..)| known == name.text) else {
+            let built_in = FUNCTIONS.iter().chain(&QUESTIONS).map(|(known, ..)| *known);
+            let known = built_in.chain(functions.iter().map(|(known, ..)| known.as_str()));
+            return self
+                .loader
+                .report
+                .unknown(name.span, "function", name.text, known);
+        };
+        let values = arguments
+            .iter()
+            .map(|argument| self.term(argument, site))
+            .collect();
+        let arity = functions[position].1;
+        if arguments.len() != arity {
+            let message = format!(
+                "`{}` takes {arity} values, and is given {}",
+                name.text,
+                arguments.len()
+            );
+            self.loader
+                .error(name.span, message, "see where the game registers it");
+        }
+        Some(Expr::Call(position, values))
+    }
+
+    fn question(
+        &self,
+        prefix: &[Segment],
+        name: Word,
+        arguments: &[Term],
+        site: Site,
+    ) -> Option<Expr> {
+        let (loader, subject) = (self.loader, &arguments[0]);
+        let who = match prefix {
+            [] => loader
+                .require(site, Site::HOLDER, name)
+                .map(|()| Who::Holder),
+            [first, ..]
+                if name.text == "has" && matches!(first.text, "effect" | "event" | "context") =>
+            {
+                return self.describes(prefix, subject, site);
+            }
+            _ => self.joined(prefix, |prefix| self.party(prefix, site)),
+        };
+        let tested = if site.contains(Site::OBSERVING) {
+            TagUse::Other
+        } else {
+            TagUse::Tested
+        };
+        let reading = self.named(subject, |subject| match name.text {
+            "base" => loader.attribute(subject).map(Reading::Base),
+            "has" => loader.tag(subject, tested).map(Reading::Has),
+            "count" => loader.tag(subject, tested).map(Reading::Count),
+            "stacks" => loader.effect(subject).map(Reading::Stacks),
+            "remaining" => loader.effect(subject).map(Reading::Remaining),
+            "active" => loader.ability(subject).map(Reading::Active),
+            "cooldown" => loader.ability(subject).map(Reading::Cooldown),
+            _ => loader.ability(subject).map(Reading::Charges),
+        });
+        match (who?, reading, arguments.get(1)) {
+            // Nobody has a tag that the rules do not know.
+            (_, None, _) if matches!(name.text, "has" | "count") => Some(Expr::Number(0.0)),
+            (who, reading, None) => Some(Expr::Read(who, reading?)),
+            (who, reading, Some(by)) => {
+                let by = self.named(by, |by| match (by.text, who) {
+                    ("self", Who::Named(_)) => Some(who),
+                    _ => self.party(by, site),
+                })?;
+                Some(Expr::ReadFrom {
+                    who,
+                    reading: reading?,
+                    by,
+                })
+            }
+        }
+    }
+
+    /// `effect.has`, `event.has` and `context.X.has`.
+    fn describes(&self, prefix: &[Segment], subject: &Term, site: Site) -> Option<Expr> {
+        let tag = |needs, purpose| -> Option<TagId> {
+            self.joined(prefix, |prefix| self.loader.require(site, needs, prefix))?;
+            self.named(subject, |name| self.loader.tag(name, purpose))
+        };
+        let local = match (prefix[0].text, &prefix[1..]) {
+            ("effect", []) => Local::EffectHas(tag(Site::EFFECT_TAGS, TagUse::MatchesCause)?),
+            ("event", []) => Local::EventHas(tag(Site::EVENT_TAGS, TagUse::MatchesCause)?),
+            ("context", [name])
+                if let (field, FieldKind::Tag, _) = self.scope.field(self.word(name))? =>
+            {
+                Local::FieldHas(field, tag(Site::CONTEXT, TagUse::Other)?)
+            }
+            _ => {
+                let hint =
+                    "`has` follows an actor, `effect`, `event` or a context field of type \"tag\"";
+                self.joined(prefix, |prefix| {
+                    self.loader
+                        .error(prefix.span, format!("`{}` has no tags", prefix.text), hint)
+                });
+                return None;
+            }
+        };
+        Some(Expr::Local(local))
+    }
+
+    /// Looks up an argument that must be a name.
+    fn named<T>(&self, argument: &Term, find: impl FnOnce(Word) -> Option<T>) -> Option<T> {
+        if let TermKind::Name(path) = &argument.kind {
+            return self.joined(path, find);
+        }
+        let hint = "a name that is not a plain word goes in single quotes, as in `'Fire Bolt'`";
+        self.loader.error(
+            self.node.span_of(argument.range.clone()),
+            "a name is needed here",
+            hint,
+        );
+        None
+    }
+}

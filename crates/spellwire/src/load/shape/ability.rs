@@ -1,0 +1,42 @@
+//! The keys of an ability.
+
+use super::Kind::*;
+use super::step::STEPS_AND_TASKS;
+use super::{FORMULAS_BY_NAME, NAMES, Shape, key, required, shape};
+
+#[rustfmt::skip]
+pub static ABILITY: Shape = shape("ability", &[&[
+    key("tags", NAMES, "Tags that describe the ability itself."),
+    key("grants", NAMES, "Tags that the owner has while it runs."),
+    key("effects", NAMES, "Lasting effects that the owner has while it runs."),
+    key("activate_if", Formula, "Activation is refused unless this holds."),
+    key("cancel_if", Formula, "It is cancelled once this holds, and refused if it holds already."),
+    key("blocks", NAMES, "The owner's other abilities with one of these tags cannot start while it runs."),
+    key("cancels", NAMES, "The owner's other abilities with one of these tags are cancelled as it starts."),
+    key("cost", FORMULAS_BY_NAME, "What a commit takes from each attribute's base."),
+    key("cooldown", Either(&[Formula, Table(&COOLDOWN)]), "The time from a commit until it can be used again."),
+    key("global_cooldown", Formula, "The time from activation for which every ability with this key is refused."),
+    key("queue", Formula, "An activation this close to the end of a cooldown waits for it. Default: 0."),
+    key("trigger", Text, "An event tag that activates it. A player cannot ask for it."),
+    key("passive", Bool, "It activates when granted. A player cannot ask for it."),
+    key("retrigger", Choice(&["reject", "restart", "parallel"]), "What activating it does while it runs. Default: reject, or parallel with a `trigger`."),
+    key("runs", Choice(&["predicted", "server", "server_only", "local"]), "Where it runs, and whether a player may ask. Default: predicted."),
+    key("consumable", Bool, "Its casts are broadcast as the use of an item."),
+    key("steps", STEPS_AND_TASKS, "What it does. It ends after the last."),
+    key("on_cancel", STEPS_AND_TASKS, "Run if it is cancelled. They cannot wait."),
+    key("on_end", STEPS_AND_TASKS, "Run however it ends, after `on_cancel`. They cannot wait."),
+]]);
+
+#[rustfmt::skip]
+pub static COOLDOWN: Shape = shape("cooldown", &[&[
+    required("time", Formula, "How long one charge takes to come back."),
+    key("charges", Formula, "How many uses can be stored. Default: 1."),
+    key("group", Text, "Any name. Abilities that give the same one share a cooldown."),
+]]);
+
+#[rustfmt::skip]
+pub static ALL_ABILITIES: Shape = shape("all_abilities", &[&[
+    key("activate_if", Formula, "No ability starts unless this holds."),
+    key("cancel_if", Formula, "Every ability is cancelled, or refused, once this holds."),
+    key("except", NAMES, "Abilities with one of these tags are left alone."),
+]]);

@@ -1,0 +1,114 @@
+//! The top of a file, and its smaller sections.
+
+use super::Kind::*;
+use super::ability::{ABILITY, ALL_ABILITIES};
+use super::effect::EFFECT;
+use super::scenario::{SCENARIO, SIMULATION};
+use super::step::STEPS;
+use super::{FORMULAS_BY_NAME, Key, Kind, NAMES, Shape, key, required, shape};
+
+pub const FIELD_TYPES: &[&str] = &["flag", "number", "vector", "tag"];
+const INTERPOLATION: Key = key(
+    "interpolation",
+    Choice(&["linear", "constant", "cubic"]),
+    "How values between keys are found. Default: linear.",
+);
+
+#[rustfmt::skip]
+pub static FILE: Shape = shape("ruleset", &[&[
+    key("format", Integer, "The version of the file format. Default: 1."),
+    key("tick_rate", Integer, "Ticks a second. Default: 60."),
+    key("attributes", Named(&Either(&[Formula, Table(&ATTRIBUTE)])), "The numbers that every actor has. `X = 5` gives just the base."),
+    key("effects", Named(&Table(&EFFECT)), "Changes to an actor, instant or lasting."),
+    key("abilities", Named(&Table(&ABILITY)), "What actors can do."),
+    key("all_abilities", Table(&ALL_ABILITIES), "Conditions that are added to every ability."),
+    key("archetypes", Named(&Table(&ARCHETYPE)), "What actors start with."),
+    key("tags", Named(&Either(&[Text, Named(&Anything)])), "Tags and their descriptions. Once one is declared, all must be."),
+    key("curves", Named(&Table(&CURVE)), "Tables of values, read with `curve(Name, x)`."),
+    key("context", Named(&Choice(FIELD_TYPES)), "Extra fields that every effect's context carries."),
+    key("import", Table(&IMPORT), "Unreal data files, by paths relative to this file."),
+    key("phases", TableAndNamed(&PHASES, &Table(&PHASE)), "The stages of a match."),
+    key("scenario", Table(&SCENARIO), "A test for `spellwire test`."),
+    key("simulation", Table(&SIMULATION), "A fight for `spellwire sim`."),
+]]);
+
+#[rustfmt::skip]
+pub static ATTRIBUTE: Shape = shape("attribute", &[&[
+    key("base", Formula, "The starting value, evaluated once at spawn. Default: 0."),
+    key("derive", Formula, "A live formula that takes the place of a stored base."),
+    key("min", Formula, "A live lower bound on the base and the current value."),
+    key("max", Formula, "A live upper bound on the base and the current value."),
+    key("on_max_change", Choice(&["clamp", "keep_ratio"]), "What the base does when `max` changes. Default: clamp."),
+    key("on_change", STEPS, "Run after the current value changes. The old value is `previous`."),
+    key("replicate", Choice(&["all", "owner", "none"]), "Which clients are sent the value. Default: all."),
+    key("precision", Formula, "The step to which other players' copies are rounded."),
+    key("meta", Bool, "A server-only inbox, such as incoming damage: it runs `resolve` and reads 0 again."),
+    key("resolve", STEPS, "Run for each modifier that executes on a meta attribute, with its result as `amount`."),
+]]);
+
+#[rustfmt::skip]
+pub static CURVE: Shape = shape("curve", &[&[
+    required("keys", List(&List(&Formula)), "Pairs of `[x, value]`. The curve is flat outside them."),
+    INTERPOLATION,
+]]);
+
+#[rustfmt::skip]
+pub static IMPORT: Shape = shape("import", &[&[
+    key("curves", List(&Either(&[Text, Table(&CURVE_FILE)])), "Curve tables, as CSV or JSON."),
+    key("tags", NAMES, "Tag lists, as ini or CSV."),
+    key("attributes", NAMES, "Attribute tables, as CSV or JSON. Each row gives an attribute and its base."),
+]]);
+
+#[rustfmt::skip]
+pub static CURVE_FILE: Shape = shape("curve table", &[&[
+    required("file", Text, "The path, relative to this file."),
+    INTERPOLATION,
+]]);
+
+const GRANTS: Kind = List(&Either(&[Text, Table(&GRANT)]));
+
+#[rustfmt::skip]
+pub static ARCHETYPE_KEYS: [Key; 5] = [
+    key("attributes", FORMULAS_BY_NAME, "Starting values, in place of each attribute's `base`."),
+    key("tags", NAMES, "Tags that the actor starts with."),
+    key("abilities", GRANTS, "Abilities that the actor is granted."),
+    key("effects", GRANTS, "Effects that are applied at spawn."),
+    key("priority", List(&Table(&PRIORITY)), "How bots play it: the first ability that can be used, is."),
+];
+
+pub static ARCHETYPE: Shape = shape("archetype", &[&ARCHETYPE_KEYS]);
+
+#[rustfmt::skip]
+pub static GRANT: Shape = shape("grant", &[&[
+    required("name", Text, "The ability or effect."),
+    key("level", Formula, "Its level. Default: 1."),
+]]);
+
+#[rustfmt::skip]
+pub static PRIORITY: Shape = shape("priority", &[&[
+    required("use", Text, "The ability."),
+    key("when", Formula, "Use it only while this holds. `target.` reads the enemy."),
+    key("on", Choice(&["enemy", "self"]), "Whom to use it on. Default: the nearest enemy."),
+]]);
+
+#[rustfmt::skip]
+pub static PHASES: Shape = shape("phases", &[&[
+    key("order", NAMES, "The phases, first to last. Default: the nine from Loading to PostGameplay."),
+    key("restart", Text, "The phase after the last. Default: NewGame, or the first of your own `order`."),
+    key("hold", NAMES, "Phases that are left only when the game says so. Default: Gameplay, or none with your own `order`."),
+    key("check_every", Formula, "How often to look for a change of phase. Default: every tick."),
+]]);
+
+#[rustfmt::skip]
+pub static PHASE: Shape = shape("phase", &[&[
+    key("duration", Formula, "Holds the phase for this long."),
+    key("until", Formula, "Holds the phase until this is true. `actors(f)` counts actors."),
+    key("on_enter", STEPS, "Run for every actor as the phase begins."),
+    key("next", List(&Table(&NEXT_PHASE)), "Where to go from here: the first entry that holds, else by `order`."),
+]]);
+
+#[rustfmt::skip]
+pub static NEXT_PHASE: Shape = shape("next phase", &[&[
+    required("phase", Text, "The phase to enter."),
+    key("when", Formula, "Only if this holds."),
+]]);

@@ -1,0 +1,155 @@
+//! The steps that only abilities have.
+
+use std::mem;
+
+use super::side;
+use crate::formula::{Expr, Formula};
+use crate::load::loader::TagUse;
+use crate::load::scope::{Scope, Site};
+use crate::load::table::{Field, Table};
+use crate::rules::{Awaited, Halves, OnTimeout, Side, TargetStep, Verb, Wait};
+
+const TARGET_TIMEOUT_SECONDS: f64 = 10.0;
+
+impl Scope<'_> {
+    pub(super) fn task(&mut self, table: Table, verb: Field, site: Site) -> Option<Verb> {
+        self.check_place(verb, site)?;
+        Some(match verb.key.text {
+            "commit" => Verb::Commit(halves(verb)?),
+            "repeat" => Verb::Repeat {
+                count: (verb.node.as_str() != Some("forever")).then(|| self.formula(verb, site)),
+                steps: self.list(table.get("steps"), site | Site::INDEX),
+            },
+            "race" | "all" => {
+                let branches = self.each(Some(verb), |scope, branch| {
+                    Some(scope.list(Some(branch), site))
+                });
+                if branches.is_empty() {
+                    return verb.expected("at least one branch, as in `[[{ wait = \"1s\" }]]`");
+                }
+                Verb::Fork {
+                    race: verb.key.text == "race",
+                    branches,
+                }
+            }
+            "wait" => plain_wait(Awaited::Time(self.formula(verb, site))),
+            "cast" => plain_wait(Awaited::Cast(self.formula(verb, site))),
+            _ => self.wait_with_timeout(table, verb, site)?,
+        })
+    }
+
+    fn check_place(&self, verb: Field, site: Site) -> Option<()> {
+        let name = verb.key.text;
+        let (message, hint) = if !site.contains(Site::TASKS) {
+            (
+                "is a task, which only an ability can have",
+                "time an effect with `duration`, `period` and `on_expire`, or `activate` an ability",
+            )
+        } else if !site.contains(Site::WAITS) && !matches!(name, "commit" | "repeat") {
+            (
+                "may wait, which these steps cannot",
+                "nothing waits in `on_end`, `on_cancel` or an `each`",
+            )
+        } else {
+            return Some(());
+        };
+        self.loader
+            .error(verb.key.span, format!("`{name}` {message}"), hint);
+        None
+    }
+
+    fn wait_with_timeout(&mut self, table: Table, verb: Field, site: Site) -> Option<Verb> {
+        let outcomes = [
+            ("cancel", OnTimeout::Cancel),
+            ("stop", OnTimeout::Stop),
+            ("continue", OnTimeout::Continue),
+        ];
+        let on_timeout = table.choice("on_timeout", &outcomes).unwrap_or_default();
+        let mut timeout = self.optional(table, "timeout", site);
+        let awaited = match verb.key.text {
+            "target" => {
+                let default =
+                    || Formula::new(Expr::Number(TARGET_TIMEOUT_SECONDS), "10s", "timeout");
+                timeout.get_or_insert_with(default);
+                Awaited::Target(self.target(table, site)?)
+            }
+            "wait_event" => Awaited::Event(self.loader.tag(verb.word()?, TagUse::Awaited)?),
+            "wait_until" => {
+                let of_ability = mem::take(&mut self.captures);
+                let condition = self.formula(verb, site.live() | Site::SNAPSHOTS);
+                Awaited::Until(condition, mem::replace(&mut self.captures, of_ability))
+            }
+            _ => self.input(table, site)?,
+        };
+        if let (None, Some(field)) = (&timeout, table.get("on_timeout")) {
+            self.loader.warn(
+                field.key.span,
+                "`on_timeout` does nothing without a `timeout`",
+                "add one",
+            );
+        }
+        Some(Verb::Wait(Box::new(Wait {
+            awaited,
+            timeout,
+            on_timeout,
+        })))
+    }
+
+    fn target(&mut self, table: Table, site: Site) -> Option<TargetStep> {
+        let checks = self
+            .loader
+            .extensions
+            .target_checks
+            .iter()
+            .map(|(name, _)| name.as_str());
+        Some(TargetStep {
+            range: self.optional(table, "range", site),
+            team: side(table).unwrap_or(Side::Any),
+            filter: self.optional(table, "where", site),
+            check: table
+                .word("check")
+                .and_then(|name| self.registered(name, "registered target check", checks)),
+            point: table.choice("target", &[("actor", false), ("point", true)])?,
+        })
+    }
+
+    fn input(&mut self, table: Table, site: Site) -> Option<Awaited> {
+        let buffer = self.optional(table, "buffer", site);
+        if table.choice("wait_input", &[("press", true), ("release", false)])? {
+            return Some(Awaited::Press { buffer });
+        }
+        if let Some(field) = table.get("buffer") {
+            self.loader.warn(
+                field.key.span,
+                "`buffer` does nothing for a release",
+                "an early release always counts",
+            );
+        }
+        Some(Awaited::Release)
+    }
+}
+
+fn plain_wait(awaited: Awaited) -> Verb {
+    Verb::Wait(Box::new(Wait {
+        awaited,
+        timeout: None,
+        on_timeout: OnTimeout::default(),
+    }))
+}
+
+fn halves(verb: Field) -> Option<Halves> {
+    match verb.node.as_str() {
+        None if verb.is_true() => Some(Halves {
+            cost: true,
+            cooldown: true,
+        }),
+        None => verb.expected("`true`, \"cost\" or \"cooldown\""),
+        Some(_) => {
+            let cost = verb.position_in(&["cost", "cooldown"])? == 0;
+            Some(Halves {
+                cost,
+                cooldown: !cost,
+            })
+        }
+    }
+}

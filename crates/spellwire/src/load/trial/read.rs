@@ -1,0 +1,182 @@
+//! `[scenario]` and `[simulation]`.
+
+use std::collections::BTreeMap;
+
+use super::{Actor, Scenario, Simulation, timeline};
+use crate::formula::{Binary, Expr, Formula, Who};
+use crate::load::define::actor_keys;
+use crate::load::document::Word;
+use crate::load::limits::{MAX_DEFINITIONS, MAX_SCENARIO_TIME};
+use crate::load::loader::Loader;
+use crate::load::scope::{Scope, Site};
+use crate::load::sections::{Sections, too_many};
+use crate::load::shape::scenario::{ACTOR, SCENARIO, SIMULATION};
+use crate::load::table::{Field, Table};
+use crate::rules::Definitions;
+use crate::{ActorSpec, ArchetypeId, AttributeId, Query, Reading, Team, Time};
+
+const DEFAULT_FIGHT: Time = Time::from_micros(60_000_000);
+const DEFAULT_DAMAGE: &str = "Health";
+
+pub(in crate::load) struct Drafts {
+    pub scenario: Option<Scenario>,
+    pub simulation: Option<Simulation>,
+}
+
+impl Drafts {
+    pub fn read(loader: &Loader, sections: &Sections, defs: &Definitions) -> Self {
+        Self {
+            scenario: sections
+                .scenario
+                .and_then(|field| Some(scenario(loader, field.table(&SCENARIO)?, defs))),
+            simulation: sections
+                .simulation
+                .and_then(|field| simulation(loader, field.table(&SIMULATION)?, defs)),
+        }
+    }
+
+    pub fn specs(&self) -> impl Iterator<Item = &ActorSpec> {
+        let tested = self.scenario.iter().flat_map(|scenario| &scenario.actors);
+        let fighting = self
+            .simulation
+            .iter()
+            .flat_map(|simulation| &simulation.actors);
+        tested.chain(fighting).map(|actor| &actor.spec)
+    }
+}
+
+fn scenario(loader: &Loader, table: Table, defs: &Definitions) -> Scenario {
+    let actors = actors(loader, table, defs);
+    Scenario {
+        title: title(table),
+        timeline: timeline::read(loader, table.get("timeline"), &actors),
+        actors,
+    }
+}
+
+fn simulation(loader: &Loader, table: Table, defs: &Definitions) -> Option<Simulation> {
+    let (title, actors) = (title(table), actors(loader, table, defs));
+    let names = positions(&actors);
+    let mut scope = Scope::new(loader, "simulation")
+        .with_source(Who::Holder)
+        .with_actors(&names);
+    let duration = table
+        .get("duration")
+        .and_then(|field| span_of_time(&mut scope, field, Time::from_micros(1)));
+    let defeated = scope.optional(table, "defeated", Site::BASE | Site::ACTORS);
+    let damage = match table.get("damage") {
+        Some(field) => loader.attribute(field.word()?)?,
+        None => default_damage(loader, table)?,
+    };
+    let defeated = defeated.unwrap_or_else(|| {
+        let sides = [
+            Expr::Read(Who::Holder, Reading::Current(damage)),
+            Expr::Number(0.0),
+        ];
+        let text = format!("{} <= 0", defs.attributes[damage.index()].name);
+        Formula::new(
+            Expr::Binary(Binary::LessOrEqual, Box::new(sides)),
+            text,
+            "simulation.defeated",
+        )
+    });
+    Some(Simulation {
+        title,
+        duration: duration.unwrap_or(DEFAULT_FIGHT),
+        defeated: Query(defeated),
+        damage,
+        actors,
+    })
+}
+
+fn default_damage(loader: &Loader, table: Table) -> Option<AttributeId> {
+    let position = loader.names.attributes.position(DEFAULT_DAMAGE);
+    if position.is_none() {
+        let hint = "name the attribute whose losses count as damage";
+        loader.error(
+            table.field.key.span,
+            "this simulation has no `damage`, and the rules no `Health`",
+            hint,
+        );
+    }
+    position.map(AttributeId::from_index)
+}
+
+/// Also checks `rules`, which was followed when the files were gathered.
+fn title(table: Table) -> Option<String> {
+    table.get("rules").and_then(Field::text);
+    table.get("title")?.text().map(str::to_owned)
+}
+
+/// A constant time that a scenario or a fight can reach.
+pub(super) fn span_of_time(scope: &mut Scope, field: Field, least: Time) -> Option<Time> {
+    let time = Some(scope.time(field, least)?).filter(|&time| time <= MAX_SCENARIO_TIME);
+    time.or_else(|| field.expected(&format!("a time within the limit of {MAX_SCENARIO_TIME}")))
+}
+
+pub(super) fn positions(actors: &[Actor]) -> BTreeMap<&str, u32> {
+    actors
+        .iter()
+        .map(|actor| actor.name.as_str())
+        .zip(0..)
+        .collect()
+}
+
+fn actors(loader: &Loader, table: Table, defs: &Definitions) -> Vec<Actor> {
+    if let Some(extra) = table.entries("actors").nth(MAX_DEFINITIONS) {
+        loader
+            .report
+            .error(too_many(extra.key.span, "actors", MAX_DEFINITIONS));
+    }
+    let section = format!("{}.actors", table.shape.name);
+    let define = |field: Field| actor(loader, field.key, field.table(&ACTOR), &section, defs);
+    table
+        .entries("actors")
+        .take(MAX_DEFINITIONS)
+        .map(define)
+        .collect()
+}
+
+fn actor(
+    loader: &Loader,
+    name: Word,
+    table: Option<Table>,
+    section: &str,
+    defs: &Definitions,
+) -> Actor {
+    loader.check_not_reserved(name, "an actor");
+    let (mut spec, mut priority) = table
+        .map(|table| actor_keys(loader, table, section))
+        .unwrap_or_default();
+    let get = |key| table?.get(key);
+    if let Some(archetype) = get("archetype")
+        .and_then(|field| loader.names.archetypes.find(field.word()?, loader.report))
+    {
+        spec.archetype = Some(ArchetypeId::from_index(archetype));
+        let inherited = &defs.archetypes[archetype].priority;
+        let size = inherited
+            .iter()
+            .map(|entry| 16 + entry.when.as_ref().map_or(0, |when| when.text().len()))
+            .sum();
+        if loader.afford(size, name.span) {
+            priority.splice(..0, inherited.iter().cloned());
+        }
+    }
+    let player = get("player").and_then(Field::bool).unwrap_or(false);
+    let team = get("team")
+        .and_then(|field| field.integer(i32::MIN..=i32::MAX))
+        .map(Team)
+        .unwrap_or_default();
+    let position = get("position")
+        .and_then(|field| Scope::new(loader, section).point(field))
+        .unwrap_or_default();
+    let spec = spec.player(player).team(team).position(position);
+    Actor {
+        name: name.text.into(),
+        spec,
+        player,
+        team,
+        position,
+        priority,
+    }
+}
