@@ -2,11 +2,14 @@
 
 mod commands;
 #[allow(dead_code)]
+mod ruleset;
+#[allow(dead_code)]
 mod terminal;
 
 use std::process::ExitCode;
 
 use clap::Parser;
+use spellwire::LoadError;
 
 use crate::commands::{Command, Outcome};
 
@@ -26,7 +29,10 @@ fn main() -> ExitCode {
         Ok(outcome) => outcome.into(),
         Err(error) if terminal::is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
-            terminal::error(format_args!("{error:#}"));
+            match error.downcast_ref::<LoadError>() {
+                Some(diagnostics) => terminal::note(format_args!("{diagnostics:#}")),
+                None => terminal::error(format_args!("{error:#}")),
+            }
             Outcome::BadInput.into()
         }
     }
