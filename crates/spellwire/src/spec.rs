@@ -13,6 +13,9 @@ pub struct ActorSpec {
     /// Bases that are formulas. Only archetypes and scenarios have them.
     #[serde(skip)]
     pub(crate) formulas: Vec<(AttributeId, Formula)>,
+    /// Takes the place of the rules' `spawn_order`, where that cannot suit these bases.
+    #[serde(skip)]
+    pub(crate) order: Option<Vec<AttributeId>>,
     pub(crate) tags: Vec<TagId>,
     pub(crate) abilities: Vec<(AbilityId, f64)>,
     pub(crate) effects: Vec<(EffectId, f64)>,

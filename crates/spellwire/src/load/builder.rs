@@ -121,9 +121,9 @@ fn compile(
     if let Some(rate) = files.sources.tick_rate.and_then(TickRate::new) {
         defs.tick_rate = rate;
     }
-    let drafts = Drafts::read(&loader, &sections, &defs);
+    let mut drafts = Drafts::read(&loader, &sections, &defs);
     defs.tags = loader.take_tags();
-    check::whole(&loader, &mut defs, &drafts);
+    check::whole(&loader, &mut defs, &mut drafts);
     let hash = fingerprint::of(&sections, &defs);
     (defs, names, hash, drafts)
 }

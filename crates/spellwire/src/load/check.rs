@@ -1,24 +1,21 @@
 //! The checks that need the whole ruleset.
 
+mod cycle;
 mod graph;
-mod order;
+mod live;
 mod slips;
+mod spawn;
 
 use super::loader::Loader;
 use super::trial::Drafts;
 use crate::rules::Definitions;
 
 /// Also fills in the two orders of attributes.
-pub(super) fn whole(loader: &Loader, defs: &mut Definitions, drafts: &Drafts) {
+pub(super) fn whole(loader: &Loader, defs: &mut Definitions, drafts: &mut Drafts) {
     // A definition that failed may be the very one that grants the tag.
     if !loader.report.lacks_definitions() {
         slips::warn(loader, &defs.tags);
     }
-    defs.live_order = order::live(loader, defs);
-    let specs = defs
-        .archetypes
-        .iter()
-        .map(|archetype| &archetype.spec)
-        .chain(drafts.specs());
-    defs.spawn_order = order::spawn(loader, defs, specs);
+    defs.live_order = live::order(loader, defs);
+    spawn::order(loader, defs, drafts.specs());
 }

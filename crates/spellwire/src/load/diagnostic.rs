@@ -89,7 +89,18 @@ impl fmt::Display for Diagnostic {
         } else {
             Renderer::plain()
         };
-        f.write_str(&renderer.render(&[group]))
+        // The renderer counts columns from the start of the excerpt, which may not be the line's.
+        let Place {
+            file,
+            line,
+            column,
+            excerpt,
+            mark,
+        } = &self.place;
+        let in_excerpt = excerpt[..mark.start].chars().count() + 1;
+        let [counted, actual] =
+            [in_excerpt, *column].map(|column| format!("{file}:{line}:{column}"));
+        f.write_str(&renderer.render(&[group]).replacen(&counted, &actual, 1))
     }
 }
 

@@ -1,11 +1,10 @@
 //! A TOML file as a tree in written order, in which everything knows where it was written.
 
+mod parse;
+
 use std::ops::Range;
 
-use toml::Spanned;
-use toml::de::{DeTable, DeValue};
-
-use super::report::{Fault, Report};
+pub(super) use self::parse::parse;
 
 /// A range of bytes in one of a ruleset's files.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -178,101 +177,5 @@ impl Text {
             .partition_point(|&(from, _)| from as usize <= offset);
         let (from, position) = self.anchors[after - 1];
         position as usize + offset - from as usize
-    }
-}
-
-/// Parses a file as far as that is possible.
-pub(super) fn parse(file: usize, text: &str, report: &Report) -> Node {
-    let (table, errors) = DeTable::parse_recoverable(text);
-    for error in &errors {
-        let range = error.span().unwrap_or(0..0);
-        let span = Span::new(file, range);
-        if !report.is_muted(span) {
-            report.error(syntax_fault(span, text, error.message()));
-            report.mute(line_around(span, text));
-        }
-    }
-    let value = Builder { file, text, report }.table(table.into_inner());
-    Node {
-        span: Span::new(file, 0..0),
-        value,
-    }
-}
-
-fn line_around(span: Span, text: &str) -> Span {
-    let (before, after) = text.split_at(text.floor_char_boundary(span.range().start));
-    let start = before.rfind('\n').map_or(0, |at| at + 1);
-    Span::new(
-        span.file(),
-        start..before.len() + after.find('\n').unwrap_or(after.len()),
-    )
-}
-
-fn syntax_fault(span: Span, text: &str, message: &str) -> Fault {
-    let written = text.get(span.range()).unwrap_or("");
-    if message.starts_with("duplicate key") {
-        Fault::new(span, format!("`{written}` is defined twice"))
-    } else if message.contains("recurs") {
-        Fault::new(
-            span,
-            "tables and lists are nested past the limit of 80 deep",
-        )
-    } else if written.starts_with(char::is_alphanumeric) && !message.contains("key") {
-        Fault::new(span, format!("invalid TOML: {message}"))
-            .hint("names, times and formulas go in quotes, as in \"5s\"")
-    } else {
-        Fault::new(span, format!("invalid TOML: {message}"))
-    }
-}
-
-struct Builder<'a> {
-    file: usize,
-    text: &'a str,
-    report: &'a Report,
-}
-
-impl Builder<'_> {
-    fn table(&self, table: DeTable) -> Value {
-        let mut entries: Box<[Entry]> = table
-            .into_iter()
-            .map(|(key, value)| Entry {
-                key_span: Span::new(self.file, key.span()),
-                key: key.into_inner().into(),
-                node: self.node(value),
-            })
-            .collect();
-        entries.sort_by_key(|entry| entry.key_span);
-        Value::Table(entries)
-    }
-
-    fn node(&self, value: Spanned<DeValue>) -> Node {
-        let span = Span::new(self.file, value.span());
-        let written = self.text.get(span.range()).unwrap_or("");
-        let value = match value.into_inner() {
-            DeValue::String(text) => Value::Text(Text::new(&text, written, span.range().start)),
-            DeValue::Integer(whole) => {
-                let number = i64::from_str_radix(whole.as_str(), whole.radix());
-                self.number(span, written, number.ok().map(|whole| whole as f64))
-            }
-            DeValue::Float(number) => self.number(span, written, number.as_str().parse().ok()),
-            DeValue::Boolean(truth) => Value::Bool(truth),
-            DeValue::Datetime(_) => self.number(span, written, None),
-            DeValue::Array(items) => Value::List(items.into_iter().map(|i| self.node(i)).collect()),
-            DeValue::Table(table) => self.table(table),
-        };
-        Node { span, value }
-    }
-
-    fn number(&self, span: Span, written: &str, number: Option<f64>) -> Value {
-        let finite = number.filter(|number| number.is_finite());
-        if finite.is_none() {
-            let fault = Fault::new(
-                span,
-                format!("`{written}` is not a number that rules can use"),
-            );
-            self.report
-                .error(fault.hint("write a finite number, or a time such as \"5s\""));
-        }
-        finite.map_or(Value::Broken, Value::Number)
     }
 }

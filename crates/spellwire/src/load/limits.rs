@@ -9,6 +9,8 @@ pub(super) const MAX_FILES: usize = 10_000;
 /// Scenarios whose `rules` names another scenario.
 pub(super) const MAX_RULES_CHAIN: usize = 8;
 
+/// Tables and lists inside one another. The TOML parser's own limit is the same.
+pub(super) const MAX_TABLE_DEPTH: usize = 80;
 pub(super) const MAX_NAME_BYTES: usize = 255;
 /// Of each kind: attributes, effects, abilities, archetypes, curves, tags and a scenario's actors.
 pub(super) const MAX_DEFINITIONS: usize = 65_535;

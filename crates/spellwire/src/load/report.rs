@@ -68,7 +68,6 @@ impl Report {
     /// Drops further errors on a line whose TOML is broken: they would only be its echoes.
     pub fn mute(&self, line: Span) {
         self.muted.borrow_mut().insert(line);
-        self.note_missing_definitions();
     }
 
     pub fn is_muted(&self, span: Span) -> bool {

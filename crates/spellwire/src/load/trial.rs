@@ -11,6 +11,7 @@ pub use self::timeline::{
     Act, Check, Deed, Entry, Expected, Measure, Network, PhaseAction, Subject, What,
 };
 use super::diagnostic::Severity;
+use super::document::Span;
 use super::report::{Fault, Lines};
 use super::{Diagnostic, LoadError, RulesBuilder, files, sources};
 use crate::{ActorSpec, AttributeId, Priority, Query, Rules, Team, Time, Vec3};
@@ -35,6 +36,7 @@ pub struct Scenario {
     pub actors: Vec<Actor>,
     /// In written order.
     pub timeline: Vec<Entry>,
+    span: Span,
 }
 
 #[derive(Clone, Debug)]
@@ -97,6 +99,13 @@ pub fn is_scenario(path: &Path) -> bool {
     };
     files::peek(&text).is_some_and(|root| root.entry("scenario").is_some())
         || text.lines().any(is_header)
+}
+
+impl Scenario {
+    /// An error that points at the whole scenario. `rules` are those that it was loaded with.
+    pub fn failure(&self, rules: &Rules, message: String) -> Diagnostic {
+        Lines::new(&rules.sources().files).locate(Severity::Error, Fault::new(self.span, message))
+    }
 }
 
 impl Entry {

@@ -39,7 +39,6 @@ const LASTING_KEYS: &[&str] = &[
     "aura",
     "stacking",
     "execute_on_apply",
-    "remove_if",
 ];
 const PERIODIC_KEYS: &[&str] = &["execute_on_apply", "on_resume", "on_execute"];
 const STACK_LIMIT_KEYS: &[&str] = &["on_limit", "on_overflow"];

@@ -35,19 +35,26 @@ impl Drafts {
         }
     }
 
-    pub fn specs(&self) -> impl Iterator<Item = &ActorSpec> {
-        let tested = self.scenario.iter().flat_map(|scenario| &scenario.actors);
+    pub fn specs(&mut self) -> Vec<&mut ActorSpec> {
+        let tested = self
+            .scenario
+            .iter_mut()
+            .flat_map(|scenario| &mut scenario.actors);
         let fighting = self
             .simulation
-            .iter()
-            .flat_map(|simulation| &simulation.actors);
-        tested.chain(fighting).map(|actor| &actor.spec)
+            .iter_mut()
+            .flat_map(|simulation| &mut simulation.actors);
+        tested
+            .chain(fighting)
+            .map(|actor| &mut actor.spec)
+            .collect()
     }
 }
 
 fn scenario(loader: &Loader, table: Table, defs: &Definitions) -> Scenario {
     let actors = actors(loader, table, defs);
     Scenario {
+        span: table.field.key.span,
         title: title(table),
         timeline: timeline::read(loader, table.get("timeline"), &actors),
         actors,

@@ -1,0 +1,195 @@
+use std::fs;
+
+use spellwire::{Rules, Sources, TickRate};
+use tempfile::TempDir;
+
+fn folder(files: &[(&str, &str)]) -> TempDir {
+    let folder = TempDir::new().unwrap();
+    for (name, text) in files {
+        let path = folder.path().join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, text).unwrap();
+    }
+    folder
+}
+
+fn refusal(files: &[(&str, &str)], path: &str) -> String {
+    Rules::load(folder(files).path().join(path))
+        .unwrap_err()
+        .to_string()
+}
+
+#[test]
+fn a_folder_is_read_without_subfolders_scenarios_or_hidden_files() {
+    let folder = folder(&[
+        ("a.toml", "attributes.A = 'B'"),
+        ("b.TOML", "attributes.B = 1 # not a scenario"),
+        ("deeper/c.toml", "broken"),
+        (".#a.toml", "broken"),
+        ("notes.txt", "broken"),
+        ("test.toml", "attributes.A = 2\n[scenario]\nbroken"),
+        ("fight.toml", "simulation = { duraton = 1 }"),
+    ]);
+    let rules = Rules::load(folder.path()).unwrap();
+    assert_eq!(rules.sources().files().count(), 2);
+}
+
+#[test]
+fn a_name_in_two_files_is_an_error_that_shows_both() {
+    let said = refusal(
+        &[
+            ("a.toml", "effects.Burn = {}"),
+            ("b.toml", "\n[effects.Burn]"),
+        ],
+        "",
+    );
+    assert!(
+        said.contains("defined twice")
+            && said.contains("a.toml:1:9")
+            && said.contains("b.toml:2:10"),
+        "{said}"
+    );
+}
+
+#[test]
+fn a_name_twice_in_one_file_is_an_error_that_shows_both() {
+    let said = refusal(
+        &[(
+            "a.toml",
+            "[effects.Burn]\n[effects.Chill]\n\n[effects.Burn]",
+        )],
+        "",
+    );
+    assert!(
+        said.contains("defined twice")
+            && said.contains("a.toml:1:10")
+            && said.contains("a.toml:4:10"),
+        "{said}"
+    );
+}
+
+#[test]
+fn what_cannot_be_read_is_named() {
+    assert!(refusal(&[], "missing.toml").contains("missing.toml"));
+    assert!(refusal(&[("notes.txt", "")], "").contains("has no rules"));
+    assert!(
+        refusal(&[("a.toml", "import.curves = ['gone.csv']")], "")
+            .contains("cannot import `gone.csv`")
+    );
+    assert!(
+        refusal(&[("a.toml", "scenario.rules = 'a.toml'")], "a.toml")
+            .contains("not back at this file")
+    );
+    let folder = folder(&[]);
+    fs::write(folder.path().join("a.toml"), b"\n# caf\xe9").unwrap();
+    assert!(
+        Rules::load(folder.path())
+            .unwrap_err()
+            .to_string()
+            .contains("line 2 is not UTF-8")
+    );
+}
+
+#[test]
+fn a_scenarios_tick_rate_replaces_its_rulesets_and_the_builders_replaces_both() {
+    let folder = folder(&[
+        ("rules/a.toml", "tick_rate = 30"),
+        ("rules/b.toml", "tick_rate = 30"),
+        ("plain.toml", "scenario.rules = 'rules'"),
+        ("own.toml", "tick_rate = 20\nscenario.rules = 'rules'"),
+    ]);
+    let at = |name| Rules::builder().path(folder.path().join(name));
+    assert_eq!(at("plain.toml").build().unwrap().tick_rate().get(), 30);
+    assert_eq!(at("own.toml").build().unwrap().tick_rate().get(), 20);
+    let replaced = at("own.toml")
+        .tick_rate(TickRate::new(128).unwrap())
+        .build()
+        .unwrap();
+    assert_eq!(
+        replaced
+            .recompile(replaced.sources().clone())
+            .unwrap()
+            .tick_rate()
+            .get(),
+        128
+    );
+    assert!(
+        refusal(
+            &[("a.toml", "tick_rate = 30"), ("b.toml", "tick_rate = 60")],
+            ""
+        )
+        .contains("60 here, but 30")
+    );
+}
+
+#[test]
+fn stored_sources_load_again_without_the_disk() {
+    let folder = folder(&[
+        (
+            "rules/a.toml",
+            "import = { curves = ['../data/c.csv'], tags = ['t.ini'] }\nattributes.A = 'curve(Plate, 1) + has(Old)'",
+        ),
+        ("data/c.csv", "Name,1,2\nPlate,30,45"),
+        (
+            "rules/t.ini",
+            "+GameplayTagList=(Tag=\"New\",DevComment=\"\")\n+GameplayTagRedirects=(OldTagName=\"Old\",NewTagName=\"New\")",
+        ),
+    ]);
+    let rules = Rules::load(folder.path().join("rules")).unwrap();
+    assert_eq!(rules.tag("Old"), rules.tag("New"));
+    drop(folder);
+    let sent: Sources =
+        serde_json::from_str(&serde_json::to_string(rules.sources()).unwrap()).unwrap();
+    assert_eq!(
+        Rules::builder().sources(sent).build().unwrap().hash(),
+        rules.hash()
+    );
+}
+
+#[test]
+fn text_from_memory_never_reads_the_disk() {
+    let folder = folder(&[("c.csv", "Name,1\nPlate,30")]);
+    let name = folder.path().join("a.toml").display().to_string();
+    let error = Rules::builder()
+        .text(name, "import.curves = ['c.csv']")
+        .build()
+        .unwrap_err();
+    assert!(error.to_string().contains("not given"), "{error}");
+}
+
+#[test]
+fn the_hash_follows_meaning_and_not_layout() {
+    let hash = |text: &str, cell: &str| {
+        let builder = Rules::builder()
+            .text("a.toml", text)
+            .text("b.toml", "import.curves = ['c.csv']");
+        builder
+            .import("c.csv", format!("Name,1\nPlate,{cell}"))
+            .build()
+            .unwrap()
+            .hash()
+    };
+    let plain = hash("attributes = { A = { base = 1, max = 2 }, B = 3 }", "30");
+    assert_eq!(
+        plain,
+        hash(
+            "\u{feff}# Stats\r\n[attributes]\r\nB = 3.0\r\n[attributes.A]\r\nmax = 2\r\nbase = 1",
+            "30.0"
+        )
+    );
+    assert_ne!(
+        plain,
+        hash("attributes = { A = { base = 1, min = 2 }, B = 3 }", "30")
+    );
+    assert_ne!(
+        plain,
+        hash("attributes = { A = { base = 1, max = 2 }, B = 3 }", "31")
+    );
+    assert_ne!(
+        plain,
+        hash(
+            "tick_rate = 30\nattributes = { A = { base = 1, max = 2 }, B = 3 }",
+            "30"
+        )
+    );
+}
