@@ -1,5 +1,7 @@
 //! What a world tells its game.
 
+mod display;
+
 use std::fmt;
 use std::sync::Arc;
 

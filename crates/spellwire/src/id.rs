@@ -50,6 +50,10 @@ pub struct ActorId {
 }
 
 impl ActorId {
+    /// The least id, and one that no actor has: the holder of a formula that has none.
+    pub(crate) const FIRST: Self = Self::new(0, NonZeroU32::MIN);
+    pub(crate) const NOBODY: Self = Self::new(u32::MAX, NonZeroU32::MAX);
+
     /// Builds an id from its parts, as a packet carries them.
     pub const fn new(index: u32, generation: NonZeroU32) -> Self {
         Self { index, generation }
@@ -88,10 +92,27 @@ impl fmt::Debug for ActorId {
 pub struct Age(pub u32);
 
 /// One instance of a lasting effect on one actor: this ring, not the identical one beside it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct EffectHandle {
     pub(crate) actor: ActorId,
     pub(crate) age: Age,
+    #[serde(skip)]
+    pub(crate) place: Hint,
+}
+
+/// Where the instance was stored when the handle was made. It only saves a search, so it takes
+/// no part in comparing handles.
+#[derive(Clone, Copy, Debug, Default, Eq)]
+pub(crate) struct Hint(pub u32);
+
+impl PartialEq for Hint {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl std::hash::Hash for Hint {
+    fn hash<H: std::hash::Hasher>(&self, _: &mut H) {}
 }
 
 impl EffectHandle {

@@ -1,13 +1,14 @@
 //! Gameplay attributes, effects, abilities and match phases, written as data.
-#![allow(dead_code, unused_imports)]
 
 mod command;
 mod context;
+mod engine;
 mod event;
 mod extension;
 mod formula;
 mod id;
 pub mod import;
+pub mod limits;
 mod load;
 mod priority;
 mod query;
@@ -16,8 +17,10 @@ mod space;
 mod spec;
 #[doc(hidden)]
 pub mod state;
+mod store;
 mod target;
 mod time;
+mod world;
 
 pub use command::{Action, Command};
 pub use context::{Context, FieldError, FieldValue};
@@ -31,10 +34,15 @@ pub use id::{
 #[doc(hidden)]
 pub use load::trial;
 pub use load::{Diagnostic, LoadError, RulesBuilder, Sources};
-pub use priority::Priority;
+pub use priority::{Bot, Priority};
 pub use query::{Query, Subjects, View};
 pub use rules::{FieldKind, Named, Operation, Replicate, Rules, Runs, UnknownName};
 pub use space::{Space, Vec3};
 pub use spec::{ActorSpec, EffectSpec};
+pub use store::Task;
 pub use target::{Hit, Target};
 pub use time::{Tick, TickRate, Time};
+pub use world::{
+    ActiveCast, ActiveEffect, Application, Cooldown, Denial, Explanation, ModifierLine, Response,
+    World, WorldError,
+};

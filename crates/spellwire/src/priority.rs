@@ -1,6 +1,10 @@
 //! Priority lists: how bots and simulated actors choose an ability.
 
-use crate::{AbilityId, Query};
+use crate::formula::{Formula, truth};
+use crate::rules::TargetStep;
+use crate::{
+    AbilityId, Action, ActorId, Command, Query, Reading, Seed, Subjects, Target, View, World, query,
+};
 
 /// One entry of a `priority` list.
 #[derive(Clone, Debug)]
@@ -15,4 +19,128 @@ impl Priority {
     pub fn ability(&self) -> AbilityId {
         self.ability
     }
+}
+
+/// Plays a `priority` list: whenever none of its abilities is running, it uses the first one that
+/// it can, on the nearest enemy that the ability's `target` step would accept.
+#[derive(Clone, Copy, Debug)]
+pub struct Bot<'a> {
+    list: &'a [Priority],
+    named: &'a [ActorId],
+    seed: Seed,
+}
+
+impl<'a> Bot<'a> {
+    /// A bot that follows this list.
+    pub fn new(list: &'a [Priority]) -> Self {
+        Self {
+            list,
+            named: &[],
+            seed: Seed(0),
+        }
+    }
+
+    /// Sets the actors that its conditions name. See [`Subjects::named`].
+    #[must_use]
+    pub fn named(self, named: &'a [ActorId]) -> Self {
+        Self { named, ..self }
+    }
+
+    /// Sets what `chance` in its conditions rolls from, together with the tick and the actor.
+    #[must_use]
+    pub fn seed(self, seed: Seed) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// What the actor should do now, if anything. `world` holds the actor, and `view` knows the
+    /// others: on a server both are the one world. `enemies` come nearest first.
+    pub fn choose(
+        &self,
+        view: &impl View,
+        world: &World,
+        actor: ActorId,
+        enemies: impl Iterator<Item = ActorId> + Clone,
+    ) -> Option<Command> {
+        let body = world.store.actors.get(actor)?;
+        if world
+            .running(actor)
+            .any(|ability| self.list.iter().any(|entry| entry.ability == ability))
+        {
+            return None;
+        }
+        (0..).zip(self.list).find_map(|(place, entry): (u64, _)| {
+            let level = body.level_of(entry.ability)?;
+            if world.reader().ready_at(actor, entry.ability) > world.now() {
+                return None;
+            }
+            let seed = Seed(
+                self.seed.0 ^ world.tick().0.rotate_left(32) ^ u64::from(actor.index) << 8 ^ place,
+            );
+            let subjects = Subjects::of(actor)
+                .level(level)
+                .named(self.named)
+                .seed(seed);
+            let step = world.rules.plan().abilities[entry.ability.index()].first_target_step();
+            let try_on = |other: Option<ActorId>| {
+                let subjects = other.map_or(subjects, |other| subjects.target(other));
+                let target = match (step, other) {
+                    (Some(step), _) => aim(step, view, actor, other?, subjects)?,
+                    (None, other) => Target::actors(other),
+                };
+                let is_wanted = entry
+                    .when
+                    .as_ref()
+                    .is_none_or(|when| when.holds(view, subjects));
+                (is_wanted
+                    && world
+                        .reader()
+                        .can_activate(view, actor, entry.ability, &target))
+                .then_some(target)
+            };
+            let accepted = |&enemy: &ActorId| {
+                step.is_none_or(|step| {
+                    aim(step, view, actor, enemy, subjects.target(enemy)).is_some()
+                })
+            };
+            let other = if entry.on_self {
+                Some(actor)
+            } else {
+                enemies.clone().find(accepted)
+            };
+            Some(Command::new(
+                entry.ability,
+                Action::Activate(try_on(other)?),
+            ))
+        })
+    }
+}
+
+/// The data with which a `target` step would accept another actor. A view without positions
+/// passes every range.
+fn aim(
+    step: &TargetStep,
+    view: &impl View,
+    actor: ActorId,
+    other: ActorId,
+    subjects: Subjects<'_>,
+) -> Option<Target> {
+    let ask = |formula: &Formula| query::ask(&formula.expr, view, subjects);
+    let distance = view
+        .locate(actor)
+        .zip(view.locate(other))
+        .map(|(from, to)| from.distance(to));
+    if step
+        .range
+        .as_ref()
+        .zip(distance)
+        .is_some_and(|(range, distance)| distance > ask(range))
+    {
+        return None;
+    }
+    if step.point {
+        return Some(Target::point(view.locate(other).unwrap_or_default()));
+    }
+    let same_team = view.read(actor, Reading::Team) == view.read(other, Reading::Team);
+    (step.team.accepts(same_team) && step.filter.as_ref().is_none_or(|filter| truth(ask(filter))))
+        .then(|| Target::actor(other))
 }

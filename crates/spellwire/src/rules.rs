@@ -4,8 +4,10 @@ mod ability;
 mod curve;
 mod definitions;
 mod effect;
+mod plan;
 mod step;
 mod tags;
+mod walk;
 
 use std::fmt;
 use std::sync::Arc;
@@ -17,8 +19,10 @@ pub(crate) use definitions::*;
 pub use definitions::{FieldKind, Replicate};
 pub use effect::Operation;
 pub(crate) use effect::*;
+pub(crate) use plan::*;
 pub(crate) use step::*;
 pub(crate) use tags::Tags;
+pub(crate) use walk::walk;
 
 mod lookup;
 pub use lookup::{Named, UnknownName};
@@ -32,14 +36,22 @@ pub struct Rules(pub(crate) Arc<Compiled>);
 
 pub(crate) struct Compiled {
     pub defs: Definitions,
+    pub plan: Plan,
     pub origin: Origin,
 }
 
 impl Rules {
     pub(crate) fn new(defs: Definitions, origin: Origin) -> Self {
-        Self(Arc::new(Compiled { defs, origin }))
+        let plan = Plan::new(&defs);
+        Self(Arc::new(Compiled { defs, plan, origin }))
     }
 
+    #[inline]
+    pub(crate) fn plan(&self) -> &Plan {
+        &self.0.plan
+    }
+
+    #[inline]
     pub(crate) fn defs(&self) -> &Definitions {
         &self.0.defs
     }

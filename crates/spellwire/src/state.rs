@@ -2,6 +2,9 @@
 //!
 //! This module serves Spellwire's own crates. It is no part of the stable API.
 
+mod capture;
+mod validate;
+
 use serde::{Deserialize, Serialize};
 
 pub use crate::id::Age;

@@ -52,7 +52,7 @@ pub(crate) enum Lifetime {
 #[derive(Debug)]
 pub(crate) struct Param {
     pub name: String,
-    /// Evaluated as the effect is made, with the source as the holder and the effect's level.
+    /// Evaluated as the effect arrives, before its snapshots.
     pub default: Option<Formula>,
 }
 

@@ -1,0 +1,381 @@
+//! Starting and ending activations.
+
+use smallvec::SmallVec;
+
+use super::obstacle::Obstacle;
+use super::{Engine, Frame};
+use crate::formula::truth;
+use crate::rules::{Halves, Retrigger};
+use crate::state::{ActivationState, Cause, Strand};
+use crate::store::{Activation, ActivationRef, Block};
+use crate::{
+    AbilityId, ActorId, Context, EventKind, FaultKind, PredictionKey, Response, Runs, TagId,
+    Target, Time, limits,
+};
+
+/// A wish to start an ability.
+pub(crate) struct Request {
+    pub ability: AbilityId,
+    pub target: Target,
+    /// Target data that was aimed while it was queued.
+    pub aimed: Vec<Target>,
+    pub key: Option<PredictionKey>,
+    pub lateness: Time,
+    pub amount: f64,
+    pub context: Context,
+    pub cause: Option<Cause>,
+    pub other: Option<ActorId>,
+    /// A player's own.
+    pub by_player: bool,
+}
+
+impl Request {
+    pub fn new(ability: AbilityId) -> Self {
+        Self {
+            ability,
+            target: Target::none(),
+            aimed: Vec::new(),
+            key: None,
+            lateness: Time::ZERO,
+            amount: 0.0,
+            context: Context::new(),
+            cause: None,
+            other: None,
+            by_player: false,
+        }
+    }
+}
+
+impl<'r> Engine<'r> {
+    /// An `activate` step, which passes on no targets, level or context.
+    pub(super) fn activate_from(&mut self, on: ActorId, ability: AbilityId, frame: &Frame) {
+        self.activate(
+            on,
+            Request {
+                key: frame.key_for(on),
+                ..Request::new(ability)
+            },
+        );
+    }
+
+    pub fn activate(&mut self, actor: ActorId, request: Request) -> Response {
+        let (def, plan) = self.ability(request.ability);
+        if self.store.predicting
+            && matches!(def.runs, Runs::Server | Runs::ServerOnly)
+            && !(request.by_player && def.is_barred_to_players())
+        {
+            return Response::Ignored;
+        }
+        self.store.actors.mark_changed(actor);
+        let response = self.nested(actor, &def.name, |engine| {
+            let mut frame = engine.request_frame(actor, &request);
+            let response = match engine.obstacle(&request, &mut frame) {
+                Some(obstacle) => engine.turn_down(request, &obstacle, &mut frame),
+                None => engine.start(request, &mut frame),
+            };
+            engine.store.values.release(frame.vars, plan.vars);
+            engine.close(frame);
+            response
+        });
+        response.unwrap_or(Response::Ignored)
+    }
+
+    /// The scope in which a request is tested. The caller must release its `vars`, and close it.
+    pub fn request_frame(&mut self, actor: ActorId, request: &Request) -> Frame {
+        let (def, plan) = self.ability(request.ability);
+        let vars = self.store.values.allocate(plan.vars, 0.0);
+        let mut context = request
+            .context
+            .clone()
+            .with_instigator(actor)
+            .with_ability(request.ability);
+        if let Some(hit) = request.target.hit_result() {
+            context = context.with_hit(hit);
+        }
+        let mut frame = Frame {
+            other: request.other,
+            point: request.target.point,
+            level: self.store.actors[actor]
+                .level_of(request.ability)
+                .unwrap_or(1.0),
+            amount: request.amount,
+            cause: Some(Cause::Ability(request.ability)),
+            event_cause: request.cause,
+            context,
+            vars,
+            lets: vars,
+            key: request.key,
+            in_ability: true,
+            ..Frame::of(actor)
+        };
+        self.set_targets(&mut frame, &request.target.actors);
+        self.capture(def.captures.iter(), &mut frame);
+        frame
+    }
+
+    /// The first reason that holds against a request. A client passes what it cannot tell.
+    fn obstacle(&mut self, request: &Request, frame: &mut Frame) -> Option<Obstacle<'r>> {
+        let (actor, ability, (def, _)) =
+            (frame.holder, request.ability, self.ability(request.ability));
+        if let Some(obstacle) = self
+            .reader()
+            .standing_obstacle(actor, ability, request.by_player)
+        {
+            return Some(obstacle);
+        }
+        for (condition, wanted) in def.entry_conditions() {
+            let holds = self.value(condition, frame).is_some_and(truth);
+            if !std::mem::take(&mut frame.lacking) && holds != wanted {
+                return Some(Obstacle::Condition(condition));
+            }
+        }
+        match self.reader().ready_at(actor, ability) {
+            ready_at if ready_at > self.store.now => Some(Obstacle::Cooldown(ready_at)),
+            _ => self.price(def, frame).err(),
+        }
+    }
+
+    /// Tests a request and words what bars it, leaving no event and no roll behind.
+    pub fn denial(
+        &mut self,
+        actor: ActorId,
+        request: &Request,
+    ) -> Option<(crate::Rejection, String)> {
+        let (events, rolls) = (self.store.events.len(), self.store.rolls.clone());
+        let mut frame = self.request_frame(actor, request);
+        let denial = self
+            .obstacle(request, &mut frame)
+            .map(|it| (it.rejection(), self.describe_obstacle(&it, &mut frame)));
+        self.store
+            .values
+            .release(frame.vars, self.ability(request.ability).1.vars);
+        self.close(frame);
+        self.store.events.truncate(events);
+        self.store.rolls = rolls;
+        denial
+    }
+
+    fn turn_down(
+        &mut self,
+        request: Request,
+        obstacle: &Obstacle<'r>,
+        frame: &mut Frame,
+    ) -> Response {
+        let (actor, ability, reason) = (frame.holder, request.ability, obstacle.rejection());
+        if matches!(*obstacle, Obstacle::Cooldown(ready_at) if self.may_queue(ability, ready_at, frame))
+        {
+            self.enqueue(actor, request);
+            return Response::Queued;
+        }
+        self.raise(actor, request.key, EventKind::Rejected { ability, reason });
+        if self.store.report.reasons {
+            let text = self.describe_obstacle(obstacle, frame).into();
+            self.raise(actor, request.key, EventKind::Explained { text });
+        }
+        if let Obstacle::TooMany = obstacle {
+            self.fault(
+                actor,
+                FaultKind::Limit,
+                format!(
+                    "at most {} abilities run on one actor",
+                    limits::ACTIVATIONS_PER_ACTOR
+                ),
+            );
+        }
+        Response::Rejected(reason)
+    }
+
+    fn start(&mut self, request: Request, frame: &mut Frame) -> Response {
+        let (actor, ability, (def, plan)) =
+            (frame.holder, request.ability, self.ability(request.ability));
+        if def.retrigger == Retrigger::Restart {
+            self.cancel_where(actor, |other| other == ability);
+        }
+        let place = self.add_activation(request, frame);
+        self.raise(actor, frame.key, EventKind::Activated { ability });
+        self.count_tags(actor, &def.grants, true);
+        self.notify(&self.plan.wiring.abilities);
+        self.settle(actor);
+        let is_over = |engine: &Self| engine.store.activations[place].over;
+        let upfront = Halves {
+            cost: !plan.deferred.cost,
+            cooldown: !plan.deferred.cooldown,
+        };
+        if !is_over(self) {
+            self.start_global_cooldown(place, frame);
+        }
+        if !is_over(self) && !self.pay(place, upfront, plan.deferred == Halves::default(), frame) {
+            self.end_activation(place, true);
+        }
+        if !is_over(self) && !def.cancels.is_empty() {
+            self.cancel_tagged(actor, &def.cancels, Some(ability));
+        }
+        for &effect in &def.effects {
+            let age = self.store.activations[place].state.age;
+            if !is_over(self)
+                && let Some(made) = self.make_held(effect, actor, age, frame)
+            {
+                self.apply(actor, made);
+            }
+        }
+        self.resume(place, 0, 0);
+        Response::Started
+    }
+
+    fn add_activation(&mut self, request: Request, frame: &mut Frame) -> ActivationRef {
+        let (actor, (_, plan)) = (frame.holder, self.ability(request.ability));
+        let (age, vars) = (
+            self.store.take_age(actor),
+            self.store.values.allocate(plan.vars, 0.0),
+        );
+        self.store.values.copy(frame.vars, vars, plan.vars);
+        let place = self.new_activation(actor, request.ability, vars);
+        let state = &mut self.store.activations[place].state;
+        (state.age, state.level, state.key, state.lateness) =
+            (age, frame.level, request.key, request.lateness);
+        (state.amount, state.cause, state.other, state.point) =
+            (frame.amount, request.cause, request.other, frame.point);
+        state.context = frame.context.clone();
+        state.targets.extend_from_slice(&frame.targets);
+        state.strands.resize(plan.strands.len(), Strand::default());
+        if plan.first_target_step().is_some() {
+            state.mailbox.extend(
+                Some(request.target)
+                    .filter(|data| !data.is_empty())
+                    .into_iter()
+                    .chain(request.aimed),
+            );
+        }
+        frame.activation = Some(place);
+        self.note_targets(frame);
+        self.watch_targets(place);
+        place
+    }
+
+    /// A blank activation at the end of an actor's list, with the buffers of an earlier one.
+    pub(super) fn new_activation(
+        &mut self,
+        holder: ActorId,
+        ability: AbilityId,
+        vars: Block,
+    ) -> ActivationRef {
+        let blank = || Activation {
+            holder,
+            state: ActivationState::new(ability),
+            vars,
+            over: false,
+            runnable: Vec::new(),
+            running: None,
+        };
+        let place = self.store.activations.recycle(blank);
+        let activation = &mut self.store.activations[place];
+        activation.state.reset(ability);
+        activation.runnable.clear();
+        (
+            activation.holder,
+            activation.vars,
+            activation.over,
+            activation.running,
+        ) = (holder, vars, false, None);
+        self.store.actors[holder].activations.push(place);
+        place
+    }
+
+    /// Makes an activation's conditions follow the actors that they can read.
+    pub(super) fn watch_targets(&mut self, place: ActivationRef) {
+        let activation = &self.store.activations[place];
+        let reach = self.ability(activation.state.ability).1.reach;
+        if reach.foreign || reach.clock {
+            let others: SmallVec<[ActorId; 2]> = activation.state.watched().collect();
+            self.subscribe(activation.holder, reach, others);
+        }
+    }
+
+    /// Cancels the activations whose tags match, except those of one ability.
+    pub fn cancel_tagged(&mut self, actor: ActorId, tags: &[TagId], spare: Option<AbilityId>) {
+        let defs = self.defs;
+        self.cancel_where(actor, |ability| {
+            Some(ability) != spare
+                && defs
+                    .tags
+                    .any_under_any(&defs.abilities[ability.index()].tags, tags)
+        });
+    }
+
+    /// The activations of the abilities that a test picks, oldest first.
+    pub(super) fn activations_where(
+        &self,
+        actor: ActorId,
+        picks: impl Fn(AbilityId) -> bool,
+    ) -> SmallVec<[ActivationRef; 8]> {
+        let all = self.store.actors[actor].activations.iter().copied();
+        all.filter(|&place| picks(self.store.activations[place].state.ability))
+            .collect()
+    }
+
+    pub(super) fn cancel_where(
+        &mut self,
+        actor: ActorId,
+        picks: impl Fn(AbilityId) -> bool,
+    ) -> bool {
+        let chosen = self.activations_where(actor, picks);
+        chosen
+            .iter()
+            .for_each(|&place| self.end_activation(place, true));
+        !chosen.is_empty()
+    }
+
+    pub(super) fn end_activation(&mut self, place: ActivationRef, cancelled: bool) {
+        let activation = &mut self.store.activations[place];
+        if std::mem::replace(&mut activation.over, true) {
+            return;
+        }
+        let (actor, ability, key, age) = (
+            activation.holder,
+            activation.state.ability,
+            activation.state.key,
+            activation.state.age,
+        );
+        let (def, plan) = self.ability(ability);
+        self.halt(place, 0..plan.strands.len() as u32);
+        self.store.actors[actor]
+            .activations
+            .retain(|&other| other != place);
+        self.work.retired_activations.push(place);
+        self.raise(
+            actor,
+            key,
+            if cancelled {
+                EventKind::Cancelled { ability }
+            } else {
+                EventKind::Ended { ability }
+            },
+        );
+        self.count_tags(actor, &def.grants, false);
+        self.notify(&self.plan.wiring.abilities);
+        if !def.effects.is_empty() {
+            self.release_held(actor, (actor, age));
+        }
+        self.settle(actor);
+        for list in cancelled
+            .then_some(&def.on_cancel)
+            .into_iter()
+            .chain([&def.on_end])
+            .filter(|list| !list.steps.is_empty())
+        {
+            self.nested(actor, &def.name, |engine| {
+                let frame = engine.activation_frame(place);
+                engine.run_list(list, frame);
+            });
+        }
+    }
+
+    pub(super) fn free_activation(&mut self, place: ActivationRef) {
+        let activation = &self.store.activations[place];
+        self.store.values.release(
+            activation.vars,
+            self.plan.abilities[activation.state.ability.index()].vars,
+        );
+        self.store.activations.release(place);
+    }
+}

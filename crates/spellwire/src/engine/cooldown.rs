@@ -1,0 +1,229 @@
+//! What an ability costs: attributes, charges and the global cooldown.
+
+use smallvec::SmallVec;
+
+use super::obstacle::Obstacle;
+use super::steps::Flow;
+use super::{Channel, Engine, Frame};
+use crate::rules::{AbilityDef, Halves};
+use crate::state::{Age, Cause, CooldownState};
+use crate::store::{ActivationRef, TimerKind};
+use crate::{ActorId, AttributeId, EventKind, Operation, Time};
+
+type Price = SmallVec<[(AttributeId, f64); 4]>;
+
+impl<'r> Engine<'r> {
+    /// Evaluates every cost, if the actor can pay them all. A client leaves out what it cannot tell.
+    pub(super) fn price(
+        &mut self,
+        def: &'r AbilityDef,
+        frame: &mut Frame,
+    ) -> Result<Price, Obstacle<'r>> {
+        let mut price = Price::new();
+        for (attribute, formula) in &def.cost {
+            let cost = self.value(formula, frame);
+            let held = self.reader().purse(frame.holder, *attribute);
+            match cost {
+                _ if std::mem::take(&mut frame.lacking) || held.is_nan() => {}
+                Some(cost) if cost <= 0.0 || cost <= held => price.push((*attribute, cost)),
+                _ => return Err(Obstacle::Cost(*attribute, formula)),
+            }
+        }
+        Ok(price)
+    }
+
+    pub(super) fn commit_step(&mut self, halves: Halves, frame: &mut Frame) -> Flow {
+        let Some(place) = frame.activation else {
+            return Flow::Next;
+        };
+        let is_ending = self.store.activations[place].over;
+        if self.pay(place, halves, true, frame) || is_ending {
+            Flow::Next
+        } else {
+            Flow::Cancel
+        }
+    }
+
+    /// Pays both halves, or nothing.
+    pub(super) fn pay(
+        &mut self,
+        place: ActivationRef,
+        halves: Halves,
+        announce: bool,
+        frame: &mut Frame,
+    ) -> bool {
+        let (actor, ability) = (frame.holder, self.store.activations[place].state.ability);
+        let (def, _) = self.ability(ability);
+        let cooldown = def.cooldown.as_ref().filter(|_| halves.cooldown);
+        if cooldown.is_some() && self.reader().charges(actor, ability) == 0 {
+            return false;
+        }
+        let Ok(price) = (if halves.cost {
+            self.price(def, frame)
+        } else {
+            Ok(Price::new())
+        }) else {
+            return false;
+        };
+        if announce {
+            self.raise(actor, frame.key, EventKind::Committed { ability });
+        }
+        if let Some(cooldown) = cooldown {
+            self.spend_charge(place, cooldown.group, frame);
+        }
+        for (attribute, cost) in price {
+            self.modify(attribute, Operation::Add, -cost, 1, frame);
+        }
+        true
+    }
+
+    fn spend_charge(&mut self, place: ActivationRef, group: u32, frame: &mut Frame) {
+        let (actor, state) = (frame.holder, &mut self.store.activations[place].state);
+        let (ability, level, lateness) = (
+            state.ability,
+            state.level,
+            std::mem::take(&mut state.lateness),
+        );
+        let before = self.store.actors[actor].cooldown(group).copied();
+        let mut cooldown = CooldownState {
+            ability,
+            level,
+            ..before.unwrap_or(CooldownState {
+                group,
+                ability,
+                level,
+                spent: 0,
+                since: Time::ZERO,
+                due: Time::ZERO,
+            })
+        };
+        if cooldown.spent == 0 {
+            let Some(time) = self.recharge_time(&cooldown, frame) else {
+                return;
+            };
+            cooldown.since = (self.store.now - lateness).max(cooldown.due);
+            cooldown.due = cooldown.since + time;
+        }
+        cooldown.spent += 1;
+        self.store_cooldown(
+            actor,
+            cooldown,
+            before.is_none_or(|before| before.spent == 0),
+        );
+    }
+
+    /// How long a charge takes to come back, if that is any time at all.
+    fn recharge_time(&mut self, cooldown: &CooldownState, frame: &mut Frame) -> Option<Time> {
+        let time = self.time(
+            &self.ability(cooldown.ability).0.cooldown.as_ref()?.time,
+            frame,
+        );
+        frame.lacking = false;
+        time.filter(|&time| time > Time::ZERO)
+    }
+
+    fn store_cooldown(&mut self, actor: ActorId, cooldown: CooldownState, is_new_due: bool) {
+        let cooldowns = &mut self.store.actors[actor].cooldowns;
+        match cooldowns.binary_search_by_key(&cooldown.group, |it| it.group) {
+            Ok(at) => cooldowns[at] = cooldown,
+            Err(at) => cooldowns.insert(at, cooldown),
+        }
+        if is_new_due {
+            self.set_cooldown_timer(actor, &cooldown);
+        }
+        self.cooldowns_changed(actor);
+    }
+
+    pub(super) fn set_cooldown_timer(&mut self, actor: ActorId, cooldown: &CooldownState) {
+        if cooldown.spent > 0 {
+            self.store.timers.set(
+                cooldown.due,
+                TimerKind::Cooldown,
+                actor.index,
+                Age(cooldown.group),
+                0,
+            );
+        }
+    }
+
+    fn cooldowns_changed(&mut self, actor: ActorId) {
+        self.set_queue_timer(actor);
+        self.notify(&self.plan.wiring.abilities);
+        self.settle(actor);
+    }
+
+    /// A charge is back, and the next starts in full.
+    pub(super) fn return_charge(&mut self, actor: ActorId, mut cooldown: CooldownState) {
+        let now = self.store.now;
+        (cooldown.spent, cooldown.due) = (cooldown.spent - 1, cooldown.due.min(now));
+        if cooldown.spent > 0 {
+            let vars = self.ability(cooldown.ability).1.vars;
+            let block = self.store.values.allocate(vars, 0.0);
+            let cause = Some(Cause::Ability(cooldown.ability));
+            let mut frame = Frame {
+                level: cooldown.level,
+                cause,
+                vars: block,
+                lets: block,
+                in_ability: true,
+                ..Frame::of(actor)
+            };
+            match self.recharge_time(&cooldown, &mut frame) {
+                Some(time) => (cooldown.since, cooldown.due) = (now, now + time),
+                None => cooldown.spent = 0,
+            }
+            self.store.values.release(block, vars);
+        }
+        self.store_cooldown(actor, cooldown, true);
+    }
+
+    /// Changes the time that remains of the charge that is coming back. Says whether one was.
+    pub fn modify_cooldown(
+        &mut self,
+        actor: ActorId,
+        group: u32,
+        operation: Operation,
+        value: f64,
+    ) -> bool {
+        let Some(&cooldown) = self.store.actors[actor]
+            .cooldown(group)
+            .filter(|it| it.spent > 0)
+        else {
+            return false;
+        };
+        let now = self.store.now;
+        match Time::from_seconds(Channel::single(
+            (cooldown.due - now).seconds(),
+            operation,
+            value,
+            1,
+        )) {
+            Time::ZERO => self.return_charge(actor, cooldown),
+            left => self.store_cooldown(
+                actor,
+                CooldownState {
+                    due: now + left,
+                    ..cooldown
+                },
+                true,
+            ),
+        }
+        true
+    }
+
+    pub(super) fn start_global_cooldown(&mut self, place: ActivationRef, frame: &mut Frame) {
+        let state = &self.store.activations[place].state;
+        let (actor, lateness, (def, _)) =
+            (frame.holder, state.lateness, self.ability(state.ability));
+        if let Some(time) = def
+            .global_cooldown
+            .as_ref()
+            .and_then(|time| self.time(time, frame))
+        {
+            let ends = &mut self.store.actors[actor].global_cooldown;
+            *ends = (self.store.now - lateness).max(*ends) + time;
+            self.cooldowns_changed(actor);
+        }
+        frame.lacking = false;
+    }
+}

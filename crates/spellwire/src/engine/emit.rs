@@ -1,0 +1,148 @@
+//! Effects that travel: handed to the game, or flown by the world itself.
+
+use super::{Engine, Frame, Made};
+use crate::rules::Emit;
+use crate::state::{Age, FlightState};
+use crate::store::TimerKind;
+use crate::{ActorId, EffectSpec, Emitted, EventKind, FaultKind, Time, limits};
+
+impl Engine<'_> {
+    pub(super) fn emit(&mut self, emit: &Emit, source: ActorId, frame: &mut Frame) {
+        if self.store.takes_emits && self.store.predicting {
+            return;
+        }
+        if self.store.takes_emits && frame.targets.is_empty() {
+            self.emit_at(emit, source, frame);
+        }
+        for at in 0..frame.targets.len() {
+            if self.store.actors.contains(frame.targets[at]) && self.spend(frame.holder) {
+                frame.target = Some(frame.targets[at]);
+                self.emit_at(emit, source, frame);
+            }
+        }
+        frame.target = None;
+    }
+
+    fn emit_at(&mut self, emit: &Emit, source: ActorId, frame: &mut Frame) -> Option<()> {
+        let speed = emit
+            .speed
+            .as_ref()
+            .map(|speed| self.value(speed, frame).ok_or(()))
+            .transpose()
+            .ok()?;
+        let on = frame.target.unwrap_or(frame.holder);
+        if self.store.takes_emits {
+            let made = self.make_from_step(&emit.making, source, on, frame)?;
+            let emitted = Emitted {
+                kind: emit.kind.clone(),
+                effect: self.export(made),
+                target: frame.target,
+                point: frame.point,
+                speed,
+            };
+            self.raise(
+                frame.holder,
+                frame.key,
+                EventKind::Emitted(Box::new(emitted)),
+            );
+            return Some(());
+        }
+        let flight = match speed.zip(emit.speed.as_ref()) {
+            Some((speed, formula)) if speed <= 0.0 => {
+                self.bad_value(formula, frame.holder, speed);
+                return None;
+            }
+            Some((speed, _)) => Time::from_seconds(
+                self.position(frame.holder)?.distance(self.position(on)?) / speed,
+            ),
+            None => Time::ZERO,
+        };
+        let made = self.make_from_step(&emit.making, source, on, frame)?;
+        if flight == Time::ZERO {
+            self.apply(on, made);
+        } else {
+            self.fly(on, made, self.store.now + flight);
+        }
+        Some(())
+    }
+
+    /// Turns a made effect into one that the game can keep.
+    pub fn export(&mut self, made: Made) -> EffectSpec {
+        let vars = self.take_vars(&made);
+        let Made {
+            effect,
+            source,
+            level,
+            stacks,
+            context,
+            ..
+        } = made;
+        EffectSpec {
+            effect,
+            source: Some(source),
+            level,
+            stacks,
+            params: Vec::new(),
+            context,
+            made: Some(vars),
+        }
+    }
+
+    fn fly(&mut self, on: ActorId, made: Made, due: Time) {
+        let (def, _) = self.effect(made.effect);
+        let mut vars = self.work.spare_vars.pop().unwrap_or_default();
+        vars.clear();
+        vars.extend_from_slice(self.store.values.slice(made.vars, def.slots.count()));
+        self.discard(&made);
+        if self.store.actors[on].flights.len() >= limits::FLIGHTS_PER_ACTOR {
+            let message = format!(
+                "{:?} was lost: at most {} effects fly at one actor",
+                def.name,
+                limits::FLIGHTS_PER_ACTOR
+            );
+            return self.fault(on, FaultKind::Limit, message);
+        }
+        let Made {
+            effect,
+            source,
+            level,
+            stacks,
+            key,
+            context,
+            ..
+        } = made;
+        self.store.actors[on].flights.push(FlightState {
+            due,
+            effect,
+            source,
+            level,
+            stacks,
+            key,
+            context,
+            vars,
+        });
+        self.store
+            .timers
+            .set(due, TimerKind::Landing, on.index, Age(0), 0);
+    }
+
+    /// Lands the effects that are due on an actor, in the order of their launch.
+    pub(super) fn land(&mut self, on: ActorId, due: Time) {
+        while let Some(at) = self.store.actors[on]
+            .flights
+            .iter()
+            .position(|flight| flight.due == due)
+        {
+            let flight = self.store.actors[on].flights.remove(at);
+            let made = Made {
+                stacks: flight.stacks,
+                key: flight.key,
+                ..self.blank(flight.effect, flight.source, flight.level, &flight.context)
+            };
+            self.put_vars(&made, &flight.vars);
+            self.work.spare_vars.push(flight.vars);
+            self.apply(on, made);
+            self.end_chain();
+        }
+    }
+}

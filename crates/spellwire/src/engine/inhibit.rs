@@ -1,0 +1,168 @@
+//! Inhibition: `active_if` and `strongest`.
+
+use smallvec::SmallVec;
+
+use super::Engine;
+use crate::formula::truth;
+use crate::store::{Due, InstanceRef};
+use crate::{ActorId, EventKind, FaultKind};
+
+/// The most passes over an actor's conditions before one that keeps changing is pinned.
+const MOST_PASSES: usize = 256;
+
+impl Engine<'_> {
+    /// Tests conditions until no instance changes any more.
+    pub(super) fn rest_inhibition(&mut self, actor: ActorId) {
+        let allowed = MOST_PASSES.min(self.store.actors[actor].notable.len() + 4);
+        let mut passes = 0;
+        while std::mem::take(&mut self.work.recheck_conditions) {
+            let seen = self.work.flipped.len();
+            self.test_conditions(actor);
+            passes += 1;
+            if passes >= allowed && self.work.flipped.len() > seen {
+                self.pin_restless(actor, seen);
+                // One more pass shows whether that was the cause.
+                passes = allowed - 2;
+            }
+        }
+        let body = &self.store.actors[actor];
+        if !body.notable.is_empty() || !body.activations.is_empty() {
+            self.make_due(actor, Due::CONDITIONS);
+        }
+    }
+
+    fn test_conditions(&mut self, actor: ActorId) {
+        let mut contenders = SmallVec::<[(u32, f64, InstanceRef); 8]>::new();
+        for at in 0..self.store.actors[actor].notable.len() {
+            let place = self.store.actors[actor].notable[at];
+            let (def, plan) = self.effect(self.store.instances[place].effect);
+            let Some(restless) = plan.restless else {
+                continue;
+            };
+            let mut frame = self.instance_frame(place);
+            let eligible = !truth(self.store.values[(frame.vars, restless)])
+                && def.active_if.as_ref().is_none_or(|condition| {
+                    self.value(condition, &mut frame)
+                        .map_or(self.store.instances[place].eligible, truth)
+                });
+            self.store.instances[place].eligible = eligible;
+            let strength = def
+                .strongest
+                .as_ref()
+                .zip(plan.strength)
+                .filter(|_| eligible)
+                .map(|(strongest, slot)| {
+                    (
+                        strongest.group,
+                        self.follow(&strongest.value, frame.vars, slot, &mut frame),
+                    )
+                });
+            match strength {
+                Some((group, value)) if !value.is_nan() => contenders.push((group, value, place)),
+                _ => self.flip(actor, place, eligible && strength.is_none()),
+            }
+        }
+        // The sort is stable, so of equals the oldest comes first.
+        contenders.sort_by(|a, b| a.0.cmp(&b.0).then(b.1.total_cmp(&a.1)));
+        for (at, &(group, _, place)) in contenders.iter().enumerate() {
+            self.flip(actor, place, at == 0 || contenders[at - 1].0 != group);
+        }
+    }
+
+    fn flip(&mut self, actor: ActorId, place: InstanceRef, active: bool) {
+        if self.store.instances[place].active != active {
+            self.set_active(place, active);
+            self.work.flipped.push(place);
+            self.refresh_stale(actor);
+        }
+    }
+
+    /// Inhibits for good the oldest instance that changed in the last pass and can change others.
+    fn pin_restless(&mut self, actor: ActorId, from: usize) {
+        let latest = &self.work.flipped[from..];
+        let has_influence = |place: &&InstanceRef| {
+            let (def, plan) = self.effect(self.store.instances[**place].effect);
+            !plan.terms.is_empty()
+                || def
+                    .grants
+                    .iter()
+                    .flat_map(|&tag| self.defs.tags.lineage(tag))
+                    .any(|tag| !self.plan.wiring.tags[tag.index()].is_empty())
+        };
+        let place = *latest.iter().find(has_influence).unwrap_or(&latest[0]);
+        let instance = &self.store.instances[place];
+        let (def, plan) = self.effect(instance.effect);
+        if let Some(slot) = plan.restless {
+            self.store.values[(instance.vars, slot)] = 1.0;
+        }
+        self.recheck_conditions();
+        self.fault(
+            actor,
+            FaultKind::NeverRests,
+            format!(
+                "{:?} keeps switching itself on and off, so it stays inhibited",
+                def.name
+            ),
+        );
+    }
+
+    /// Makes an instance's modifiers and tags count, or stop counting.
+    #[inline]
+    pub(super) fn set_active(&mut self, place: InstanceRef, active: bool) {
+        let instance = &mut self.store.instances[place];
+        instance.active = active;
+        let (holder, stacks, effect) = (instance.holder, instance.stacks, instance.effect);
+        let (before, after) = if active { (0, stacks) } else { (stacks, 0) };
+        self.recount_terms(place, before, after);
+        self.touch_terms(place);
+        self.count_tags(holder, &self.effect(effect).0.grants, active);
+    }
+
+    /// Acts on the outcome of inhibition, whatever states it passed through.
+    pub(super) fn announce_flips(&mut self) {
+        let mut flipped = std::mem::take(&mut self.work.flipped);
+        flipped.sort_unstable_by_key(|&place| self.store.instances[place].age);
+        for place in flipped.drain(..) {
+            let instance = &mut self.store.instances[place];
+            let (active, holder) = (instance.active, instance.holder);
+            let was = instance.announced.replace(active);
+            if was.unwrap_or(false) != active {
+                instance.resuming = active && was.is_some();
+                if instance.resuming {
+                    self.make_due(holder, Due::RESUME);
+                }
+                self.announce_activity(place, active);
+            }
+        }
+        self.work.flipped = flipped;
+    }
+
+    /// Starts or stops an instance's looping cue, its grants of abilities and its aura.
+    #[inline]
+    pub(super) fn announce_activity(&mut self, place: InstanceRef, active: bool) {
+        let instance = &self.store.instances[place];
+        let (holder, key, age, (def, _)) = (
+            instance.holder,
+            instance.key,
+            instance.age,
+            self.effect(instance.effect),
+        );
+        if let Some(cue) = def.cue {
+            self.raise(
+                holder,
+                key,
+                if active {
+                    EventKind::CueAdded { cue }
+                } else {
+                    EventKind::CueRemoved { cue }
+                },
+            );
+        }
+        if !def.abilities.is_empty() {
+            self.recheck_grants();
+        }
+        if def.aura.is_some() && !active {
+            self.release_aura((holder, age));
+        }
+    }
+}

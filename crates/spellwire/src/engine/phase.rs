@@ -1,0 +1,178 @@
+//! Moving a match from phase to phase.
+
+use smallvec::SmallVec;
+
+use super::{Engine, Frame};
+use crate::rules::PhaseDef;
+use crate::{ActorId, Event, EventKind, PhaseId, Time};
+
+impl<'r> Engine<'r> {
+    fn phase(&self) -> &'r PhaseDef {
+        &self.defs.phases.phases[self.store.phases.current.index()]
+    }
+
+    /// Whether the phase stays for want of a release, or for a task.
+    fn is_held(&self) -> bool {
+        let (def, phases) = (self.phase(), &self.store.phases);
+        let wants_release = def.hold || def.duration.is_some() || def.until.is_some();
+        phases.current == self.defs.phases.abort()
+            || wants_release && !phases.released
+            || phases.tasks.iter().any(|task| task.phase == phases.current)
+    }
+
+    pub(super) fn check_phase(&mut self) {
+        let (now, rate) = (self.store.now, self.defs.tick_rate);
+        if now < self.store.phases.next_check {
+            return;
+        }
+        if let Some(every) = self
+            .defs
+            .phases
+            .check_every
+            .map(|every| every.micros().max(1))
+        {
+            self.store.phases.next_check =
+                Time::from_micros((now.micros() / every + 1).saturating_mul(every));
+        }
+        let (mut entered, mut from) = (SmallVec::<[PhaseId; 16]>::new(), now);
+        loop {
+            let ends = self.store.phases.ends;
+            if ends <= now && !self.store.phases.released && rate.tick_at(ends) == self.store.tick {
+                from = ends;
+            }
+            if !self.store.phases.released {
+                let until = self.phase().until.as_ref();
+                self.store.phases.released = ends <= now
+                    || until
+                        .is_some_and(|until| self.holds(until, &mut Frame::of(ActorId::NOBODY)));
+            }
+            if self.is_held() {
+                break;
+            }
+            let next = self.next_phase();
+            if entered.contains(&next) {
+                break;
+            }
+            entered.push(next);
+            self.enter_phase(next, from);
+        }
+        self.end_action();
+    }
+
+    fn next_phase(&mut self) -> PhaseId {
+        let chosen = self
+            .phase()
+            .next
+            .iter()
+            .find(|(_, when)| self.allows(when.as_ref(), &mut Frame::of(ActorId::NOBODY)));
+        let in_order = PhaseId(self.store.phases.current.0 + 1);
+        chosen.map_or(
+            if in_order == self.defs.phases.abort() {
+                self.defs.phases.restart
+            } else {
+                in_order
+            },
+            |&(phase, _)| phase,
+        )
+    }
+
+    /// Enters a phase at once, unless it is the current one.
+    pub fn set_phase(&mut self, phase: PhaseId) {
+        if phase != self.store.phases.current {
+            self.enter_phase(phase, self.store.now);
+        }
+    }
+
+    /// `from` is the time that the phase's `duration` counts from.
+    fn enter_phase(&mut self, phase: PhaseId, from: Time) {
+        let (now, aborting, phases) = (
+            self.store.now,
+            phase == self.defs.phases.abort(),
+            &mut self.store.phases,
+        );
+        let left = phases.current;
+        phases.tasks.retain(|task| task.phase != left && !aborting);
+        for task in phases.tasks.iter_mut().filter(|task| task.phase == phase) {
+            task.deadline = now + task.timeout.unwrap_or(Time::NEVER);
+        }
+        self.push_event(Event {
+            actor: None,
+            key: None,
+            kind: EventKind::Phase { phase },
+        });
+        self.follow_phase(phase);
+        self.start_phase_clock(from);
+        let on_enter = &self.phase().on_enter;
+        if !on_enter.steps.is_empty() {
+            for actor in self.store.actors.ids_in_spawn_order() {
+                self.run_list(on_enter, Frame::of(actor));
+                self.end_action();
+            }
+        }
+    }
+
+    pub fn start_phase_clock(&mut self, from: Time) {
+        let duration = self
+            .phase()
+            .duration
+            .as_ref()
+            .and_then(|duration| self.time(duration, &mut Frame::of(ActorId::NOBODY)));
+        (self.store.phases.ends, self.store.phases.released) =
+            (from + duration.unwrap_or(Time::NEVER), false);
+    }
+
+    /// Makes a phase the current one for the formulas that read it.
+    pub fn follow_phase(&mut self, phase: PhaseId) {
+        self.store.phases.current = phase;
+        if !self.plan.wiring.phase.is_empty() {
+            for actor in self.store.actors.ids_in_spawn_order() {
+                self.notify(&self.plan.wiring.phase);
+                self.settle(actor);
+                self.end_action();
+            }
+        }
+    }
+
+    #[inline]
+    pub fn time_out_tasks(&mut self) {
+        if let Some(task) = self
+            .store
+            .phases
+            .tasks
+            .iter()
+            .find(|task| task.deadline <= self.store.now)
+        {
+            self.push_event(Event {
+                actor: None,
+                key: None,
+                kind: EventKind::TaskTimedOut { task: task.id },
+            });
+            self.store.phases.tasks.clear();
+            self.set_phase(self.defs.phases.abort());
+        }
+    }
+
+    /// The first time at which the phase may change with no action of the game.
+    pub(super) fn next_phase_time(&self) -> Option<Time> {
+        let phases = &self.store.phases;
+        let may_turn = !self.is_held() || !phases.released && self.phase().until.is_some();
+        let turn = if may_turn {
+            Time::ZERO
+        } else if phases.released {
+            Time::NEVER
+        } else {
+            phases.ends
+        };
+        // Each check moves the next one on, so none of them may be skipped.
+        let check = if self.defs.phases.check_every.is_some() {
+            phases.next_check
+        } else {
+            turn
+        };
+        let deadlines = phases.tasks.iter().map(|task| task.deadline);
+        deadlines
+            .chain([check])
+            .min()
+            .filter(|&time| time != Time::NEVER && !self.store.predicting)
+    }
+}

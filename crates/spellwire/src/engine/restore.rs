@@ -1,0 +1,122 @@
+//! Building an actor from plain data, with no events and no steps.
+
+use super::Engine;
+use super::settle::insert_sorted;
+use crate::ActorId;
+use crate::state::{ActivationState, ActorState, Age, InstanceState};
+use crate::store::{Instance, TimerKind};
+
+impl Engine<'_> {
+    /// Gives a living actor a state that has been checked against the rules.
+    pub fn restore(&mut self, id: ActorId, state: &ActorState) {
+        self.empty(id);
+        let row = self.store.actors.row_of(id);
+        let actor = &mut self.store.actors[id];
+        (
+            actor.team,
+            actor.player,
+            actor.next_age,
+            actor.global_cooldown,
+        ) = (
+            state.team,
+            state.player,
+            state.next_age,
+            state.global_cooldown,
+        );
+        actor.own_tags.clone_from(&state.tags);
+        actor.own_grants.clone_from(&state.grants);
+        actor.cooldowns.clone_from(&state.cooldowns);
+        actor.flights.clone_from(&state.flights);
+        actor.queued = state.queued.clone().map(Box::new);
+        self.store
+            .values
+            .slice_mut(row, state.values.len())
+            .copy_from_slice(&state.values);
+        for &(tag, count) in &state.tags {
+            self.count_tag(id, tag, count.try_into().unwrap_or(i32::MAX));
+        }
+        state
+            .effects
+            .iter()
+            .for_each(|instance| self.restore_instance(id, instance));
+        state
+            .activations
+            .iter()
+            .for_each(|activation| self.restore_activation(id, activation));
+        state
+            .cooldowns
+            .iter()
+            .for_each(|cooldown| self.set_cooldown_timer(id, cooldown));
+        for flight in &state.flights {
+            self.store
+                .timers
+                .set(flight.due, TimerKind::Landing, id.index, Age(0), 0);
+        }
+        self.collect_grants(id, false);
+        self.set_queue_timer(id);
+        if self.plan.wiring.all_clocked {
+            insert_sorted(&mut self.store.clocked, id);
+        }
+        self.forget_changes();
+        self.store.actors.mark_changed(id);
+    }
+
+    fn empty(&mut self, id: ActorId) {
+        while let Some(place) = self.store.actors[id].newest {
+            self.unlink(place);
+        }
+        let actor = &mut self.store.actors[id];
+        for place in actor.activations.drain(..) {
+            self.store.activations[place].over = true;
+            self.work.retired_activations.push(place);
+        }
+        actor.terms.clear();
+        actor.tags.clear();
+        self.store.auras.retain(|aura| aura.owner.0 != id);
+        self.end_chain();
+    }
+
+    fn restore_instance(&mut self, holder: ActorId, state: &InstanceState) {
+        let vars = self.store.values.allocate_from(&state.vars);
+        let place = self.store.instances.insert(Instance {
+            holder,
+            source: state.source,
+            effect: state.effect,
+            age: state.age,
+            applied: state.applied,
+            stacks: state.stacks,
+            level: state.level,
+            expires: state.expires,
+            duration: state.duration,
+            next_execution: state.next_execution,
+            period: state.period,
+            key: state.key,
+            vars,
+            extra: None,
+            older: None,
+            newer: None,
+            active: state.active,
+            eligible: state.eligible,
+            announced: Some(state.active),
+            resuming: false,
+            released: false,
+            held: state.held_by.is_some(),
+            gone: false,
+        });
+        self.store.set_extra(place, &state.context, state.held_by);
+        self.link(place);
+        if state.active {
+            self.recount_terms(place, 0, state.stacks);
+            self.count_tags(holder, &self.effect(state.effect).0.grants, true);
+        }
+    }
+
+    fn restore_activation(&mut self, holder: ActorId, state: &ActivationState) {
+        let vars = self.store.values.allocate_from(&state.vars);
+        let place = self.new_activation(holder, state.ability, vars);
+        self.store.activations[place].state.copy_from(state, &[]);
+        self.count_tags(holder, &self.ability(state.ability).0.grants, true);
+        self.watch_targets(place);
+        (0..state.strands.len() as u32).for_each(|strand| self.set_wait_timer(place, strand));
+    }
+}

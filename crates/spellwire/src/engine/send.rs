@@ -1,0 +1,148 @@
+//! Gameplay events: to handlers, then to waiting tasks, then to triggered abilities.
+
+use std::cmp::Reverse;
+
+use smallvec::SmallVec;
+
+use super::{Engine, Frame, Request};
+use crate::state::Cause;
+use crate::store::InstanceRef;
+use crate::{ActorId, Context, PredictionKey, TagId, Target};
+
+/// An event on its way through those who listen.
+pub(crate) struct Message<'a> {
+    pub event: TagId,
+    pub other: ActorId,
+    pub cause: Option<Cause>,
+    pub key: Option<PredictionKey>,
+    pub amount: &'a mut f64,
+    pub context: &'a mut Context,
+}
+
+impl Engine<'_> {
+    /// Sends a step's event. Without a value, it lends the frame's `amount` and context.
+    pub fn send_from(
+        &mut self,
+        on: ActorId,
+        event: TagId,
+        value: Option<f64>,
+        source: ActorId,
+        frame: &mut Frame,
+    ) {
+        let other = if on == frame.holder {
+            source
+        } else {
+            frame.holder
+        };
+        let (cause, key) = (frame.cause, frame.key_for(on));
+        match value {
+            None => self.send(
+                on,
+                Message {
+                    event,
+                    other,
+                    cause,
+                    key,
+                    amount: &mut frame.amount,
+                    context: &mut frame.context,
+                },
+            ),
+            Some(mut amount) => self.send(
+                on,
+                Message {
+                    event,
+                    other,
+                    cause,
+                    key,
+                    amount: &mut amount,
+                    context: &mut frame.context.clone(),
+                },
+            ),
+        }
+    }
+
+    fn send(&mut self, on: ActorId, mut message: Message<'_>) {
+        let name = &self.defs.tags.names()[message.event.index()];
+        self.nested(on, name, |engine| {
+            let waiting = engine.waiting_for_event(on, message.event);
+            for (_, place, handler) in engine.handlers_of(on, message.event) {
+                engine.run_handler(place, handler, &mut message);
+            }
+            for waiter in waiting {
+                engine.wake_for_event(waiter, &message);
+            }
+            engine.trigger(on, &message);
+        });
+    }
+
+    fn handlers_of(
+        &self,
+        on: ActorId,
+        event: TagId,
+    ) -> SmallVec<[(Reverse<i32>, InstanceRef, usize); 8]> {
+        let mut found = SmallVec::<[_; 8]>::new();
+        for &place in &self.store.actors[on].notable {
+            let instance = &self.store.instances[place];
+            let handlers = self.effect(instance.effect).0.handlers.iter().enumerate();
+            let listening = handlers.filter(|(_, handler)| {
+                instance.active && self.defs.tags.is_under(event, handler.event)
+            });
+            found.extend(listening.map(|(at, handler)| (Reverse(handler.priority), place, at)));
+        }
+        found.sort_by_key(|&(priority, ..)| priority);
+        found
+    }
+
+    fn run_handler(&mut self, place: InstanceRef, at: usize, message: &mut Message<'_>) {
+        let instance = &self.store.instances[place];
+        let (def, plan) = self.effect(instance.effect);
+        let (handler, now) = (&def.handlers[at], self.store.now);
+        let ready_at = plan.handler_cooldowns[at].map(|slot| (instance.vars, slot));
+        let is_cooling =
+            ready_at.is_some_and(|ready_at| self.store.values[ready_at] > now.micros() as f64);
+        if !instance.active
+            || is_cooling
+            || self.work.cut
+            || self.work.running_handlers.contains(&(place, at))
+        {
+            return;
+        }
+        let mut frame = Frame {
+            other: Some(message.other),
+            amount: *message.amount,
+            event_cause: message.cause,
+            context: std::mem::take(message.context),
+            ..self.instance_frame(place)
+        };
+        if self.allows(handler.when.as_ref(), &mut frame) {
+            self.store.actors.mark_changed(frame.holder);
+            if let Some((ready_at, cooldown)) = ready_at.zip(handler.cooldown.as_ref())
+                && let Some(time) = self.time(cooldown, &mut frame)
+            {
+                self.store.values[ready_at] = (now + time).micros() as f64;
+            }
+            self.work.running_handlers.push((place, at));
+            self.run_steps_of(&handler.steps, &mut frame);
+            self.work.running_handlers.pop();
+        }
+        (*message.amount, *message.context) = (frame.amount, std::mem::take(&mut frame.context));
+        self.close(frame);
+    }
+
+    fn trigger(&mut self, on: ActorId, message: &Message<'_>) {
+        for &ability in &self.plan.triggered[message.event.index()] {
+            if self.store.actors[on].level_of(ability).is_some() {
+                let request = Request {
+                    target: Target::actor(message.other),
+                    key: message.key,
+                    amount: *message.amount,
+                    context: message.context.clone(),
+                    cause: message.cause,
+                    other: Some(message.other),
+                    ..Request::new(ability)
+                };
+                self.activate(on, request);
+            }
+        }
+    }
+}

@@ -1,0 +1,269 @@
+//! Running an activation's program. Its main line and each branch of a fork are *strands*.
+
+use std::ops::Range;
+
+use smallvec::SmallVec;
+
+use super::steps::Flow;
+use super::{Engine, Frame};
+use crate::rules::{AbilityPlan, Awaited, Instruction, Op};
+use crate::state::{Strand, StrandStatus};
+use crate::store::ActivationRef;
+use crate::{EventKind, FaultKind, limits};
+
+/// How many passes each loop, by its position, has made since it was entered in this instant.
+type Passes = SmallVec<[(u32, u32); 4]>;
+
+impl Engine<'_> {
+    pub(super) fn strand(&mut self, place: ActivationRef, strand: u32) -> &mut Strand {
+        &mut self.store.activations[place].state.strands[strand as usize]
+    }
+
+    /// Lets a strand go on from a position: at once or, if its activation is in the middle of a
+    /// step, as soon as that step is done.
+    pub(super) fn resume(&mut self, place: ActivationRef, strand: u32, position: u32) {
+        if self.store.activations[place].over {
+            return;
+        }
+        *self.strand(place, strand) = Strand {
+            status: StrandStatus::Ready,
+            position,
+            ..Strand::default()
+        };
+        let activation = &mut self.store.activations[place];
+        match activation.running {
+            // Those that were woken earlier in the same step stay nearer the top.
+            Some(floor) => activation
+                .runnable
+                .insert(floor.min(activation.runnable.len()), strand),
+            None => {
+                activation.runnable.push(strand);
+                self.run_activation(place);
+            }
+        }
+    }
+
+    fn run_activation(&mut self, place: ActivationRef) {
+        let mut frame = self.activation_frame(place);
+        let (_, plan) = self.ability(self.store.activations[place].state.ability);
+        let (mut passes, mut flow) = (Passes::new(), Flow::Next);
+        self.store.actors.mark_changed(frame.holder);
+        while flow == Flow::Next
+            && let Some((strand, position)) = self.next_runnable(place)
+        {
+            let instruction = &plan.program[position as usize];
+            let state = &self.store.activations[place].state;
+            (frame.amount, frame.waited, frame.other, frame.event_cause) =
+                (state.amount, state.waited, state.other, state.cause);
+            frame.index = instruction
+                .index
+                .map_or(0.0, |slot| self.store.values[(frame.vars, slot)]);
+            let amount = frame.amount;
+            flow =
+                self.run_instruction(plan, (place, strand), instruction, &mut passes, &mut frame);
+            self.keep(place, amount, &frame);
+        }
+        self.store.activations[place].running = None;
+        self.close(frame);
+        match flow {
+            Flow::Next => {}
+            Flow::Stall => self.store.activations[place].state.stalled = true,
+            Flow::Stop | Flow::Cancel => self.end_activation(place, flow == Flow::Cancel),
+        }
+    }
+
+    fn next_runnable(&mut self, place: ActivationRef) -> Option<(u32, u32)> {
+        let activation = &mut self.store.activations[place];
+        while let Some(&strand) = activation.runnable.last().filter(|_| !activation.over) {
+            let Strand {
+                status, position, ..
+            } = activation.state.strands[strand as usize];
+            if status == StrandStatus::Ready {
+                activation.running = Some(activation.runnable.len());
+                return Some((strand, position));
+            }
+            activation.runnable.pop();
+        }
+        None
+    }
+
+    /// Keeps what a step changed in the frame.
+    pub(super) fn keep(&mut self, place: ActivationRef, amount_before: f64, frame: &Frame) {
+        let activation = &mut self.store.activations[place];
+        let state = &mut activation.state;
+        if frame.amount != amount_before {
+            state.amount = frame.amount;
+        }
+        state.point = frame.point;
+        if state.context != frame.context {
+            state.context = frame.context.clone();
+        }
+        if state.targets != frame.targets && !activation.over {
+            state.targets.clone_from(&frame.targets);
+            self.watch_targets(place);
+            if self
+                .ability(self.store.activations[place].state.ability)
+                .1
+                .conditional
+            {
+                self.notify(&self.plan.wiring.foreign);
+                self.recheck_conditions();
+                self.settle(frame.holder);
+            }
+        }
+    }
+
+    fn run_instruction(
+        &mut self,
+        plan: &AbilityPlan,
+        (place, strand): (ActivationRef, u32),
+        instruction: &Instruction,
+        passes: &mut Passes,
+        frame: &mut Frame,
+    ) -> Flow {
+        if !self.spend(frame.holder) {
+            return Flow::Cancel;
+        }
+        let (here, mut next) = (self.strand(place, strand).position, instruction.next);
+        let mut flow = Flow::Next;
+        match &instruction.op {
+            _ if !self.allows(instruction.when.as_ref(), frame) => {}
+            Op::Do(step) => flow = self.run_step(step, frame),
+            Op::Wait(wait) => flow = self.begin_wait(place, strand, wait, frame),
+            Op::Repeat { count, counter } => {
+                let count = count.as_ref().map_or(Some(f64::INFINITY), |count| {
+                    self.value(count, frame).map(libm::floor)
+                });
+                if let Some(count) = count.filter(|&count| count >= 1.0) {
+                    self.store.values[(frame.vars, counter.index)] = 0.0;
+                    self.store.values[(frame.vars, counter.count)] = count;
+                    passes.retain(|&mut (body, _)| body != here + 1);
+                    next = here + 1;
+                }
+            }
+            Op::Again { body, counter } => {
+                self.store.values[(frame.vars, counter.index)] += 1.0;
+                if self.store.values[(frame.vars, counter.index)]
+                    < self.store.values[(frame.vars, counter.count)]
+                {
+                    next = *body;
+                    flow = self.count_pass(*body, passes, frame);
+                }
+            }
+            Op::Fork { branches, .. } => self.fork(plan, place, strand, branches),
+            Op::End => flow = self.end_strand(plan, place, strand),
+        }
+        if frame.lacking {
+            return Flow::Stall;
+        }
+        let running = self.strand(place, strand);
+        if running.status == StrandStatus::Ready && flow != Flow::Stall {
+            running.position = next;
+        }
+        flow
+    }
+
+    fn count_pass(&mut self, body: u32, passes: &mut Passes, frame: &Frame) -> Flow {
+        let at = passes
+            .iter()
+            .position(|&(other, _)| other == body)
+            .unwrap_or_else(|| {
+                passes.push((body, 0));
+                passes.len() - 1
+            });
+        passes[at].1 += 1;
+        if passes[at].1 < limits::LOOP_PASSES {
+            Flow::Next
+        } else {
+            self.cut_loop(frame)
+        }
+    }
+
+    #[cold]
+    pub(super) fn cut_loop(&mut self, frame: &Frame) -> Flow {
+        let name = frame.activation.map_or("", |place| {
+            &self
+                .ability(self.store.activations[place].state.ability)
+                .0
+                .name
+        });
+        let message = format!(
+            "a loop of {name:?} made {} passes without waiting, so it is cut",
+            limits::LOOP_PASSES
+        );
+        self.fault(frame.holder, FaultKind::Limit, message);
+        Flow::Cancel
+    }
+
+    fn fork(&mut self, plan: &AbilityPlan, place: ActivationRef, parent: u32, branches: &[u32]) {
+        self.strand(place, parent).status = StrandStatus::Joining;
+        for &branch in branches.iter().rev() {
+            let position = plan.strands[branch as usize].span.start;
+            *self.strand(place, branch) = Strand {
+                status: StrandStatus::Ready,
+                position,
+                ..Strand::default()
+            };
+            self.store.activations[place].runnable.push(branch);
+        }
+    }
+
+    fn end_strand(&mut self, plan: &AbilityPlan, place: ActivationRef, strand: u32) -> Flow {
+        *self.strand(place, strand) = Strand::default();
+        let Some((parent, fork)) = plan.strands[strand as usize].parent else {
+            return Flow::Stop;
+        };
+        let Instruction {
+            op:
+                Op::Fork {
+                    race,
+                    branches,
+                    within,
+                },
+            next,
+            ..
+        } = &plan.program[fork as usize]
+        else {
+            return Flow::Stop;
+        };
+        if *race
+            || branches
+                .iter()
+                .all(|&branch| self.strand(place, branch).status == StrandStatus::Idle)
+        {
+            self.halt(place, within.clone());
+            *self.strand(place, parent) = Strand {
+                status: StrandStatus::Ready,
+                position: *next,
+                ..Strand::default()
+            };
+            let runnable = &mut self.store.activations[place].runnable;
+            runnable.retain(|&other| other != parent && !within.contains(&other));
+            runnable.push(parent);
+        }
+        Flow::Next
+    }
+
+    /// Stops some strands where they are, and the casts among them.
+    pub(super) fn halt(&mut self, place: ActivationRef, strands: Range<u32>) {
+        let activation = &self.store.activations[place];
+        let (actor, ability, key) = (
+            activation.holder,
+            activation.state.ability,
+            activation.state.key,
+        );
+        for strand in strands {
+            let Strand {
+                status, position, ..
+            } = std::mem::take(self.strand(place, strand));
+            let awaited = self
+                .ability(ability)
+                .1
+                .wait_at(position)
+                .map(|wait| &wait.awaited);
+            if status == StrandStatus::Waiting && matches!(awaited, Some(Awaited::Cast(_))) {
+                self.raise(actor, key, EventKind::CastStopped { ability });
+            }
+        }
+    }
+}

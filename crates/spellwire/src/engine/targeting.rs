@@ -1,0 +1,192 @@
+//! Choosing and checking targets: areas, and the data that a player sends.
+
+use super::settle::insert_sorted;
+use super::{Engine, Frame};
+use crate::formula::{Formula, Reading};
+use crate::rules::{Area, Around, Side, TargetStep};
+use crate::{ActorId, FaultKind, Target, Vec3};
+
+/// Which actors an area or an aura takes.
+pub(super) struct Search<'a> {
+    pub centre: Vec3,
+    pub radius: f64,
+    pub side: Side,
+    pub filter: Option<&'a Formula>,
+    pub distinct: bool,
+    pub limit: u32,
+}
+
+impl Side {
+    pub fn accepts(self, same_team: bool) -> bool {
+        self == Self::Any || same_team == (self == Self::Ally)
+    }
+}
+
+impl Engine<'_> {
+    fn is_on_side(&self, side: Side, source: ActorId, actor: ActorId) -> bool {
+        side == Side::Any
+            || side.accepts(
+                self.reader().read_valid(source, Reading::Team, None)
+                    == f64::from(self.store.actors[actor].team.0),
+            )
+    }
+
+    pub(super) fn area(&mut self, area: &Area, frame: &mut Frame) -> Option<()> {
+        if self.store.predicting {
+            frame.lacking = true;
+            return None;
+        }
+        let radius = self.value(&area.radius, frame)?;
+        let limit = self.count(area.limit.as_ref(), u32::MAX, frame)?;
+        let centre = match area.around {
+            Around::Holder => self.position(frame.holder),
+            Around::Point => frame.point,
+            Around::Target => frame
+                .targets
+                .first()
+                .and_then(|&target| self.position(target)),
+        };
+        let found = match centre {
+            Some(centre) => self.search(
+                &Search {
+                    centre,
+                    radius,
+                    side: area.team,
+                    filter: area.filter.as_ref(),
+                    distinct: area.distinct,
+                    limit,
+                },
+                frame,
+            ),
+            None => {
+                let message = format!(
+                    "the area at {} has nothing to be around",
+                    area.radius.place.escape_debug()
+                );
+                self.fault(frame.holder, FaultKind::NoCentre, message);
+                Vec::new()
+            }
+        };
+        self.return_list(std::mem::replace(&mut frame.targets, found));
+        self.note_targets(frame);
+        Some(())
+    }
+
+    /// The actors that a search takes, nearest first, in a spare list.
+    pub(super) fn search(&mut self, search: &Search<'_>, frame: &mut Frame) -> Vec<ActorId> {
+        let (mut found, mut ranking) = (self.spare_list(), std::mem::take(&mut self.work.ranking));
+        self.actors_near(search.centre, search.radius.max(0.0), &mut found);
+        self.work.steps = self.work.steps.saturating_add(found.len() as u32 / 8);
+        for actor in found.drain(..) {
+            let is_repeat = search.distinct
+                && frame.activation.is_some_and(|place| {
+                    self.store.activations[place]
+                        .state
+                        .targeted
+                        .binary_search(&actor)
+                        .is_ok()
+                });
+            if self.store.actors.contains(actor)
+                && !is_repeat
+                && self.is_on_side(search.side, frame.source, actor)
+            {
+                let distance = self
+                    .position(actor)
+                    .map(|position| position.distance(search.centre));
+                ranking.extend(
+                    distance
+                        .filter(|&it| it <= search.radius)
+                        .map(|it| (it, self.store.actors[actor].spawn_order, actor)),
+                );
+            }
+        }
+        ranking.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
+        ranking.dedup();
+        for (.., actor) in ranking.drain(..) {
+            if found.len() < search.limit as usize && self.passes(search.filter, actor, frame) {
+                found.push(actor);
+            }
+        }
+        self.work.ranking = ranking;
+        found
+    }
+
+    pub(super) fn passes(
+        &mut self,
+        filter: Option<&Formula>,
+        actor: ActorId,
+        frame: &mut Frame,
+    ) -> bool {
+        let outer = frame.target.replace(actor);
+        let passes = self.allows(filter, frame);
+        frame.target = outer;
+        passes
+    }
+
+    /// Remembers the frame's targets for a later `distinct` area of its activation.
+    pub(super) fn note_targets(&mut self, frame: &Frame) {
+        if let Some(place) = frame.activation {
+            let state = &mut self.store.activations[place].state;
+            if self.plan.abilities[state.ability.index()].distinct {
+                frame
+                    .targets
+                    .iter()
+                    .for_each(|&target| insert_sorted(&mut state.targeted, target));
+            }
+        }
+    }
+
+    /// Why target data fails a `target` step, if it does. A client passes what it cannot tell.
+    pub(super) fn check_target(
+        &mut self,
+        step: &TargetStep,
+        data: &Target,
+        frame: &mut Frame,
+    ) -> Result<(), &'static str> {
+        let require = |holds: bool, otherwise| if holds { Ok(()) } else { Err(otherwise) };
+        require(!step.point || data.point.is_some(), "it has no point")?;
+        require(step.point || !data.actors.is_empty(), "it has no actor")?;
+        for &actor in &data.actors {
+            if self.store.predicting && actor != frame.holder {
+                continue;
+            }
+            require(self.store.actors.contains(actor), "an actor has gone")?;
+            require(
+                self.is_on_side(step.team, frame.source, actor),
+                "an actor is on the wrong team",
+            )?;
+            let passes = self.passes(step.filter.as_ref(), actor, frame);
+            require(
+                passes || std::mem::take(&mut frame.lacking),
+                "an actor fails `where`",
+            )?;
+        }
+        if self.store.predicting {
+            return Ok(());
+        }
+        if let Some(range) = &step.range {
+            let (range, from) = (self.value(range, frame), self.position(frame.holder));
+            let reaches = |to: Option<Vec3>| {
+                range
+                    .zip(from)
+                    .zip(to)
+                    .is_some_and(|((range, from), to)| from.distance(to) <= range)
+            };
+            require(
+                !step.point || reaches(data.point),
+                "the point is out of range",
+            )?;
+            for &actor in &data.actors {
+                require(
+                    reaches(self.position_as_seen(actor, data.seen_at)),
+                    "an actor is out of range",
+                )?;
+            }
+        }
+        require(
+            step.check
+                .is_none_or(|check| self.call_target_check(check, data, frame)),
+            "it fails the game's check",
+        )
+    }
+}

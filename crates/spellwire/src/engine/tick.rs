@@ -1,0 +1,187 @@
+//! The beginning and the end of a tick.
+
+use std::cmp::Reverse;
+
+use super::{Ending, Engine};
+use crate::state::CooldownState;
+use crate::store::{ActivationRef, InstanceRef, Timer, TimerKind};
+use crate::{ActorId, Tick, limits};
+
+/// What a timer that is still meant refers to.
+enum Alarm {
+    Charge(CooldownState),
+    Execution(InstanceRef),
+    Expiry(InstanceRef),
+    Landing,
+    Wait(ActivationRef),
+    Queued,
+}
+
+impl Engine<'_> {
+    /// Moves to a later tick, and fires its timers.
+    pub fn begin_tick(&mut self, tick: Tick) {
+        (self.store.tick, self.store.finished, self.work.sudden_steps) = (tick, false, 0);
+        self.store.timers.begin(tick);
+        self.fire_timers();
+        self.store.now = self.defs.tick_rate.time_of(tick);
+        self.time_out_tasks();
+        if let Some(mut distant) = self.store.timers.take_for_pruning() {
+            distant.retain(|&Reverse(timer)| self.alarm(timer).is_some());
+            self.store.timers.return_pruned(distant);
+        }
+    }
+
+    /// Ends an action of the game. A timer that it made due fires before the next.
+    #[inline]
+    pub fn end_action(&mut self) {
+        self.end_chain();
+        if self.store.timers.has_sudden() {
+            self.fire_timers();
+        }
+    }
+
+    fn fire_timers(&mut self) {
+        while let Some((timer, is_sudden)) = self.store.timers.pop() {
+            let Some((actor, alarm)) = self.alarm(timer) else {
+                continue;
+            };
+            self.store.now = self.store.now.max(timer.due());
+            self.store.actors.mark_changed(actor);
+            if is_sudden && self.work.sudden_steps > limits::TICK_WORK {
+                self.silence(actor, &alarm);
+            }
+            match alarm {
+                Alarm::Charge(cooldown) => self.return_charge(actor, cooldown),
+                Alarm::Execution(place) => self.execute_periodic(place),
+                Alarm::Expiry(place) => self.expire(place),
+                Alarm::Landing => self.land(actor, timer.due()),
+                Alarm::Wait(place) => self.run_out(place, timer.kind(), timer.due()),
+                Alarm::Queued => self.start_queued(actor),
+            }
+            if is_sudden {
+                self.work.sudden_steps += 1 + u64::from(self.work.steps);
+            }
+            self.end_chain();
+        }
+    }
+
+    #[inline]
+    fn alarm(&self, timer: Timer) -> Option<(ActorId, Alarm)> {
+        let (actor, due) = (self.store.actors.at(timer.actor)?, timer.due());
+        let instance = || {
+            let place = InstanceRef::from_raw(timer.subject)?;
+            Some((place, &self.store.instances[place]))
+                .filter(|(_, it)| !it.gone && it.holder == actor && it.age == timer.age)
+        };
+        let alarm = match timer.kind() {
+            TimerKind::Execution => {
+                Alarm::Execution(instance().filter(|(_, it)| it.next_execution == due)?.0)
+            }
+            TimerKind::Expiry => Alarm::Expiry(instance().filter(|(_, it)| it.expires == due)?.0),
+            TimerKind::Cooldown => Alarm::Charge(
+                *self.store.actors[actor]
+                    .cooldown(timer.age.0)
+                    .filter(|it| it.spent > 0 && it.due == due)?,
+            ),
+            TimerKind::Landing => self.store.actors[actor]
+                .flights
+                .iter()
+                .any(|it| it.due == due)
+                .then_some(Alarm::Landing)?,
+            TimerKind::Wait | TimerKind::Timeout => {
+                let place = ActivationRef::from_raw(timer.subject)?;
+                let it = &self.store.activations[place];
+                let is_meant = !it.over
+                    && it.holder == actor
+                    && it.state.age == timer.age
+                    && it.state.strands.iter().any(|it| it.due == due);
+                is_meant.then_some(Alarm::Wait(place))?
+            }
+            TimerKind::Queued => {
+                let ability = self.store.actors[actor].queued.as_ref()?.ability;
+                (self.reader().ready_at(actor, ability) <= due).then_some(Alarm::Queued)?
+            }
+        };
+        Some((actor, alarm))
+    }
+
+    /// Ends what keeps setting timers within one tick. The cut stops it from setting more.
+    #[cold]
+    fn silence(&mut self, actor: ActorId, alarm: &Alarm) {
+        self.cut(
+            actor,
+            format_args!(
+                "timers shorter than a tick took more than {} steps in one tick",
+                limits::TICK_WORK
+            ),
+        );
+        match *alarm {
+            Alarm::Execution(place) | Alarm::Expiry(place) => {
+                self.remove_instance(place, Ending::Removed)
+            }
+            Alarm::Wait(place) => self.end_activation(place, true),
+            Alarm::Charge(_) | Alarm::Landing | Alarm::Queued => {}
+        }
+    }
+
+    /// What happens after a tick's actions: the clock's readers, auras, and the phase check.
+    pub fn finish_tick(&mut self) {
+        if std::mem::replace(&mut self.store.finished, true) {
+            return;
+        }
+        if !self.store.clocked.is_empty() {
+            self.follow_clock();
+        }
+        if !self.store.auras.is_empty() {
+            self.spread_auras();
+        }
+        if !self.store.predicting {
+            self.time_out_tasks();
+            self.check_phase();
+        }
+    }
+
+    fn follow_clock(&mut self) {
+        let mut clocked = self.spare_list();
+        let mut all = std::mem::take(&mut self.store.clocked);
+        all.retain(|&actor| self.reads_clock(actor));
+        clocked.extend_from_slice(&all);
+        self.store.clocked = all;
+        for actor in clocked.drain(..) {
+            self.notify(&self.plan.wiring.clock);
+            self.settle(actor);
+            self.end_action();
+        }
+        self.return_list(clocked);
+    }
+
+    fn reads_clock(&self, actor: ActorId) -> bool {
+        self.store.actors.get(actor).is_some_and(|actor| {
+            self.plan.wiring.all_clocked
+                || actor.notable.iter().any(|&place| {
+                    self.effect(self.store.instances[place].effect)
+                        .1
+                        .reach
+                        .clock
+                })
+                || actor.activations.iter().any(|&place| {
+                    self.ability(self.store.activations[place].state.ability)
+                        .1
+                        .reach
+                        .clock
+                })
+        })
+    }
+
+    /// The first later tick on which something may happen by itself.
+    pub fn next_busy_tick(&self) -> Option<Tick> {
+        let next = self.store.tick.next();
+        if !self.store.clocked.is_empty() || !self.store.auras.is_empty() {
+            return Some(next);
+        }
+        let phase = self
+            .next_phase_time()
+            .map(|time| self.defs.tick_rate.tick_at(time).max(next));
+        self.store.timers.next_tick().into_iter().chain(phase).min()
+    }
+}

@@ -1,0 +1,48 @@
+//! The limits of a running world. Past one, the world raises an `error` event and goes on.
+
+/// How deep applications, `resolve`s, events, activations and reactions may nest. Past it, the
+/// rest of the whole chain is dropped.
+pub const CHAIN_DEPTH: u32 = 64;
+
+/// How many steps and applications one action or one timer may set off. Past it, the rest of
+/// the chain is dropped.
+pub const CHAIN_WORK: u32 = 1_000_000;
+
+/// How many passes a loop may make in one instant. Past it, its activation is cancelled.
+pub const LOOP_PASSES: u32 = 10_000;
+
+/// How many steps and executions one tick may spend on timers that were set within that same
+/// tick. Past it, an effect with so short a period is removed, and an ability with so short a
+/// wait is cancelled.
+pub const TICK_WORK: u64 = 2_000_000;
+
+/// How many effect instances an actor may hold. Past it, an application fails.
+pub const EFFECTS_PER_ACTOR: usize = 4096;
+
+/// How many activations may run on an actor. Past it, an activation is refused.
+pub const ACTIVATIONS_PER_ACTOR: usize = 256;
+
+/// How many emitted effects may be on their way to an actor. Past it, a new one is lost.
+pub const FLIGHTS_PER_ACTOR: usize = 4096;
+
+/// How many pieces of target data may wait for an activation. Past it, a new one is dropped.
+pub const MAILBOX: usize = 16;
+
+/// How many events may wait to be drained. Past it, new ones are dropped.
+pub const EVENTS: usize = 4_000_000;
+
+/// How many actors a world may hold. Past it, spawning fails.
+pub const ACTORS: usize = 1 << 22;
+
+/// How many values all of a world's actors may keep between them: about two for each attribute
+/// of each actor. Past it, spawning fails.
+pub const VALUES: usize = 1 << 28;
+
+/// How many phase tasks may be open. Past it, adding one fails.
+pub const TASKS: usize = 65_536;
+
+/// How many bytes a phase task's text may have. Past it, adding the task fails.
+pub const TASK_TEXT: usize = 256;
+
+/// How many stacks an instance may have. It is the limit of a stack that names none.
+pub const STACKS: u32 = 1_000_000;

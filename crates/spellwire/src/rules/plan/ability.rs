@@ -1,0 +1,205 @@
+//! An ability's steps, flattened so that a running one is a position and a few numbers.
+
+use std::ops::Range;
+
+use super::{Reach, Secrecy};
+use crate::formula::{Formula, Slot, Slots};
+use crate::rules::{AbilityDef, Awaited, Halves, Step, TargetStep, Verb, Wait, walk};
+
+pub(crate) struct AbilityPlan {
+    pub program: Vec<Instruction>,
+    /// The main line, then every branch. A branch's own branches follow it.
+    pub strands: Vec<StrandPlan>,
+    /// How many values an activation keeps.
+    pub vars: usize,
+    /// The halves that some `commit` step names. The others are paid on activation.
+    pub deferred: Halves,
+    /// Whether it needs to remember whom it has targeted.
+    pub distinct: bool,
+    /// Whether it has a `cancel_if` or a `wait_until`.
+    pub conditional: bool,
+    pub reach: Reach,
+    pub secrecy: Secrecy,
+}
+
+pub(crate) struct StrandPlan {
+    /// The positions of its instructions, its branches' included.
+    pub span: Range<u32>,
+    /// The strand that waits for it, and the position of the fork.
+    pub parent: Option<(u32, u32)>,
+}
+
+pub(crate) struct Instruction {
+    pub when: Option<Formula>,
+    pub op: Op,
+    /// Where to go on when it is done, or when `when` is false.
+    pub next: u32,
+    /// The strand that it belongs to.
+    pub strand: u32,
+    /// Where the innermost loop around it keeps its `index`.
+    pub index: Option<Slot>,
+}
+
+pub(crate) enum Op {
+    /// A step that does not wait. It tests its own `when`.
+    Do(Step),
+    Wait(Wait),
+    /// Followed by the loop's body, and then by [`Op::Again`].
+    Repeat {
+        count: Option<Formula>,
+        counter: Counter,
+    },
+    Again {
+        body: u32,
+        counter: Counter,
+    },
+    /// `within` is every strand below the fork, and `branches` the direct ones.
+    Fork {
+        race: bool,
+        branches: Vec<u32>,
+        within: Range<u32>,
+    },
+    /// The end of a strand.
+    End,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Counter {
+    pub index: Slot,
+    pub count: Slot,
+}
+
+impl AbilityPlan {
+    pub(super) fn new(def: &AbilityDef) -> Self {
+        let mut flat = Flattener {
+            program: Vec::new(),
+            strands: Vec::new(),
+            slots: def.slots,
+        };
+        flat.strand(&def.steps, None, None);
+        let (mut deferred, mut distinct) = (Halves::default(), false);
+        for list in def.lists() {
+            walk(list, &mut |step| match &step.verb {
+                Verb::Commit(halves) => {
+                    deferred.cost |= halves.cost;
+                    deferred.cooldown |= halves.cooldown;
+                }
+                Verb::Area(area) => distinct |= area.distinct,
+                _ => {}
+            });
+        }
+        let conditional = def.conditions(&flat.program).next().is_some();
+        Self {
+            reach: Reach::of(def.conditions(&flat.program)),
+            conditional,
+            program: flat.program,
+            strands: flat.strands,
+            vars: flat.slots.count(),
+            deferred,
+            distinct,
+            secrecy: Secrecy::Public,
+        }
+    }
+
+    pub fn waits(&self) -> impl Iterator<Item = &Awaited> {
+        (0..self.program.len() as u32).filter_map(|position| Some(&self.wait_at(position)?.awaited))
+    }
+
+    pub fn wait_at(&self, position: u32) -> Option<&Wait> {
+        match &self.program.get(position as usize)?.op {
+            Op::Wait(wait) => Some(wait),
+            _ => None,
+        }
+    }
+
+    pub fn first_target_step(&self) -> Option<&TargetStep> {
+        self.waits().find_map(|awaited| match awaited {
+            Awaited::Target(step) => Some(step),
+            _ => None,
+        })
+    }
+}
+
+struct Flattener {
+    program: Vec<Instruction>,
+    strands: Vec<StrandPlan>,
+    slots: Slots,
+}
+
+impl Flattener {
+    fn here(&self) -> u32 {
+        self.program.len() as u32
+    }
+
+    fn push(&mut self, when: Option<Formula>, op: Op, strand: u32, index: Option<Slot>) {
+        self.program.push(Instruction {
+            when,
+            op,
+            next: self.here() + 1,
+            strand,
+            index,
+        });
+    }
+
+    fn strand(&mut self, steps: &[Step], parent: Option<(u32, u32)>, index: Option<Slot>) -> u32 {
+        let (strand, start) = (self.strands.len() as u32, self.here());
+        self.strands.push(StrandPlan {
+            span: start..start,
+            parent,
+        });
+        steps.iter().for_each(|step| self.step(step, strand, index));
+        self.push(None, Op::End, strand, index);
+        self.strands[strand as usize].span.end = self.here();
+        strand
+    }
+
+    fn step(&mut self, step: &Step, strand: u32, index: Option<Slot>) {
+        let (at, when) = (self.here(), step.when.clone());
+        match &step.verb {
+            Verb::Wait(wait) => self.push(when, Op::Wait((**wait).clone()), strand, index),
+            Verb::Repeat { count, steps } => {
+                let counter = Counter {
+                    index: self.slots.fresh(),
+                    count: self.slots.fresh(),
+                };
+                self.push(
+                    when,
+                    Op::Repeat {
+                        count: count.clone(),
+                        counter,
+                    },
+                    strand,
+                    index,
+                );
+                steps
+                    .iter()
+                    .for_each(|step| self.step(step, strand, Some(counter.index)));
+                self.push(
+                    None,
+                    Op::Again {
+                        body: at + 1,
+                        counter,
+                    },
+                    strand,
+                    index,
+                );
+            }
+            Verb::Fork { race, branches } => {
+                self.push(when, Op::End, strand, index);
+                let first = self.strands.len() as u32;
+                let branches = branches
+                    .iter()
+                    .map(|steps| self.strand(steps, Some((strand, at)), index))
+                    .collect();
+                let within = first..self.strands.len() as u32;
+                self.program[at as usize].op = Op::Fork {
+                    race: *race,
+                    branches,
+                    within,
+                };
+            }
+            _ => self.push(None, Op::Do(step.clone()), strand, index),
+        }
+        self.program[at as usize].next = self.here();
+    }
+}

@@ -1,0 +1,153 @@
+//! What a world needs to know about each effect.
+
+use super::{Reach, Secrecy, Wiring};
+use crate::formula::{Formula, Slot};
+use crate::rules::{Definitions, EffectDef, Lifetime, Modifier, Operation, Verb, walk};
+use crate::{AttributeId, EffectId, Time};
+
+/// A lasting modifier's place among all of the ruleset's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct TermId(pub u32);
+
+/// A lasting modifier, as one term of its attribute's formula.
+pub(crate) struct Term {
+    pub attribute: AttributeId,
+    pub channel: i32,
+    pub operation: Operation,
+    pub value: TermValue,
+    /// All instances give the same term, so an actor keeps just their count.
+    pub shared: bool,
+    pub effect: EffectId,
+    /// Its position among the effect's modifiers.
+    pub modifier: usize,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum TermValue {
+    Fixed(f64),
+    /// Where an instance keeps the last finite results of the formula and of `when`.
+    Live {
+        value: Slot,
+        when: Option<Slot>,
+    },
+}
+
+pub(crate) struct EffectPlan {
+    pub terms: Vec<TermId>,
+    /// How many values an instance keeps.
+    pub vars: usize,
+    pub instant: bool,
+    /// Stacks count more than once.
+    pub scales: bool,
+    /// Some scan looks for its instances: for a condition, a handler, an immunity or a grant.
+    pub notable: bool,
+    /// Its instances are looked up by effect: to stack, to be counted or to be removed.
+    pub indexed: bool,
+    /// It can be inhibited.
+    pub conditional: bool,
+    pub reach: Reach,
+    /// Its `duration` ([`Time::NEVER`] if infinite) and `period`, where they are constants.
+    pub duration: Option<Time>,
+    pub period: Option<Time>,
+    /// Where an instance notes that its inhibition never came to rest.
+    pub restless: Option<Slot>,
+    /// Where it keeps its last `strongest` value.
+    pub strength: Option<Slot>,
+    /// For each handler with a cooldown, where it keeps the end of that, in microseconds.
+    pub handler_cooldowns: Vec<Option<Slot>>,
+    pub secrecy: Secrecy,
+    /// Values of lasting modifiers on hidden attributes.
+    pub hidden_vars: Vec<Slot>,
+}
+
+pub(super) fn plan_effects(defs: &Definitions, wiring: &Wiring) -> (Vec<EffectPlan>, Vec<Term>) {
+    let mut terms = Vec::new();
+    let mut plans: Vec<_> = (0..)
+        .zip(&defs.effects)
+        .map(|(id, def)| plan_effect(EffectId(id), def, &mut terms))
+        .collect();
+    terms.sort_by_key(|term| (term.attribute, term.channel));
+    for (id, term) in (0..).zip(&terms) {
+        plans[term.effect.index()].terms.push(TermId(id));
+    }
+    for (plan, readers) in plans.iter_mut().zip(&wiring.effects) {
+        plan.indexed |= !readers.is_empty();
+    }
+    for list in defs.lists() {
+        walk(list, &mut |step| {
+            if let Verb::Remove { effect, .. } = step.verb {
+                plans[effect.index()].indexed = true;
+            }
+        });
+    }
+    (plans, terms)
+}
+
+fn plan_effect(effect: EffectId, def: &EffectDef, terms: &mut Vec<Term>) -> EffectPlan {
+    let mut slots = def.slots;
+    for (position, modifier) in def.lasting_modifiers().iter().enumerate() {
+        let value = match (modifier.value.constant(), &modifier.when) {
+            (Some(value), None) if value.is_finite() => TermValue::Fixed(value),
+            (_, when) => TermValue::Live {
+                value: slots.fresh(),
+                when: when.as_ref().map(|_| slots.fresh()),
+            },
+        };
+        terms.push(Term {
+            attribute: modifier.attribute,
+            channel: modifier.channel,
+            operation: modifier.operation,
+            value,
+            shared: matches!(value, TermValue::Fixed(_))
+                && modifier.operation != Operation::Override,
+            effect,
+            modifier: position,
+        });
+    }
+    let reach = Reach::of(
+        def.lasting_modifiers()
+            .iter()
+            .flat_map(Modifier::formulas)
+            .chain(def.conditions()),
+    );
+    let conditional = def.active_if.is_some() || def.strongest.is_some();
+    let is_scanned = def.remove_if.is_some()
+        || !def.handlers.is_empty()
+        || !def.immune_to.is_empty()
+        || !def.abilities.is_empty();
+    let restless = conditional.then(|| slots.fresh());
+    let strength = def.strongest.as_ref().map(|_| slots.fresh());
+    let handler_cooldowns = def
+        .handlers
+        .iter()
+        .map(|handler| handler.cooldown.as_ref().map(|_| slots.fresh()))
+        .collect();
+    EffectPlan {
+        terms: Vec::new(),
+        vars: slots.count(),
+        instant: matches!(def.lifetime, Lifetime::Instant),
+        scales: def.stacking.as_ref().is_some_and(|stacking| stacking.scale),
+        notable: conditional || is_scanned || reach.foreign || reach.clock || def.aura.is_some(),
+        indexed: def.stacking.is_some(),
+        conditional,
+        reach,
+        duration: match &def.lifetime {
+            Lifetime::Timed(duration) => fixed_time(duration),
+            Lifetime::Instant | Lifetime::Infinite => Some(Time::NEVER),
+        },
+        period: def.period.as_ref().map_or(Some(Time::NEVER), fixed_time),
+        restless,
+        strength,
+        handler_cooldowns,
+        secrecy: Secrecy::Public,
+        hidden_vars: Vec::new(),
+    }
+}
+
+fn fixed_time(formula: &Formula) -> Option<Time> {
+    formula
+        .constant()
+        .filter(|seconds| seconds.is_finite())
+        .map(Time::from_seconds)
+        .filter(|&time| time > Time::ZERO)
+}

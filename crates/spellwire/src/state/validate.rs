@@ -1,0 +1,203 @@
+//! Checking that a state from a packet or a file is one that the rules could have produced, as
+//! far as the engine relies on it.
+
+use super::{ActivationState, ActorState, Age, Cause, InstanceState, StrandStatus};
+use crate::rules::Op;
+use crate::{Rules, Target, Time, limits};
+
+type Verdict = Result<(), &'static str>;
+
+fn require(holds: bool, otherwise: &'static str) -> Verdict {
+    if holds { Ok(()) } else { Err(otherwise) }
+}
+
+fn rises<T: Ord>(keys: impl Iterator<Item = T>) -> bool {
+    keys.is_sorted_by(|a, b| a < b)
+}
+
+fn is_known(rules: &Rules, cause: Option<Cause>) -> bool {
+    match cause {
+        Some(Cause::Effect(effect)) => rules.contains(effect),
+        Some(Cause::Ability(ability)) => rules.contains(ability),
+        None => true,
+    }
+}
+
+fn is_mailbox(mailbox: &[Target]) -> bool {
+    mailbox.len() <= limits::MAILBOX && mailbox.iter().all(Target::is_valid)
+}
+
+impl ActorState {
+    pub(crate) fn validate(&self, rules: &Rules) -> Verdict {
+        let (defs, plan) = (rules.defs(), rules.plan());
+        require(
+            self.values.len() == plan.row_len,
+            "the number of attribute values is not that of the rules",
+        )?;
+        require(self.next_age > Age(0), "the age counter is zero")?;
+        require(
+            rises(self.tags.iter().map(|it| it.0)),
+            "the tags are out of order",
+        )?;
+        require(
+            self.tags
+                .iter()
+                .all(|&(tag, count)| rules.contains(tag) && count > 0),
+            "a tag is unknown",
+        )?;
+        require(
+            rises(self.grants.iter().map(|it| it.0)),
+            "the grants are out of order",
+        )?;
+        require(
+            self.grants
+                .iter()
+                .all(|&(ability, level)| rules.contains(ability) && level.is_finite()),
+            "a grant is unknown",
+        )?;
+        require(
+            self.effects.len() <= limits::EFFECTS_PER_ACTOR,
+            "there are too many effects",
+        )?;
+        require(
+            rises(self.effects.iter().map(|it| it.age).chain([self.next_age])),
+            "the effects are out of order",
+        )?;
+        self.effects
+            .iter()
+            .try_for_each(|instance| instance.validate(rules))?;
+        require(
+            self.activations.len() <= limits::ACTIVATIONS_PER_ACTOR,
+            "there are too many activations",
+        )?;
+        require(
+            rises(
+                self.activations
+                    .iter()
+                    .map(|it| it.age)
+                    .chain([self.next_age]),
+            ),
+            "the activations are out of order",
+        )?;
+        self.activations
+            .iter()
+            .try_for_each(|activation| activation.validate(rules))?;
+        require(
+            rises(self.cooldowns.iter().map(|it| it.group)),
+            "the cooldowns are out of order",
+        )?;
+        for cooldown in &self.cooldowns {
+            let def = defs
+                .abilities
+                .get(cooldown.ability.index())
+                .and_then(|def| def.cooldown.as_ref());
+            require(
+                def.is_some_and(|def| def.group == cooldown.group),
+                "a cooldown is unknown",
+            )?;
+            require(
+                cooldown.spent <= limits::STACKS,
+                "a cooldown has too many charges out",
+            )?;
+        }
+        if let Some(queued) = &self.queued {
+            let is_sound = rules.contains(queued.ability)
+                && queued.context.fits(rules)
+                && is_known(rules, queued.cause);
+            require(
+                is_sound && is_mailbox(&queued.mailbox),
+                "the queued activation is unknown",
+            )?;
+        }
+        require(
+            self.flights.len() <= limits::FLIGHTS_PER_ACTOR,
+            "too many effects are in flight",
+        )?;
+        self.flights.iter().try_for_each(|flight| {
+            let fits = defs
+                .effects
+                .get(flight.effect.index())
+                .is_some_and(|def| def.slots.count() == flight.vars.len());
+            require(
+                fits && flight.stacks > 0 && flight.context.fits(rules),
+                "an effect in flight is unknown",
+            )
+        })
+    }
+}
+
+impl InstanceState {
+    fn validate(&self, rules: &Rules) -> Verdict {
+        require(
+            rules.is_lasting(self.effect),
+            "an effect is unknown, or not a lasting one",
+        )?;
+        let (def, plan) = (
+            &rules.defs().effects[self.effect.index()],
+            &rules.plan().effects[self.effect.index()],
+        );
+        require(
+            self.vars.len() == plan.vars,
+            "an effect has the wrong number of values",
+        )?;
+        require(
+            self.age > Age(0) && (1..=limits::STACKS).contains(&self.stacks),
+            "an effect has no age, or no stacks",
+        )?;
+        require(
+            self.period > Time::ZERO && self.duration > Time::ZERO,
+            "an effect's period or duration is zero",
+        )?;
+        require(
+            def.period.is_some() || self.next_execution == Time::NEVER,
+            "an effect without a period is due to execute",
+        )?;
+        require(
+            self.active || plan.conditional,
+            "an effect that cannot be inhibited is",
+        )?;
+        require(
+            self.context.fits(rules),
+            "an effect's context does not fit the rules",
+        )
+    }
+}
+
+impl ActivationState {
+    fn validate(&self, rules: &Rules) -> Verdict {
+        let plan = rules
+            .plan()
+            .abilities
+            .get(self.ability.index())
+            .ok_or("a running ability is unknown")?;
+        require(
+            self.vars.len() == plan.vars && self.strands.len() == plan.strands.len(),
+            "an activation does not fit its ability",
+        )?;
+        require(
+            self.context.fits(rules) && is_known(rules, self.cause),
+            "an activation's context does not fit the rules",
+        )?;
+        require(
+            is_mailbox(&self.mailbox) && rises(self.targeted.iter()),
+            "an activation's targets are malformed",
+        )?;
+        (0..).zip(&self.strands).try_for_each(|(number, strand)| {
+            let instruction = plan
+                .program
+                .get(strand.position as usize)
+                .filter(|it| it.strand == number);
+            let fits = match (strand.status, instruction.map(|it| &it.op)) {
+                (StrandStatus::Idle, _)
+                | (StrandStatus::Waiting, Some(Op::Wait(_)))
+                | (StrandStatus::Joining, Some(Op::Fork { .. })) => true,
+                (StrandStatus::Ready, op) => op.is_some() && self.stalled,
+                _ => false,
+            };
+            require(
+                fits,
+                "an activation is at a step that its ability does not have",
+            )
+        })
+    }
+}

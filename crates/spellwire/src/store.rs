@@ -1,0 +1,117 @@
+//! Everything that a world holds, laid out for speed. It has no behaviour of its own: the
+//! [engine](crate::engine) changes it.
+
+mod actor;
+mod arena;
+mod grid;
+mod instance;
+mod phases;
+mod read;
+mod slab;
+mod timers;
+
+use std::collections::BTreeMap;
+
+use rand_core::SeedableRng;
+use rand_pcg::Pcg64Mcg;
+
+pub(crate) use actor::{Actor, Actors, Departed, Due, Grant, TermEntry};
+pub(crate) use arena::{Arena, Block};
+pub(crate) use grid::Grid;
+pub(crate) use instance::{Activation, ActivationRef, AuraField, Extra, Instance, InstanceRef};
+pub(crate) use phases::Phases;
+pub use phases::Task;
+pub(crate) use read::Reader;
+pub(crate) use slab::{Ref, Slab};
+pub(crate) use timers::{Timer, TimerKind, Timers};
+
+use crate::state::Age;
+use crate::{ActorId, Context, Event, Report, Seed, Space, Tick, TickRate, Time, Vec3};
+
+pub(crate) struct Store {
+    pub tick: Tick,
+    /// The tick's time or, while a timer fires, the time that it was due.
+    pub now: Time,
+    /// Whether the end of this tick has run.
+    pub finished: bool,
+    /// A client's world: it holds one actor, and skips what only the server can know.
+    pub predicting: bool,
+    pub takes_emits: bool,
+    pub report: Report,
+    pub rolls: Pcg64Mcg,
+    pub actors: Actors,
+    pub departed: BTreeMap<ActorId, Departed>,
+    /// How many actors may have departed before the forgotten ones are swept out.
+    pub sweep_at: usize,
+    pub values: Arena,
+    pub instances: Slab<Instance>,
+    pub extras: Slab<Extra>,
+    pub activations: Slab<Activation>,
+    pub timers: Timers,
+    /// Sorted by holder, then age.
+    pub auras: Vec<AuraField>,
+    /// The actors that may have a live formula which reads the clock, sorted.
+    pub clocked: Vec<ActorId>,
+    pub grid: Grid,
+    pub space: Option<Box<dyn Space>>,
+    pub phases: Phases,
+    pub events: Vec<Event>,
+}
+
+impl Store {
+    pub const FIRST_SWEEP: usize = 1024;
+
+    pub fn new(rate: TickRate, seed: Seed) -> Self {
+        Self {
+            tick: Tick(0),
+            now: Time::ZERO,
+            finished: false,
+            predicting: false,
+            takes_emits: false,
+            report: Report::NONE,
+            rolls: Pcg64Mcg::seed_from_u64(seed.0),
+            actors: Actors::default(),
+            departed: BTreeMap::new(),
+            sweep_at: Self::FIRST_SWEEP,
+            values: Arena::default(),
+            instances: Slab::default(),
+            extras: Slab::default(),
+            activations: Slab::default(),
+            timers: Timers::new(rate),
+            auras: Vec::new(),
+            clocked: Vec::new(),
+            grid: Grid::default(),
+            space: None,
+            phases: Phases::default(),
+            events: Vec::new(),
+        }
+    }
+
+    /// An actor's instances, oldest first.
+    pub fn instances_of(&self, actor: &Actor) -> impl Iterator<Item = InstanceRef> {
+        std::iter::successors(actor.oldest, |&instance| self.instances[instance].newer)
+    }
+
+    #[inline]
+    pub fn context_of(&self, instance: &Instance) -> Context {
+        match instance.extra {
+            Some(extra) => self.extras[extra].context.clone(),
+            None => Context::new().with_instigator(instance.source),
+        }
+    }
+
+    pub fn held_by(&self, instance: &Instance) -> Option<(ActorId, Age)> {
+        self.extras[instance.extra?].held_by
+    }
+
+    /// Where an actor is, or was last.
+    pub fn position(&self, actor: ActorId) -> Option<Vec3> {
+        match (self.actors.get(actor), &self.space) {
+            (Some(_), Some(space)) => space
+                .position(actor)
+                .filter(|position| position.is_finite()),
+            (Some(living), None) => Some(living.position),
+            (None, _) => Some(self.departed.get(&actor)?.position),
+        }
+    }
+}

@@ -1,0 +1,269 @@
+//! Actors, and the table that tells a living one from a stale id.
+
+use std::collections::BTreeSet;
+use std::num::NonZeroU32;
+use std::ops::{Index, IndexMut};
+
+use serde::{Deserialize, Serialize};
+
+use super::{ActivationRef, Block, InstanceRef};
+use crate::rules::TermId;
+use crate::state::{ActorState, Age, CooldownState, FlightState, QueuedState};
+use crate::{AbilityId, ActorId, EffectId, TagId, Team, Time, Vec3};
+
+/// The fields that every application and expiry touches come first, to share a cache line.
+#[derive(Default)]
+#[repr(C, align(64))]
+pub(crate) struct Actor {
+    /// The lasting modifiers that count now, sorted by term, then age.
+    pub terms: Vec<TermEntry>,
+    pub oldest: Option<InstanceRef>,
+    pub newest: Option<InstanceRef>,
+    pub instance_count: u32,
+    pub next_age: Age,
+    /// The instances that scans look at, oldest first.
+    pub notable: Vec<InstanceRef>,
+    pub due: Due,
+    pub player: bool,
+    pub team: Team,
+    /// The instances that are looked up by effect, sorted by effect, then age.
+    pub indexed: Vec<(EffectId, Age, InstanceRef)>,
+    /// Every tag's count, children included, sorted.
+    pub tags: Vec<(TagId, u32)>,
+    /// Oldest first.
+    pub activations: Vec<ActivationRef>,
+    /// Every ability that it has now, sorted.
+    pub abilities: Vec<Grant>,
+    pub cooldowns: Vec<CooldownState>,
+    pub global_cooldown: Time,
+    pub queued: Option<Box<QueuedState>>,
+    pub flights: Vec<FlightState>,
+    /// The tags and grants from the game and the archetype, sorted.
+    pub own_tags: Vec<(TagId, u32)>,
+    pub own_grants: Vec<(AbilityId, f64)>,
+    /// The actors that may have a live formula which reads this one, sorted.
+    pub watchers: Vec<ActorId>,
+    pub spawn_order: u64,
+    pub position: Vec3,
+}
+
+/// A lasting modifier on an actor: one instance's, or the sum of all that share the term.
+#[derive(Clone, Copy)]
+pub(crate) struct TermEntry {
+    pub term: TermId,
+    pub age: Age,
+    /// How many times it counts.
+    pub count: u32,
+    pub instance: InstanceRef,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Grant {
+    pub ability: AbilityId,
+    pub level: f64,
+    /// It is a passive that has not been tried since it was granted.
+    pub untried: bool,
+}
+
+/// The kinds of reaction that may be due on an actor, in the order in which they run.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) struct Due(u8);
+
+impl Due {
+    pub const NONE: Self = Self(0);
+    pub const RESUME: Self = Self(1);
+    pub const CHANGE: Self = Self(2);
+    pub const REMOVAL: Self = Self(4);
+    pub const CANCELLATION: Self = Self(8);
+    pub const PASSIVE: Self = Self(16);
+    pub const WAIT: Self = Self(32);
+    /// All that a condition can make due.
+    pub const CONDITIONS: Self = Self(4 | 8 | 32);
+
+    pub fn add(&mut self, kinds: Self) {
+        self.0 |= kinds.0;
+    }
+
+    pub fn remove(&mut self, kinds: Self) {
+        self.0 &= !kinds.0;
+    }
+
+    pub fn first(self) -> Self {
+        Self(self.0 & self.0.wrapping_neg())
+    }
+}
+
+/// An actor as it was just before it went, for the formulas that still read it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Departed {
+    pub state: ActorState,
+    pub tags: Vec<(TagId, u32)>,
+    pub position: Vec3,
+    pub at: Time,
+}
+
+/// What reading an attribute needs, apart from the rest so that it stays in cache.
+#[derive(Clone, Copy, Default)]
+struct Entry {
+    /// 0 while the place is free.
+    generation: u32,
+    row: Block,
+}
+
+#[derive(Default)]
+pub(crate) struct Actors {
+    entries: Vec<Entry>,
+    bodies: Vec<Actor>,
+    /// The ids for the next actors: free places, each at its next generation.
+    pub vacant: BTreeSet<ActorId>,
+    /// The index of the first place. A client's table starts at its own actor.
+    pub first_index: u32,
+    pub spawned: u64,
+    /// The actors touched since the last drain, and a flag for each place; if anyone asked.
+    changed: Option<(Vec<ActorId>, Vec<bool>)>,
+}
+
+impl Actors {
+    #[inline]
+    fn place(&self, id: ActorId) -> usize {
+        id.index.wrapping_sub(self.first_index) as usize
+    }
+
+    /// A living actor's values.
+    #[inline]
+    pub fn row(&self, id: ActorId) -> Option<Block> {
+        let entry = self.entries.get(self.place(id))?;
+        (entry.generation == id.generation.get()).then_some(entry.row)
+    }
+
+    /// The values of an actor that is known to be living.
+    #[inline]
+    pub fn row_of(&self, id: ActorId) -> Block {
+        self.entries[self.place(id)].row
+    }
+
+    #[inline]
+    pub fn contains(&self, id: ActorId) -> bool {
+        self.row(id).is_some()
+    }
+
+    #[inline]
+    pub fn get(&self, id: ActorId) -> Option<&Actor> {
+        self.row(id).map(|_| &self[id])
+    }
+
+    /// The living actor with this index.
+    #[inline]
+    pub fn at(&self, index: u32) -> Option<ActorId> {
+        let entry = self
+            .entries
+            .get(index.wrapping_sub(self.first_index) as usize)?;
+        Some(ActorId::new(index, NonZeroU32::new(entry.generation)?))
+    }
+
+    /// How many places there are, free ones included.
+    pub fn places(&self) -> usize {
+        self.entries.len()
+    }
+
+    /// Every living actor, by index.
+    pub fn ids(&self) -> impl Iterator<Item = ActorId> {
+        (0..self.entries.len() as u32).filter_map(|place| self.at(place + self.first_index))
+    }
+
+    pub fn ids_in_spawn_order(&self) -> Vec<ActorId> {
+        let mut ids: Vec<_> = self.ids().collect();
+        ids.sort_unstable_by_key(|&id| self[id].spawn_order);
+        ids
+    }
+
+    pub fn take_id(&mut self) -> ActorId {
+        let fresh = ActorId::new(self.entries.len() as u32, NonZeroU32::MIN);
+        self.vacant.pop_first().unwrap_or(fresh)
+    }
+
+    /// Puts an empty actor in a free place.
+    pub fn insert(&mut self, id: ActorId, row: Block) -> &mut Actor {
+        let place = self.place(id);
+        if self.entries.len() <= place {
+            self.entries.resize(place + 1, Entry::default());
+            self.bodies.resize_with(place + 1, Actor::default);
+        }
+        self.entries[place] = Entry {
+            generation: id.generation.get(),
+            row,
+        };
+        self.spawned += 1;
+        self.mark_changed(id);
+        self.bodies[place] = Actor {
+            next_age: Age(1),
+            spawn_order: self.spawned,
+            ..Actor::default()
+        };
+        &mut self.bodies[place]
+    }
+
+    pub fn remove(&mut self, id: ActorId) {
+        let place = self.place(id);
+        self.mark_changed(id);
+        self.entries[place].generation = 0;
+        self.bodies[place] = Actor::default();
+        // A place whose generations have run out is retired, so that no id ever comes back.
+        self.vacant.extend(
+            id.generation
+                .checked_add(1)
+                .map(|next| ActorId::new(id.index, next)),
+        );
+        if let Some(flag) = self
+            .changed
+            .as_mut()
+            .and_then(|(_, flags)| flags.get_mut(place))
+        {
+            *flag = false;
+        }
+    }
+
+    pub fn track_changes(&mut self, on: bool) {
+        self.changed = on.then(|| self.changed.take().unwrap_or_default());
+    }
+
+    #[inline]
+    pub fn mark_changed(&mut self, id: ActorId) {
+        let place = self.place(id);
+        if let Some((list, flags)) = &mut self.changed {
+            if flags.len() <= place {
+                flags.resize(place + 1, false);
+            }
+            if !std::mem::replace(&mut flags[place], true) {
+                list.push(id);
+            }
+        }
+    }
+
+    pub fn drain_changed(&mut self, into: &mut Vec<ActorId>) {
+        if let Some((mut list, mut flags)) = self.changed.take() {
+            for id in list.drain(..) {
+                flags[self.place(id)] = false;
+                into.push(id);
+            }
+            self.changed = Some((list, flags));
+        }
+    }
+}
+
+impl Index<ActorId> for Actors {
+    type Output = Actor;
+
+    #[inline]
+    fn index(&self, id: ActorId) -> &Actor {
+        &self.bodies[self.place(id)]
+    }
+}
+
+impl IndexMut<ActorId> for Actors {
+    #[inline]
+    fn index_mut(&mut self, id: ActorId) -> &mut Actor {
+        let place = self.place(id);
+        &mut self.bodies[place]
+    }
+}

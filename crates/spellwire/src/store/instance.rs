@@ -1,0 +1,69 @@
+//! Effect instances and running abilities.
+
+use super::{Block, Ref};
+use crate::state::{ActivationState, Age};
+use crate::{ActorId, Context, EffectId, PredictionKey, Time};
+
+pub(crate) type InstanceRef = Ref<Instance>;
+pub(crate) type ActivationRef = Ref<Activation>;
+
+/// One lasting effect on one actor. See [`InstanceState`](crate::state::InstanceState).
+pub(crate) struct Instance {
+    pub holder: ActorId,
+    pub source: ActorId,
+    pub effect: EffectId,
+    pub age: Age,
+    pub applied: Age,
+    pub stacks: u32,
+    pub level: f64,
+    pub expires: Time,
+    pub duration: Time,
+    pub next_execution: Time,
+    pub period: Time,
+    pub key: Option<PredictionKey>,
+    pub vars: Block,
+    pub extra: Option<Ref<Extra>>,
+    /// Its neighbours in the holder's list.
+    pub older: Option<InstanceRef>,
+    pub newer: Option<InstanceRef>,
+    /// Its modifiers and tags count.
+    pub active: bool,
+    /// The last result of its own `active_if`.
+    pub eligible: bool,
+    /// What `active` was when the actor last came to rest; absent for a new instance.
+    pub announced: Option<bool>,
+    /// Its `on_resume` is due.
+    pub resuming: bool,
+    /// What held it has gone, so its removal is due.
+    pub released: bool,
+    pub held: bool,
+    /// It has left its holder. Lists that it began may still be running.
+    pub gone: bool,
+}
+
+/// What an instance needs only if it is held, or its context has more than its source.
+#[derive(Default)]
+pub(crate) struct Extra {
+    pub context: Context,
+    pub held_by: Option<(ActorId, Age)>,
+}
+
+/// An instance with an aura, and the instances that it holds on others.
+pub(crate) struct AuraField {
+    pub owner: (ActorId, Age),
+    pub instance: InstanceRef,
+    /// Sorted.
+    pub members: Vec<(ActorId, Age)>,
+}
+
+pub(crate) struct Activation {
+    pub holder: ActorId,
+    /// Its `vars` stay empty: they are in the arena.
+    pub state: ActivationState,
+    pub vars: Block,
+    pub over: bool,
+    /// Its strands that can go on, the next one last.
+    pub runnable: Vec<u32>,
+    /// While it is running a step: how many strands were runnable as that began.
+    pub running: Option<usize>,
+}

@@ -1,0 +1,248 @@
+//! Answering what formulas ask about an actor.
+
+use super::{Actor, Departed, Instance, InstanceRef, Store};
+use crate::state::CooldownState;
+use crate::{
+    AbilityId, ActorId, EffectId, PhaseId, Reading, Rules, Subjects, TagId, Time, Vec3, View, query,
+};
+
+#[derive(Clone, Copy)]
+pub(crate) struct Reader<'a> {
+    pub rules: &'a Rules,
+    pub store: &'a Store,
+    /// It is working out a number of charges, which therefore cannot depend on cooldowns.
+    counting_charges: bool,
+}
+
+fn count_in(tags: &[(TagId, u32)], tag: TagId) -> u32 {
+    tags.binary_search_by_key(&tag, |&(tag, _)| tag)
+        .map_or(0, |at| tags[at].1)
+}
+
+impl Actor {
+    #[inline]
+    pub fn tag_count(&self, tag: TagId) -> u32 {
+        count_in(&self.tags, tag)
+    }
+
+    pub fn level_of(&self, ability: AbilityId) -> Option<f64> {
+        let at = self
+            .abilities
+            .binary_search_by_key(&ability, |grant| grant.ability)
+            .ok()?;
+        Some(self.abilities[at].level)
+    }
+
+    pub fn cooldown(&self, group: u32) -> Option<&CooldownState> {
+        self.cooldowns
+            .iter()
+            .find(|cooldown| cooldown.group == group)
+    }
+}
+
+impl<'a> Reader<'a> {
+    #[inline]
+    pub fn new(rules: &'a Rules, store: &'a Store) -> Self {
+        Self {
+            rules,
+            store,
+            counting_charges: false,
+        }
+    }
+
+    /// An actor's instances of one effect, oldest first.
+    pub fn instances(
+        self,
+        actor: &'a Actor,
+        effect: EffectId,
+    ) -> impl Iterator<Item = (InstanceRef, &'a Instance)> {
+        let indexed = self.rules.plan().effects[effect.index()].indexed;
+        let start = actor.indexed.partition_point(|entry| entry.0 < effect);
+        let looked_up = actor.indexed[start..]
+            .iter()
+            .take_while(move |entry| entry.0 == effect)
+            .map(|entry| entry.2);
+        let scanned = (!indexed)
+            .then(|| self.store.instances_of(actor))
+            .into_iter()
+            .flatten();
+        looked_up
+            .chain(scanned)
+            .map(move |place| (place, &self.store.instances[place]))
+            .filter(move |(_, instance)| instance.effect == effect)
+    }
+
+    pub fn is_running(self, actor: &Actor, ability: AbilityId) -> bool {
+        actor
+            .activations
+            .iter()
+            .any(|&place| self.store.activations[place].state.ability == ability)
+    }
+
+    /// How many charges an ability has when none is out.
+    pub fn full_charges(self, actor: ActorId, ability: AbilityId) -> u32 {
+        let cooldown = self.rules.defs().abilities[ability.index()]
+            .cooldown
+            .as_ref();
+        let Some(formula) = cooldown.and_then(|cooldown| cooldown.charges.as_ref()) else {
+            return 1;
+        };
+        let charges = formula.constant().unwrap_or_else(|| {
+            let level = self.store.actors[actor].level_of(ability).unwrap_or(1.0);
+            query::ask(
+                &formula.expr,
+                &Self {
+                    counting_charges: true,
+                    ..self
+                },
+                Subjects::of(actor).level(level),
+            )
+        });
+        (charges as u32).max(1)
+    }
+
+    /// The state of an ability's cooldown, if it has ever started.
+    pub fn cooldown_state(self, actor: ActorId, ability: AbilityId) -> Option<&'a CooldownState> {
+        self.store.actors[actor].cooldown(
+            self.rules.defs().abilities[ability.index()]
+                .cooldown
+                .as_ref()?
+                .group,
+        )
+    }
+
+    pub fn charges(self, actor: ActorId, ability: AbilityId) -> u32 {
+        let spent = self
+            .cooldown_state(actor, ability)
+            .map_or(0, |cooldown| cooldown.spent);
+        self.full_charges(actor, ability).saturating_sub(spent)
+    }
+
+    /// When an ability's own cooldown and the global one will next both allow it.
+    pub fn ready_at(self, actor: ActorId, ability: AbilityId) -> Time {
+        let own = match self.cooldown_state(actor, ability) {
+            Some(cooldown) if cooldown.spent > 0 && self.charges(actor, ability) == 0 => {
+                cooldown.due
+            }
+            _ => Time::ZERO,
+        };
+        let is_global = self.rules.defs().abilities[ability.index()]
+            .global_cooldown
+            .is_some();
+        if is_global {
+            own.max(self.store.actors[actor].global_cooldown)
+        } else {
+            own
+        }
+    }
+
+    /// As [`View::read_from`], for a reading whose ids are known to be the rules' own.
+    pub fn read_valid(self, id: ActorId, reading: Reading, source: Option<ActorId>) -> f64 {
+        let Some(row) = self.store.actors.row(id) else {
+            return self
+                .store
+                .departed
+                .get(&id)
+                .map_or(f64::NAN, |gone| gone.read(reading, source));
+        };
+        let actor = &self.store.actors[id];
+        let instances = |effect| {
+            self.instances(actor, effect)
+                .map(|(_, it)| it)
+                .filter(|it| source.is_none_or(|source| it.source == source))
+        };
+        match reading {
+            Reading::Current(attribute) => self.store.values[(row, attribute.current_slot())],
+            Reading::Base(attribute) => self.store.values[(row, attribute.base_slot())],
+            Reading::Has(tag) => f64::from(actor.tag_count(tag) > 0),
+            Reading::Count(tag) => f64::from(actor.tag_count(tag)),
+            Reading::Stacks(effect) => {
+                instances(effect).fold(0.0, |sum, it| sum + f64::from(it.stacks))
+            }
+            Reading::Remaining(effect) => instances(effect)
+                .map(|it| it.expires - self.store.now)
+                .max()
+                .unwrap_or_default()
+                .seconds(),
+            Reading::Active(ability) => f64::from(self.is_running(actor, ability)),
+            Reading::Cooldown(_) | Reading::Charges(_) if self.counting_charges => f64::NAN,
+            Reading::Cooldown(ability) => (self.ready_at(id, ability) - self.store.now).seconds(),
+            Reading::Charges(ability) => f64::from(self.charges(id, ability)),
+            Reading::Team => f64::from(actor.team.0),
+        }
+    }
+
+    fn read_checked(self, actor: ActorId, reading: Reading, source: Option<ActorId>) -> f64 {
+        let (known, hidden) = match reading {
+            Reading::Current(id) | Reading::Base(id) => (
+                self.rules.contains(id),
+                self.rules.replicate(id) == crate::Replicate::None,
+            ),
+            Reading::Has(id) | Reading::Count(id) => (self.rules.contains(id), false),
+            Reading::Stacks(id) | Reading::Remaining(id) => (self.rules.contains(id), false),
+            Reading::Active(id) | Reading::Cooldown(id) | Reading::Charges(id) => {
+                (self.rules.contains(id), false)
+            }
+            Reading::Team => (true, false),
+        };
+        match (known, hidden && self.store.predicting) {
+            (false, _) => f64::NAN,
+            (true, true) => 0.0,
+            (true, false) => self.read_valid(actor, reading, source),
+        }
+    }
+}
+
+impl Departed {
+    fn read(&self, reading: Reading, source: Option<ActorId>) -> f64 {
+        let instances = |effect| {
+            self.state.effects.iter().filter(move |it| {
+                it.effect == effect && source.is_none_or(|source| it.source == source)
+            })
+        };
+        match reading {
+            Reading::Current(attribute) => self.state.values[attribute.current_slot().index()],
+            Reading::Base(attribute) => self.state.values[attribute.base_slot().index()],
+            Reading::Has(tag) => f64::from(count_in(&self.tags, tag) > 0),
+            Reading::Count(tag) => f64::from(count_in(&self.tags, tag)),
+            Reading::Stacks(effect) => {
+                instances(effect).fold(0.0, |sum, it| sum + f64::from(it.stacks))
+            }
+            Reading::Remaining(effect) => instances(effect)
+                .map(|it| it.expires - self.at)
+                .max()
+                .unwrap_or_default()
+                .seconds(),
+            Reading::Active(_) | Reading::Cooldown(_) | Reading::Charges(_) => 0.0,
+            Reading::Team => f64::from(self.state.team.0),
+        }
+    }
+}
+
+impl View for Reader<'_> {
+    fn rules(&self) -> &Rules {
+        self.rules
+    }
+
+    fn read(&self, actor: ActorId, reading: Reading) -> f64 {
+        self.read_checked(actor, reading, None)
+    }
+
+    fn read_from(&self, actor: ActorId, reading: Reading, source: ActorId) -> f64 {
+        self.read_checked(actor, reading, Some(source))
+    }
+
+    fn current_phase(&self) -> PhaseId {
+        self.store.phases.current
+    }
+
+    fn locate(&self, actor: ActorId) -> Option<Vec3> {
+        self.store
+            .position(actor)
+            .filter(|_| !self.store.predicting)
+    }
+
+    fn for_each_actor(&self, see: &mut dyn FnMut(ActorId)) {
+        self.store.actors.ids().for_each(see);
+    }
+}

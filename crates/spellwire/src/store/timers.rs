@@ -1,0 +1,256 @@
+//! The queue of timers: a wheel for the next few seconds, and a heap for the rest.
+//!
+//! A timer is never cancelled. It is only a hint to look at the state, which says whether it is
+//! still meant.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use super::{Ref, Slab};
+use crate::state::Age;
+use crate::{Tick, TickRate, Time};
+
+const WHEEL: usize = 256;
+const CHUNK: usize = 16;
+const KIND_BITS: u32 = 3;
+
+/// In the order in which one actor's timers fire at the same instant.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum TimerKind {
+    Cooldown,
+    Execution,
+    Expiry,
+    Landing,
+    Wait,
+    Timeout,
+    Queued,
+}
+
+/// Timers fire in the order of their fields, none of which depends on where things are stored.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Timer {
+    due_and_kind: u64,
+    /// Of the instance or activation; for a cooldown, its group.
+    pub age: Age,
+    /// The actor's index.
+    pub actor: u32,
+    /// The instance's or activation's place.
+    pub subject: u32,
+}
+
+impl Timer {
+    #[inline]
+    pub fn due(self) -> Time {
+        Time::from_micros(self.due_and_kind >> KIND_BITS)
+    }
+
+    #[inline]
+    pub fn kind(self) -> TimerKind {
+        use TimerKind::*;
+        [
+            Cooldown, Execution, Expiry, Landing, Wait, Timeout, Queued, Queued,
+        ][self.due_and_kind as usize % 8]
+    }
+}
+
+/// Buckets are chains of small chunks, so that memory follows the number of timers.
+struct Chunk {
+    earlier: Option<Ref<Chunk>>,
+    len: usize,
+    timers: [Timer; CHUNK],
+}
+
+pub(crate) struct Timers {
+    rate: TickRate,
+    tick: Tick,
+    tick_time: Time,
+    wheel: Box<[Option<Ref<Chunk>>; WHEEL]>,
+    occupied: [u64; WHEEL / 64],
+    chunks: Slab<Chunk>,
+    far: BinaryHeap<Reverse<Timer>>,
+    /// How long `far` may grow before the timers that are no longer meant are dropped.
+    prune_at: usize,
+    /// This tick's timers, the next one last.
+    batch: Vec<Timer>,
+    /// Timers that were set and fall due within this tick.
+    sudden: BinaryHeap<Reverse<Timer>>,
+}
+
+impl Timers {
+    pub fn new(rate: TickRate) -> Self {
+        Self {
+            rate,
+            tick: Tick(0),
+            tick_time: Time::ZERO,
+            wheel: Box::new([None; WHEEL]),
+            occupied: [0; WHEEL / 64],
+            chunks: Slab::default(),
+            far: BinaryHeap::new(),
+            prune_at: 64,
+            batch: Vec::new(),
+            sudden: BinaryHeap::new(),
+        }
+    }
+
+    #[inline]
+    pub fn set(&mut self, due: Time, kind: TimerKind, actor: u32, age: Age, subject: u32) {
+        if due.micros() >> (u64::BITS - KIND_BITS) != 0 {
+            return;
+        }
+        let timer = Timer {
+            due_and_kind: due.micros() << KIND_BITS | kind as u64,
+            age,
+            actor,
+            subject,
+        };
+        if due <= self.tick_time {
+            return self.sudden.push(Reverse(timer));
+        }
+        let tick = self.rate.tick_at(due);
+        if tick.0.wrapping_sub(self.tick.0) < WHEEL as u64 {
+            self.push_near(tick.0 as usize % WHEEL, timer);
+        } else {
+            self.far.push(Reverse(timer));
+        }
+    }
+
+    #[inline]
+    fn push_near(&mut self, bucket: usize, timer: Timer) {
+        let chunk = match self.wheel[bucket] {
+            Some(chunk) if self.chunks[chunk].len < CHUNK => chunk,
+            earlier => {
+                let chunk = self.chunks.recycle(|| Chunk {
+                    earlier,
+                    len: 0,
+                    timers: [Timer::default(); CHUNK],
+                });
+                (self.chunks[chunk].earlier, self.chunks[chunk].len) = (earlier, 0);
+                self.wheel[bucket] = Some(chunk);
+                self.occupied[bucket / 64] |= 1 << (bucket % 64);
+                chunk
+            }
+        };
+        let chunk = &mut self.chunks[chunk];
+        chunk.timers[chunk.len] = timer;
+        chunk.len += 1;
+    }
+
+    /// Moves to a tick. No timer may be due on those that it skips.
+    pub fn begin(&mut self, tick: Tick) {
+        (self.tick, self.tick_time) = (tick, self.rate.time_of(tick));
+        self.empty_bucket(tick.0 as usize % WHEEL);
+        while let Some(&Reverse(timer)) = self
+            .far
+            .peek()
+            .filter(|next| next.0.due() <= self.tick_time)
+        {
+            self.far.pop();
+            self.batch.push(timer);
+        }
+        self.batch.sort_unstable_by(|a, b| b.cmp(a));
+    }
+
+    fn empty_bucket(&mut self, bucket: usize) {
+        self.occupied[bucket / 64] &= !(1 << (bucket % 64));
+        let mut next = self.wheel[bucket].take();
+        while let Some(place) = next {
+            let chunk = &self.chunks[place];
+            self.batch.extend(chunk.timers[..chunk.len].iter().rev());
+            next = chunk.earlier;
+            self.chunks.release(place);
+        }
+    }
+
+    /// The next timer of this tick, and whether it was set within the tick.
+    #[inline]
+    pub fn pop(&mut self) -> Option<(Timer, bool)> {
+        match (self.sudden.peek(), self.batch.last()) {
+            (Some(Reverse(sudden)), planned) if planned.is_none_or(|planned| sudden < planned) => {
+                Some((self.sudden.pop()?.0, true))
+            }
+            _ => Some((self.batch.pop()?, false)),
+        }
+    }
+
+    #[inline]
+    pub fn has_sudden(&self) -> bool {
+        !self.sudden.is_empty()
+    }
+
+    /// The first tick after this one that has a timer.
+    pub fn next_tick(&self) -> Option<Tick> {
+        let far = self
+            .far
+            .peek()
+            .map(|timer| self.rate.tick_at(timer.0.due()));
+        let mut ahead = 1;
+        while ahead < WHEEL {
+            let bucket = (self.tick.0 as usize % WHEEL + ahead) % WHEEL;
+            match self.occupied[bucket / 64] >> (bucket % 64) {
+                0 => ahead += 64 - bucket % 64,
+                bits => {
+                    let near = Tick(self.tick.0 + ahead as u64 + u64::from(bits.trailing_zeros()));
+                    return Some(far.map_or(near, |far| far.min(near)));
+                }
+            }
+        }
+        far
+    }
+
+    /// Drops every timer, and moves to a tick.
+    pub fn reset(&mut self, tick: Tick) {
+        for word in 0..self.occupied.len() {
+            while self.occupied[word] != 0 {
+                self.empty_bucket(word * 64 + self.occupied[word].trailing_zeros() as usize);
+            }
+        }
+        self.far.clear();
+        self.batch.clear();
+        self.sudden.clear();
+        self.begin(tick);
+    }
+
+    /// The distant timers, once they have doubled in number since they were last pruned.
+    pub fn take_for_pruning(&mut self) -> Option<Vec<Reverse<Timer>>> {
+        (self.far.len() > self.prune_at).then(|| std::mem::take(&mut self.far).into_vec())
+    }
+
+    pub fn return_pruned(&mut self, mut kept: Vec<Reverse<Timer>>) {
+        kept.sort_unstable();
+        kept.dedup();
+        self.prune_at = 2 * kept.len() + 64;
+        self.far = kept.into();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(ProptestConfig { cases: 64, rng_seed: prop::test_runner::RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+        #[test]
+        fn skipping_to_each_next_tick_gives_every_timer_in_order_on_its_tick(start in 0..1000u64, mut dues in prop::collection::vec(1..20_000_000u64, 1..200)) {
+            let rate = TickRate::default();
+            let mut timers = Timers::new(rate);
+            timers.reset(Tick(start));
+            let origin = rate.time_of(Tick(start));
+            for &due in &dues {
+                timers.set(origin + Time::from_micros(due), TimerKind::Wait, 0, Age(0), 0);
+            }
+            let mut fired = Vec::new();
+            while let Some(tick) = timers.next_tick() {
+                timers.begin(tick);
+                while let Some((timer, _)) = timers.pop() {
+                    prop_assert_eq!(rate.tick_at(timer.due()), tick);
+                    fired.push((timer.due() - origin).micros());
+                }
+            }
+            dues.sort_unstable();
+            prop_assert_eq!(fired, dues);
+        }
+    }
+}

@@ -1,0 +1,197 @@
+//! A world of actors under one ruleset: what a game holds, and calls.
+
+mod abilities;
+mod actors;
+mod check;
+mod effects;
+mod explain;
+mod inspect;
+mod phases;
+mod prediction;
+
+use std::fmt;
+
+pub use abilities::{Denial, Response};
+pub(crate) use check::Check;
+pub use check::WorldError;
+pub use effects::Application;
+pub use explain::{Explanation, ModifierLine};
+pub use inspect::{ActiveCast, ActiveEffect, Cooldown};
+
+use crate::engine::{Engine, Work};
+use crate::state::ActorState;
+use crate::store::{Reader, Store};
+use crate::{ActorId, Event, PhaseId, Reading, Report, Rules, Seed, Space, Tick, Time, Vec3, View};
+
+/// Actors, their effects and abilities, and the phase of their match.
+///
+/// Every call acts at once, at the time of the current tick, and leaves its [`Event`]s in a
+/// queue. [`World::step`] ends the tick, begins the next, and hands the events over. A world
+/// reads no clock and no file, and the same rules, seed and calls give the same world on every
+/// platform.
+pub struct World {
+    pub(crate) rules: Rules,
+    pub(crate) store: Store,
+    pub(crate) work: Work,
+}
+
+impl World {
+    /// An empty world at tick 0, in its first phase.
+    pub fn new(rules: Rules, seed: Seed) -> Self {
+        let store = Store::new(rules.tick_rate(), seed);
+        let mut world = Self {
+            rules,
+            store,
+            work: Work::default(),
+        };
+        world.act(|engine| engine.start_phase_clock(Time::ZERO));
+        world
+    }
+
+    /// The rules that it runs.
+    pub fn rules(&self) -> &Rules {
+        &self.rules
+    }
+
+    /// The current tick.
+    pub fn tick(&self) -> Tick {
+        self.store.tick
+    }
+
+    /// The time of the current tick.
+    pub fn now(&self) -> Time {
+        self.store.now
+    }
+
+    /// Chooses the optional events to raise.
+    pub fn report(&mut self, report: Report) {
+        self.store.report = report;
+    }
+
+    /// Says whether the game carries what `emit` steps launch. If it does, each raises an
+    /// [`Emitted`](crate::Emitted) event. If not, which is the default, the effect lands on
+    /// each target after `distance / speed`.
+    pub fn take_emits(&mut self, take: bool) {
+        self.store.takes_emits = take;
+    }
+
+    /// Lets the game answer where actors are, in place of [`World::set_position`].
+    pub fn set_space(&mut self, space: Box<dyn Space>) {
+        self.store.space = Some(space);
+    }
+
+    /// Ends the current tick, begins the next and fires its timers. Gives every event since the
+    /// last drain; those that are not read are dropped with the iterator.
+    pub fn step(&mut self) -> impl ExactSizeIterator<Item = Event> + '_ {
+        let next = self.store.tick.next();
+        let mut engine = self.engine();
+        engine.finish_tick();
+        engine.begin_tick(next);
+        self.drain_events()
+    }
+
+    /// Does what follows a tick's actions: auras pick their actors, and the phase is checked.
+    /// [`World::step`] does it if it has not been done, so call this only to look at the end of
+    /// a tick.
+    pub fn finish_tick(&mut self) {
+        self.engine().finish_tick();
+    }
+
+    /// Ends the current tick and passes over those in which nothing would happen, so that the
+    /// next [`World::step`] begins the first that has work, or `until` if that comes sooner.
+    pub fn skip_idle(&mut self, until: Tick) {
+        let mut engine = self.engine();
+        engine.finish_tick();
+        let busy = engine
+            .next_busy_tick()
+            .map_or(until, |busy| busy.min(until));
+        let before =
+            Tick(busy.0.saturating_sub(1)).min(self.rules.tick_rate().tick_at(Time::LONGEST));
+        if before > self.store.tick {
+            self.store.timers.begin(before);
+            (self.store.tick, self.store.now) = (before, self.rules.tick_rate().time_of(before));
+        }
+    }
+
+    /// Takes the events that have happened since the last drain.
+    pub fn drain_events(&mut self) -> impl ExactSizeIterator<Item = Event> + '_ {
+        self.store.events.drain(..)
+    }
+
+    /// A digest of the tick, the phase, the rolls to come and every actor.
+    pub fn state_hash(&self) -> u64 {
+        let store = &self.store;
+        let head = (store.tick, &store.phases, &store.rolls);
+        let mut bytes = postcard::to_allocvec(&head).unwrap_or_default();
+        let mut state = ActorState::default();
+        for id in store.actors.ids() {
+            self.reader().state_into(id, &mut state);
+            bytes = postcard::to_extend(&(id, store.actors[id].position, state.hash()), bytes)
+                .unwrap_or_default();
+        }
+        xxhash_rust::xxh3::xxh3_64(&bytes)
+    }
+
+    #[inline]
+    pub(crate) fn engine(&mut self) -> Engine<'_> {
+        Engine::new(&self.rules, &mut self.store, &mut self.work)
+    }
+
+    /// Runs one action of the game, and all that follows from it.
+    #[inline]
+    pub(crate) fn act<T>(&mut self, action: impl FnOnce(&mut Engine<'_>) -> T) -> T {
+        let mut engine = self.engine();
+        let result = action(&mut engine);
+        engine.end_action();
+        result
+    }
+
+    #[inline]
+    pub(crate) fn reader(&self) -> Reader<'_> {
+        Reader::new(&self.rules, &self.store)
+    }
+
+    #[inline]
+    pub(crate) fn check(&self) -> Check<'_> {
+        Check {
+            rules: &self.rules,
+            store: &self.store,
+        }
+    }
+}
+
+/// An actor that has gone reads as it was just before it went.
+impl View for World {
+    fn rules(&self) -> &Rules {
+        &self.rules
+    }
+
+    fn read(&self, actor: ActorId, reading: Reading) -> f64 {
+        self.reader().read(actor, reading)
+    }
+
+    fn read_from(&self, actor: ActorId, reading: Reading, source: ActorId) -> f64 {
+        self.reader().read_from(actor, reading, source)
+    }
+
+    fn current_phase(&self) -> PhaseId {
+        self.phase()
+    }
+
+    fn locate(&self, actor: ActorId) -> Option<Vec3> {
+        self.reader().locate(actor)
+    }
+
+    fn for_each_actor(&self, see: &mut dyn FnMut(ActorId)) {
+        self.actors().for_each(see);
+    }
+}
+
+impl fmt::Debug for World {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("World")
+            .field("rules", &self.rules)
+            .field("tick", &self.tick())
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,127 @@
+//! Actors: spawning them, placing them, and giving them tags.
+
+use crate::{ActorId, ActorSpec, TagId, Team, Vec3, World, WorldError};
+
+impl World {
+    /// Spawns an actor from an [`ActorSpec`] or an archetype. It gets its tags, its attributes,
+    /// its abilities and then its effects.
+    ///
+    /// # Errors
+    /// If the spec does not fit the rules, or the world is full.
+    pub fn spawn(&mut self, spec: impl Into<ActorSpec>) -> Result<ActorId, WorldError> {
+        let spec = spec.into();
+        self.check().authority()?;
+        self.check().actor_spec(&spec)?;
+        Ok(self.act(|engine| engine.spawn(&spec)))
+    }
+
+    /// Cancels an actor's abilities and removes its effects, with their events but without their
+    /// steps, and then removes it. The effects that it put on others run on.
+    ///
+    /// # Errors
+    /// If the actor has gone.
+    pub fn despawn(&mut self, actor: ActorId) -> Result<(), WorldError> {
+        self.check().authority()?;
+        self.check().actor(actor)?;
+        self.act(|engine| engine.despawn(actor));
+        Ok(())
+    }
+
+    /// Whether an actor is in the world.
+    pub fn contains(&self, actor: ActorId) -> bool {
+        self.store.actors.contains(actor)
+    }
+
+    /// Every actor, by index.
+    pub fn actors(&self) -> impl Iterator<Item = ActorId> + '_ {
+        self.store.actors.ids()
+    }
+
+    /// Where an actor is.
+    ///
+    /// # Errors
+    /// If the actor has gone, or the game's [`Space`](crate::Space) does not know it.
+    pub fn position(&self, actor: ActorId) -> Result<Vec3, WorldError> {
+        self.check().actor(actor)?;
+        self.store
+            .position(actor)
+            .ok_or(WorldError::NoSuchActor(actor))
+    }
+
+    /// Tells the world where an actor is, for areas, auras and ranges.
+    ///
+    /// # Errors
+    /// If the actor has gone, or the position is not finite.
+    pub fn set_position(
+        &mut self,
+        actor: ActorId,
+        position: impl Into<Vec3>,
+    ) -> Result<(), WorldError> {
+        let position = position.into();
+        self.check().actor(actor)?;
+        self.check().position(position)?;
+        let from = std::mem::replace(&mut self.store.actors[actor].position, position);
+        self.store.grid.relocate(actor, from, position);
+        Ok(())
+    }
+
+    /// An actor's team.
+    ///
+    /// # Errors
+    /// If the actor has gone.
+    pub fn team(&self, actor: ActorId) -> Result<Team, WorldError> {
+        Ok(self.check().body(actor)?.team)
+    }
+
+    /// Moves an actor to a team.
+    ///
+    /// # Errors
+    /// If the actor has gone.
+    pub fn set_team(&mut self, actor: ActorId, team: Team) -> Result<(), WorldError> {
+        self.check().actor(actor)?;
+        self.act(|engine| engine.change_team(actor, team));
+        Ok(())
+    }
+
+    /// Whether a player drives an actor. False for one that has gone.
+    pub fn is_player(&self, actor: ActorId) -> bool {
+        self.store
+            .actors
+            .get(actor)
+            .is_some_and(|actor| actor.player)
+    }
+
+    /// Says whether a player drives an actor. See [`ActorSpec::player`].
+    ///
+    /// # Errors
+    /// If the actor has gone.
+    pub fn set_player(&mut self, actor: ActorId, player: bool) -> Result<(), WorldError> {
+        self.check().actor(actor)?;
+        self.store.actors[actor].player = player;
+        self.store.actors.mark_changed(actor);
+        Ok(())
+    }
+
+    /// Gives an actor one count of a tag.
+    ///
+    /// # Errors
+    /// If the actor has gone, or the tag is not of these rules.
+    pub fn add_tag(&mut self, on: ActorId, tag: TagId) -> Result<(), WorldError> {
+        self.change_tag(on, tag, true).map(drop)
+    }
+
+    /// Takes back one count of exactly this tag, of those that the game or the archetype gave.
+    /// Says whether there was one.
+    ///
+    /// # Errors
+    /// If the actor has gone, or the tag is not of these rules.
+    pub fn remove_tag(&mut self, on: ActorId, tag: TagId) -> Result<bool, WorldError> {
+        self.change_tag(on, tag, false)
+    }
+
+    fn change_tag(&mut self, on: ActorId, tag: TagId, adding: bool) -> Result<bool, WorldError> {
+        self.check().actor(on)?;
+        self.check().id(tag)?;
+        Ok(self.act(|engine| engine.change_own_tag(on, tag, adding)))
+    }
+}

@@ -1,0 +1,239 @@
+//! What a user interface asks about an actor. The lists are empty for an actor that has gone.
+
+use crate::rules::Awaited;
+use crate::state::StrandStatus;
+use crate::store::InstanceRef;
+use crate::{
+    AbilityId, ActorId, AttributeId, EffectHandle, EffectId, Reading, TagId, Time, View, World,
+    WorldError,
+};
+
+/// One instance of a lasting effect.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ActiveEffect {
+    /// Names this instance.
+    pub handle: EffectHandle,
+    /// The effect.
+    pub effect: EffectId,
+    /// Who applied it last.
+    pub source: ActorId,
+    /// Its level.
+    pub level: f64,
+    /// Its stacks.
+    pub stacks: u32,
+    /// The time until it expires; [`Time::NEVER`] if it does not.
+    pub remaining: Time,
+    /// The duration that its latest application gave it.
+    pub duration: Time,
+    /// Whether `active_if` or `strongest` holds it back.
+    pub inhibited: bool,
+}
+
+/// The state of an ability's cooldown.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Cooldown {
+    /// The time until the ability can be used, the global cooldown included.
+    pub remaining: Time,
+    /// The time until the next charge is back; zero if none is out.
+    pub recharge: Time,
+    /// The whole time that this charge takes, for drawing a sweep.
+    pub duration: Time,
+    /// The charges in hand.
+    pub charges: u32,
+    /// The charges that it has when none is out.
+    pub max_charges: u32,
+}
+
+/// A `cast` step in progress.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ActiveCast {
+    /// The ability.
+    pub ability: AbilityId,
+    /// When the cast began.
+    pub started: Time,
+    /// When it will be complete.
+    pub ends: Time,
+}
+
+impl World {
+    /// An attribute's current value. On a client, a hidden attribute reads 0.
+    ///
+    /// # Errors
+    /// If the actor has gone, or the attribute is not of these rules.
+    #[inline]
+    pub fn value(&self, actor: ActorId, attribute: AttributeId) -> Result<f64, WorldError> {
+        let row = self
+            .store
+            .actors
+            .row(actor)
+            .ok_or(WorldError::NoSuchActor(actor))?;
+        self.check().id(attribute)?;
+        let value = self.store.values[(row, attribute.current_slot())];
+        Ok(if value.is_nan() { 0.0 } else { value })
+    }
+
+    /// An attribute's value before lasting modifiers.
+    ///
+    /// # Errors
+    /// If the actor has gone, or the attribute is not of these rules.
+    pub fn base(&self, actor: ActorId, attribute: AttributeId) -> Result<f64, WorldError> {
+        self.check().actor(actor)?;
+        self.check().id(attribute)?;
+        Ok(self.read(actor, Reading::Base(attribute)))
+    }
+
+    /// Whether an actor has a tag, or one below it.
+    pub fn has_tag(&self, actor: ActorId, tag: TagId) -> bool {
+        self.tag_count(actor, tag) > 0
+    }
+
+    /// How many times an actor has a tag, those below it included.
+    pub fn tag_count(&self, actor: ActorId, tag: TagId) -> u32 {
+        self.store
+            .actors
+            .get(actor)
+            .map_or(0, |actor| actor.tag_count(tag))
+    }
+
+    /// Every tag that an actor has, parents too, each with its [count](World::tag_count), by id.
+    pub fn tags(&self, actor: ActorId) -> impl Iterator<Item = (TagId, u32)> + '_ {
+        self.store
+            .actors
+            .get(actor)
+            .into_iter()
+            .flat_map(|actor| actor.tags.iter().copied())
+    }
+
+    /// An actor's effect instances, oldest first.
+    pub fn effects(&self, actor: ActorId) -> impl Iterator<Item = ActiveEffect> + '_ {
+        let places = self
+            .store
+            .actors
+            .get(actor)
+            .into_iter()
+            .flat_map(|actor| self.store.instances_of(actor));
+        places.map(|place| self.active_effect(place))
+    }
+
+    /// One effect instance.
+    ///
+    /// # Errors
+    /// If it has gone.
+    pub fn effect(&self, instance: EffectHandle) -> Result<ActiveEffect, WorldError> {
+        Ok(self.active_effect(
+            self.store
+                .find_instance(instance)
+                .ok_or(WorldError::NoSuchInstance(instance))?,
+        ))
+    }
+
+    /// The present value of an instance's parameter, such as what is left of a shield.
+    ///
+    /// # Errors
+    /// If the instance has gone, or its effect has no such parameter.
+    pub fn param(&self, instance: EffectHandle, name: &str) -> Result<f64, WorldError> {
+        let found = &self.store.instances[self
+            .store
+            .find_instance(instance)
+            .ok_or(WorldError::NoSuchInstance(instance))?];
+        let params = &self.rules.defs().effects[found.effect.index()].params;
+        let slot = params
+            .iter()
+            .position(|param| param.name == name)
+            .ok_or_else(|| WorldError::UnknownParameter(name.into()))?;
+        Ok(self.store.values.slice(found.vars, params.len())[slot])
+    }
+
+    pub(super) fn active_effect(&self, place: InstanceRef) -> ActiveEffect {
+        let it = &self.store.instances[place];
+        ActiveEffect {
+            handle: self.store.handle_of(place),
+            effect: it.effect,
+            source: it.source,
+            level: it.level,
+            stacks: it.stacks,
+            remaining: it.expires - self.now(),
+            duration: it.duration,
+            inhibited: !it.active,
+        }
+    }
+
+    /// The cue of each active instance that has one, oldest first.
+    pub fn looping_cues(&self, actor: ActorId) -> impl Iterator<Item = TagId> + '_ {
+        self.effects(actor)
+            .filter(|it| !it.inhibited)
+            .filter_map(|it| self.rules.effect_cue(it.effect))
+    }
+
+    /// Every ability that an actor has, each with its level, by name.
+    pub fn abilities(&self, actor: ActorId) -> impl Iterator<Item = (AbilityId, f64)> + '_ {
+        self.store
+            .actors
+            .get(actor)
+            .into_iter()
+            .flat_map(|actor| &actor.abilities)
+            .map(|grant| (grant.ability, grant.level))
+    }
+
+    /// The ability of each of an actor's activations, oldest first.
+    pub fn running(&self, actor: ActorId) -> impl Iterator<Item = AbilityId> + '_ {
+        let places = self
+            .store
+            .actors
+            .get(actor)
+            .into_iter()
+            .flat_map(|actor| &actor.activations);
+        places.map(|&place| self.store.activations[place].state.ability)
+    }
+
+    /// An actor's casts in progress, oldest activation first.
+    pub fn casts(&self, actor: ActorId) -> impl Iterator<Item = ActiveCast> + '_ {
+        let places = self
+            .store
+            .actors
+            .get(actor)
+            .into_iter()
+            .flat_map(|actor| &actor.activations);
+        places
+            .map(|&place| &self.store.activations[place].state)
+            .flat_map(|state| {
+                let plan = &self.rules.plan().abilities[state.ability.index()];
+                let is_cast = |position| {
+                    plan.wait_at(position)
+                        .is_some_and(|wait| matches!(wait.awaited, Awaited::Cast(_)))
+                };
+                let casting = state
+                    .strands
+                    .iter()
+                    .filter(move |it| it.status == StrandStatus::Waiting && is_cast(it.position));
+                casting.map(|it| ActiveCast {
+                    ability: state.ability,
+                    started: it.since,
+                    ends: it.due,
+                })
+            })
+    }
+
+    /// The state of an ability's cooldown.
+    ///
+    /// # Errors
+    /// If the actor has gone, or the ability is not of these rules.
+    pub fn cooldown(&self, actor: ActorId, ability: AbilityId) -> Result<Cooldown, WorldError> {
+        self.check().actor(actor)?;
+        self.check().id(ability)?;
+        let reader = self.reader();
+        let state = reader
+            .cooldown_state(actor, ability)
+            .filter(|state| state.spent > 0);
+        Ok(Cooldown {
+            remaining: reader.ready_at(actor, ability) - self.now(),
+            recharge: state.map_or(Time::ZERO, |state| state.due - self.now()),
+            duration: state.map_or(Time::ZERO, |state| state.due - state.since),
+            charges: reader.charges(actor, ability),
+            max_charges: reader.full_charges(actor, ability),
+        })
+    }
+}

@@ -1,0 +1,76 @@
+//! What `spellwire-net` needs from a world. None of it is part of the stable API.
+
+use crate::state::ActorState;
+use crate::{ActorId, PhaseId, Rules, Seed, Tick, Time, World, WorldError};
+
+#[doc(hidden)]
+impl World {
+    /// A client's world, which holds its own actor alone, as it was at the end of a tick.
+    pub fn predicting(
+        rules: Rules,
+        actor: ActorId,
+        tick: Tick,
+        state: &ActorState,
+    ) -> Result<Self, WorldError> {
+        if actor.index() >= crate::limits::ACTORS {
+            return Err(WorldError::NoSuchActor(actor));
+        }
+        let mut world = Self::new(rules, Seed(0));
+        let store = &mut world.store;
+        (store.predicting, store.actors.first_index) = (true, actor.index);
+        store.events.clear();
+        let row = store.values.allocate(world.rules.plan().row_len, f64::NAN);
+        store.actors.insert(actor, row);
+        world.restore(tick, state)?;
+        Ok(world)
+    }
+
+    /// Takes a client's world back, or forward, to its actor's state at the end of a tick.
+    pub fn restore(&mut self, tick: Tick, state: &ActorState) -> Result<(), WorldError> {
+        let actor = self.actors().next().filter(|_| self.store.predicting);
+        let actor = actor.ok_or(WorldError::Malformed(
+            "only a client's world can be restored",
+        ))?;
+        state.validate(&self.rules).map_err(WorldError::Malformed)?;
+        let now = self.rules.tick_rate().time_of(tick);
+        if now > Time::LONGEST {
+            return Err(WorldError::Limit("the age of a world"));
+        }
+        (self.store.tick, self.store.now, self.store.finished) = (tick, now, true);
+        self.store.timers.reset(tick);
+        let mut engine = self.engine();
+        engine.restore(actor, state);
+        engine.rejoin_auras(actor);
+        Ok(())
+    }
+
+    /// Copies what an actor's owner may know of it, using the buffers that `state` has.
+    pub fn owner_state(&self, actor: ActorId, state: &mut ActorState) -> Result<(), WorldError> {
+        self.check().actor(actor)?;
+        self.reader().state_into(actor, state);
+        state.redact(&self.rules, actor);
+        Ok(())
+    }
+
+    /// Tells a client's world the server's phase. It raises no `phase` event.
+    pub fn follow_phase(&mut self, phase: PhaseId) {
+        if self.store.predicting && self.rules.contains(phase) && phase != self.phase() {
+            self.act(|engine| engine.follow_phase(phase));
+        }
+    }
+
+    /// Starts or stops noting which actors change.
+    pub fn track_changes(&mut self, on: bool) {
+        self.store.actors.track_changes(on);
+    }
+
+    /// Adds the actors that were spawned or despawned, or may have changed, since the last call.
+    pub fn drain_changed(&mut self, into: &mut Vec<ActorId>) {
+        self.store.actors.drain_changed(into);
+    }
+
+    /// The events that wait to be drained.
+    pub fn pending_events(&self) -> &[crate::Event] {
+        &self.store.events
+    }
+}
