@@ -2,6 +2,7 @@
 
 mod command;
 mod context;
+mod delegate;
 mod engine;
 mod event;
 mod extension;
@@ -10,6 +11,7 @@ mod id;
 pub mod import;
 pub mod limits;
 mod load;
+mod observers;
 mod priority;
 mod query;
 mod rules;
@@ -24,6 +26,7 @@ mod world;
 
 pub use command::{Action, Command};
 pub use context::{Context, FieldError, FieldValue};
+pub use delegate::{Binding, Delegate, Latch};
 pub use event::{Emitted, Event, EventKind, Fault, FaultKind, Refusal, Rejection, Report};
 pub use extension::{Call, Extensions, Orders};
 pub use formula::Reading;
@@ -34,6 +37,7 @@ pub use id::{
 #[doc(hidden)]
 pub use load::trial;
 pub use load::{Diagnostic, LoadError, RulesBuilder, Sources};
+pub use observers::Observers;
 pub use priority::{Bot, Priority};
 pub use query::{Query, Subjects, View};
 pub use rules::{FieldKind, Named, Operation, Replicate, Rules, Runs, UnknownName};

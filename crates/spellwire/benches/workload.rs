@@ -1,0 +1,160 @@
+//! Ten thousand actors under timed effects, through the public API, as one line of JSON.
+//!
+//! `cargo bench --bench workload -- steady|churn [--actors N] [--ticks N] [--per-tick N] [--idle N]`
+
+use std::error::Error;
+use std::hint::black_box;
+use std::process::ExitCode;
+use std::time::Instant;
+
+use spellwire::{ActorId, ActorSpec, AttributeId, Rules, Seed, World, WorldError};
+
+const TICK_RATE: usize = 60;
+
+struct Options {
+    workload: String,
+    actors: usize,
+    ticks: usize,
+    /// Buffs, and also hits, on each tick.
+    per_tick: usize,
+    /// Further actors, to which nothing happens.
+    idle: usize,
+}
+
+fn main() -> ExitCode {
+    match options().and_then(|options| run(&options)) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error}");
+            ExitCode::from(2)
+        }
+    }
+}
+
+fn options() -> Result<Options, Box<dyn Error>> {
+    let mut options = Options {
+        workload: "churn".into(),
+        actors: 10_000,
+        ticks: 600,
+        per_tick: 1000,
+        idle: 0,
+    };
+    let mut words = std::env::args().skip(1);
+    while let Some(word) = words.next() {
+        let number = match word.as_str() {
+            "--bench" => continue,
+            "steady" | "churn" => {
+                options.workload = word;
+                continue;
+            }
+            "--actors" => &mut options.actors,
+            "--ticks" => &mut options.ticks,
+            "--per-tick" => &mut options.per_tick,
+            "--idle" => &mut options.idle,
+            _ => {
+                return Err(format!(
+                    "{word:?} is not steady, churn, --actors, --ticks, --per-tick or --idle"
+                )
+                .into());
+            }
+        };
+        let value = words
+            .next()
+            .and_then(|value| value.parse().ok())
+            .filter(|&value| value > 0);
+        *number = value.ok_or(format!("{word} needs a positive integer"))?;
+    }
+    if options.workload == "steady" {
+        options.per_tick = 0;
+    }
+    Ok(options)
+}
+
+fn set_up(rules: &Rules, options: &Options) -> Result<(World, Vec<ActorId>), Box<dyn Error>> {
+    let mut world = World::new(rules.clone(), Seed(1));
+    let unit = rules.archetype("Unit")?;
+    let actors = (0..options.actors)
+        .map(|_| world.spawn(unit))
+        .collect::<Result<Vec<_>, _>>()?;
+    for _ in 0..options.idle {
+        world.spawn(ActorSpec::new())?;
+    }
+    for tick in 0..TICK_RATE {
+        for &actor in actors.iter().skip(tick).step_by(TICK_RATE) {
+            world.apply(actor, rules.effect("Poison")?)?;
+            world.apply(actor, rules.effect("Clarity")?)?;
+        }
+        world.step().for_each(drop);
+    }
+    Ok((world, actors))
+}
+
+fn run(options: &Options) -> Result<(), Box<dyn Error>> {
+    let rules: Rules = include_str!("workload.toml").parse()?;
+    let (mut world, actors) = set_up(&rules, options)?;
+    let (buff, hit) = (rules.effect("Quickness")?, rules.effect("Hit")?);
+    let read = [rules.attribute("Agility")?, rules.attribute("Health")?];
+    let mut samples = Vec::with_capacity(options.ticks);
+    for tick in 0..options.ticks {
+        let targets = |stride: usize| -> Vec<ActorId> {
+            (0..options.per_tick)
+                .map(|k| actors[(tick * options.per_tick + k) * stride % actors.len()])
+                .collect()
+        };
+        let (buffed, struck) = (targets(7919), targets(104_729));
+
+        let start = Instant::now();
+        for &actor in black_box(&buffed) {
+            world.apply(actor, buff)?;
+        }
+        for &actor in black_box(&struck) {
+            world.apply(actor, hit)?;
+        }
+        for event in world.step() {
+            black_box(&event);
+        }
+        black_box(sum(&world, &buffed, &read)? + sum(&world, &struck, &read)?);
+        samples.push(start.elapsed().as_nanos());
+    }
+
+    let level = rules.attribute("Level")?;
+    let counted: Vec<AttributeId> = rules
+        .all()
+        .filter(|&attribute| attribute != level)
+        .collect();
+    samples.sort_unstable();
+    let line = serde_json::json!({
+        "contender": "spellwire",
+        "workload": options.workload,
+        "actors": options.actors,
+        "ticks": options.ticks,
+        "ns_per_tick": samples.iter().sum::<u128>() / samples.len() as u128,
+        "p99_ns": samples[(samples.len() * 99).div_ceil(100) - 1],
+        "checksum": sum(&world, &actors, &counted)?.round() as i64,
+        "peak_rss_kb": peak_rss_kb(),
+    });
+    println!("{line}");
+    Ok(())
+}
+
+fn sum(world: &World, actors: &[ActorId], attributes: &[AttributeId]) -> Result<f64, WorldError> {
+    let mut total = 0.0;
+    for &actor in actors {
+        for &attribute in attributes {
+            total += world.value(actor, attribute)?;
+        }
+    }
+    Ok(total)
+}
+
+/// Linux only.
+fn peak_rss_kb() -> Option<u64> {
+    let status = std::fs::read_to_string("/proc/self/status").ok()?;
+    status
+        .split_once("VmHWM:")?
+        .1
+        .split_whitespace()
+        .next()?
+        .parse()
+        .ok()
+}

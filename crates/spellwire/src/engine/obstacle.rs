@@ -1,0 +1,146 @@
+//! What can stand in the way of an activation.
+
+use crate::formula::{Expr, Formula, truth};
+use crate::rules::{AbilityDef, Retrigger};
+use crate::store::Reader;
+use crate::{
+    AbilityId, ActorId, AttributeId, Reading, Rejection, Runs, Subjects, Target, Time, View,
+    limits, query,
+};
+
+pub(crate) enum Obstacle<'r> {
+    NotGranted,
+    NotAllowed,
+    Running,
+    TooMany,
+    BlockedBy(AbilityId),
+    Condition(&'r Formula),
+    Cooldown(Time),
+    Cost(AttributeId, &'r Formula),
+}
+
+impl Obstacle<'_> {
+    pub fn rejection(&self) -> Rejection {
+        match self {
+            Self::NotGranted => Rejection::NotGranted,
+            Self::NotAllowed => Rejection::NotAllowed,
+            Self::Running | Self::TooMany => Rejection::AlreadyActive,
+            Self::BlockedBy(_) => Rejection::Blocked,
+            Self::Condition(_) => Rejection::Condition,
+            Self::Cooldown(_) => Rejection::Cooldown,
+            Self::Cost(..) => Rejection::Cost,
+        }
+    }
+}
+
+impl AbilityDef {
+    pub(super) fn is_barred_to_players(&self) -> bool {
+        self.runs == Runs::ServerOnly || self.passive || self.trigger.is_some()
+    }
+
+    /// Each condition of starting, with the truth that it must have.
+    pub(super) fn entry_conditions(&self) -> impl Iterator<Item = (&Formula, bool)> {
+        self.activate_if
+            .iter()
+            .map(|it| (it, true))
+            .chain(self.cancel_if.iter().map(|it| (it, false)))
+    }
+}
+
+impl Reader<'_> {
+    /// The first of the obstacles that need no formula.
+    pub(super) fn standing_obstacle(
+        self,
+        actor: ActorId,
+        ability: AbilityId,
+        by_player: bool,
+    ) -> Option<Obstacle<'static>> {
+        let (defs, body) = (self.rules.defs(), &self.store.actors[actor]);
+        let def = &defs.abilities[ability.index()];
+        let blocks = |&other: &AbilityId| {
+            other != ability
+                && defs
+                    .tags
+                    .any_under_any(&def.tags, &defs.abilities[other.index()].blocks)
+        };
+        if body.level_of(ability).is_none() {
+            Some(Obstacle::NotGranted)
+        } else if by_player && def.is_barred_to_players() {
+            Some(Obstacle::NotAllowed)
+        } else if def.retrigger == Retrigger::Reject && self.is_running(body, ability) {
+            Some(Obstacle::Running)
+        } else if body.activations.len() >= limits::ACTIVATIONS_PER_ACTOR {
+            Some(Obstacle::TooMany)
+        } else {
+            body.activations
+                .iter()
+                .map(|&place| self.store.activations[place].state.ability)
+                .find(blocks)
+                .map(Obstacle::BlockedBy)
+        }
+    }
+
+    /// The most that an actor can pay of an attribute; NaN if it is hidden from this client.
+    pub(super) fn purse(self, actor: ActorId, attribute: AttributeId) -> f64 {
+        self.read_valid(actor, Reading::Base(attribute), None)
+            .min(self.read_valid(actor, Reading::Current(attribute), None))
+    }
+
+    /// Whether a request would be accepted, as far as can be told without running anything.
+    /// Formulas read `view`, which on a client knows more of other actors than its world does.
+    pub fn can_activate(
+        self,
+        view: &impl View,
+        actor: ActorId,
+        ability: AbilityId,
+        target: &Target,
+    ) -> bool {
+        let (def, body) = (
+            &self.rules.defs().abilities[ability.index()],
+            &self.store.actors[actor],
+        );
+        if self.ready_at(actor, ability) > self.store.now
+            || self
+                .standing_obstacle(actor, ability, body.player)
+                .is_some()
+        {
+            return false;
+        }
+        let subjects = Subjects::of(actor).level(body.level_of(ability).unwrap_or(1.0));
+        let subjects = target
+            .actors
+            .first()
+            .map_or(subjects, |&target| subjects.target(target));
+        let foretell = |formula: &Formula| {
+            let is_open = formula.expr.any(&|it| self.cannot_foretell(it));
+            Some(formula)
+                .filter(|_| !is_open)
+                .map(|it| query::ask(&it.expr, view, subjects))
+                .filter(|it| !(it.is_nan() && self.store.predicting))
+        };
+        let can_pay = |attribute, cost: f64| {
+            cost <= 0.0
+                || cost.is_finite()
+                    && self
+                        .purse(actor, attribute)
+                        .partial_cmp(&cost)
+                        .is_none_or(|it| it.is_ge())
+        };
+        def.cost
+            .iter()
+            .all(|(attribute, cost)| foretell(cost).is_none_or(|cost| can_pay(*attribute, cost)))
+            && def.entry_conditions().all(|(condition, wanted)| {
+                foretell(condition).is_none_or(|it| (it.is_finite() && truth(it)) == wanted)
+            })
+    }
+
+    fn cannot_foretell(self, expr: &Expr) -> bool {
+        match *expr {
+            Expr::Chance(_) | Expr::Random(_) | Expr::Var(_) => true,
+            Expr::Read(_, Reading::Current(it) | Reading::Base(it)) => {
+                self.store.predicting && self.rules.plan().attributes[it.index()].hidden
+            }
+            _ => false,
+        }
+    }
+}
