@@ -1,6 +1,7 @@
 //! A loaded ruleset: immutable, shared, and addressed by ids.
 
 mod ability;
+mod cast;
 mod curve;
 mod definitions;
 mod effect;

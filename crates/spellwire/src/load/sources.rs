@@ -27,6 +27,20 @@ pub(super) struct SourceFile {
 }
 
 impl Sources {
+    /// Sources from what [`Self::files`], [`Self::imports`] and [`Self::tick_rate`] gave.
+    pub fn new(
+        files: impl IntoIterator<Item = (String, String)>,
+        imports: impl IntoIterator<Item = (String, Vec<u8>)>,
+        tick_rate: Option<u32>,
+    ) -> Self {
+        let files = files.into_iter();
+        Self {
+            files: files.map(|(name, text)| SourceFile { name, text }).collect(),
+            imports: imports.into_iter().collect(),
+            tick_rate,
+        }
+    }
+
     /// The name and text of each TOML file.
     pub fn files(&self) -> impl Iterator<Item = (&str, &str)> {
         self.files.iter().map(|file| (&*file.name, &*file.text))
