@@ -1,9 +1,85 @@
 //! Spellwire's authoritative server and predicting client, without sockets.
+//!
+//! A [`Server`] runs the one true [`World`](spellwire::World). Each [`Client`] runs the same rules
+//! for its own actor, a little ahead of the server, so that a key press shows at once. When the
+//! server's word on a tick arrives, the client rolls back to it and replays what came since. The
+//! game sees each event once, and a `Corrected` event for whatever the server took back.
+//!
+//! Both are state machines: datagrams and the time go in, datagrams and events come out. Put them
+//! on QUIC with `spellwire-udp`, on a transport of your own (see the `own_transport` example), or
+//! in a [`Harness`].
+//!
+//! # A match in a test
+//!
+//! ```
+//! use std::time::Duration;
+//! use spellwire::{Action, ActorSpec, Command, Reading, Rules, Seed, Target, View, World};
+//! use spellwire_net::{Harness, ServerConfig};
+//!
+//! let rules: Rules = r#"
+//!     attributes = { Health = 100, Mana = { base = 50, replicate = "owner" } }
+//!     [abilities.Zap]
+//!     cost = { Mana = 10 }
+//!     steps = [{ target = "actor" }, { modify = "Health", add = -15, on = "targets" }]
+//! "#.parse()?;
+//! let zap = rules.ability("Zap")?;
+//! let health = Reading::Current(rules.attribute("Health")?);
+//! let mana = Reading::Current(rules.attribute("Mana")?);
+//!
+//! let mut world = World::new(rules, Seed(7));
+//! let mage = world.spawn(ActorSpec::new().ability(zap, 1.0))?;
+//! let goblin = world.spawn(ActorSpec::new())?;
+//!
+//! let mut harness = Harness::new(world, ServerConfig::new(), "300ms,20ms,5%".parse()?, 1)?;
+//! let player = harness.add_player(mage)?;
+//! harness.run_for(Duration::from_secs(1));
+//!
+//! // The cost shows at once. The hit is the server's to decide.
+//! let client = harness.client_mut(player);
+//! client.command(Command::new(zap, Action::Activate(Target::actor(goblin))))?;
+//! assert_eq!((client.read(mage, mana), client.read(goblin, health)), (40.0, 100.0));
+//!
+//! harness.run_for(Duration::from_secs(2));
+//! let client = harness.client(player);
+//! assert_eq!((client.read(mage, mana), client.read(goblin, health)), (40.0, 85.0));
+//! assert_eq!(client.read(goblin, mana), 0.0, "only its owner is told");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! # Where to look
+//!
+//! | For | See |
+//! |---|---|
+//! | Players, reconnection | [`PlayerId`], [`Server::assign`], [`ServerEvent`], [`DisconnectReason`] |
+//! | Who sees whom | [`Group`], [`Server::set_group`] |
+//! | Movement and other data of the game's | [`Client::set_input`], [`Server::set_game_state`] |
+//! | Loading screens | [`ServerConfig::with_loading`], [`Client::tasks`] |
+//! | Cast bars over others | [`Client::nameplate`], [`CastBroadcast`] |
+//! | Contexts in messages of your own | [`ContextCodec`] |
+//! | A bad network on demand | [`Link`], [`Conditions`] |
+//! | Every bound | [`limits`] |
 
 #![forbid(unsafe_code)]
 
+mod bucket;
 mod cast;
+mod client;
+mod codec;
+mod config;
+mod field;
+mod harness;
+pub mod limits;
 mod link;
+mod log;
+mod protocol;
+mod server;
+mod timeline;
 
 pub use cast::{CastBroadcast, CastInfo, Nameplate, Nameplates};
+pub use client::{Client, ClientEvent, ClientStats, CommandError, Status};
+pub use codec::ContextCodec;
+pub use config::{ClientConfig, ConfigError, ServerConfig};
+pub use harness::{Harness, Turn};
 pub use link::{Conditions, ConditionsError, Link};
+pub use protocol::{DisconnectReason, PROTOCOL_VERSION, PhaseTask};
+pub use server::{ClientId, ConnectionStats, Group, PlayerId, Server, ServerError, ServerEvent};

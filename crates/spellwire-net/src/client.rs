@@ -1,0 +1,261 @@
+//! The predicting client.
+
+mod clock;
+mod event;
+mod ledger;
+mod outbox;
+mod prediction;
+mod receive;
+mod records;
+mod replica;
+mod self_check;
+mod send;
+mod view;
+
+use std::collections::VecDeque;
+use std::time::Duration;
+
+use clock::Clock;
+pub use event::{ClientEvent, ClientStats, CommandError, Status};
+use outbox::Outbox;
+use prediction::Prediction;
+use receive::Parked;
+use replica::Replicas;
+use send::Sender;
+use spellwire::{Command, PhaseId, PredictionKey, Rules, Tick};
+
+use crate::codec::Dense;
+use crate::limits::MAX_CLOCK_LEAD;
+use crate::log::LogReceiver;
+use crate::protocol::{Arrivals, Beat, PhaseTask, Possess};
+use crate::timeline::Timeline;
+use crate::{ClientConfig, ConfigError, DisconnectReason};
+
+/// A client that is further behind its clock than this catches up in one step.
+const CATCH_UP: Duration = Duration::from_millis(250);
+
+/// One player's end of a connection: it predicts its own actor, and mirrors the others.
+///
+/// It has no socket and no clock. `now` is the time since any fixed moment. Each frame:
+///
+/// 1. [`handle_packet`](Self::handle_packet) for each datagram that came;
+/// 2. [`step`](Self::step) while it gives true, with this tick's [`command`](Self::command)s and
+///    [input](Self::set_input) after each;
+/// 3. [`poll_packet`](Self::poll_packet), and send what it gives;
+/// 4. [`poll_event`](Self::poll_event) until it gives `None`.
+///
+/// It is a [`View`](spellwire::View) of its own actor as predicted, and of the others as last heard.
+pub struct Client {
+    rules: Rules,
+    config: ClientConfig,
+    status: Status,
+    stats: ClientStats,
+    outbox: Outbox,
+    sender: Sender,
+
+    /// The latest time that the caller has given.
+    now: Duration,
+    heard_at: Duration,
+    arrivals: Arrivals,
+    /// The newest beat that a packet described, and when that came.
+    heard: Option<(Beat, Duration)>,
+    parked: VecDeque<Parked>,
+
+    log: LogReceiver,
+    /// The beat of the records being read.
+    log_beat: Beat,
+    /// How many bytes the next record is known to need.
+    log_needs: usize,
+    /// Known from the welcome on.
+    timeline: Option<Timeline>,
+
+    clock: Clock,
+    /// The beat that is being predicted.
+    beat: Beat,
+    possession: Possess,
+    prediction: Option<Box<Prediction>>,
+    /// The game state of the client's own actor, and its beat.
+    game_state: (Beat, Vec<u8>),
+    replicas: Replicas,
+    phase: PhaseId,
+    tasks: Vec<PhaseTask>,
+}
+
+impl Client {
+    /// A client that starts to say hello. To connect again, make another.
+    ///
+    /// # Errors
+    ///
+    /// If a setting is out of its range.
+    pub fn new(now: Duration, rules: Rules, config: ClientConfig) -> Result<Self, ConfigError> {
+        config.check().map(|()| Self::checked(now, rules, config))
+    }
+
+    pub(crate) fn checked(now: Duration, rules: Rules, config: ClientConfig) -> Self {
+        Self {
+            status: Status::Connecting,
+            stats: ClientStats::default(),
+            outbox: Outbox::new(config.report),
+            sender: Sender::new(now, &config),
+            now,
+            heard_at: now,
+            arrivals: Arrivals::default(),
+            heard: None,
+            parked: VecDeque::new(),
+            log: LogReceiver::default(),
+            log_beat: 0,
+            log_needs: 0,
+            timeline: None,
+            clock: Clock::default(),
+            beat: 0,
+            possession: Possess::default(),
+            prediction: None,
+            game_state: (Beat::MIN, Vec::new()),
+            replicas: Replicas::new(&rules, &config),
+            phase: PhaseId::FIRST,
+            tasks: Vec::new(),
+            rules,
+            config,
+        }
+    }
+
+    /// Whether it is connecting, connected or disconnected.
+    pub fn status(&self) -> &Status {
+        &self.status
+    }
+
+    /// Starts the next predicted tick if one is due at `now`, and says whether it did.
+    ///
+    /// After a stall of more than a quarter of a second, one step covers all the ticks missed.
+    pub fn step(&mut self, now: Duration) -> bool {
+        self.note_time(now);
+        let Some((timeline, due)) = self.timeline.zip(self.due_beat(now)) else {
+            return false;
+        };
+        if due - self.beat > timeline.beats(MAX_CLOCK_LEAD) {
+            self.disconnect(DisconnectReason::TooSlow);
+            return false;
+        }
+        if self.status == Status::Connecting {
+            self.status = Status::Connected;
+            self.outbox.push(ClientEvent::Connected);
+        }
+        while self.beat < due {
+            self.beat = if due - self.beat > timeline.beats(CATCH_UP) {
+                due
+            } else {
+                self.beat + 1
+            };
+            if let Some(prediction) = &mut self.prediction {
+                prediction.advance(self.beat, &mut self.outbox, &mut self.stats);
+            }
+            if self.beat >= timeline.origin {
+                return true;
+            }
+        }
+        false
+    }
+
+    /// Takes every [`step`](Self::step) that is due at `now`.
+    pub fn update(&mut self, now: Duration) {
+        while self.step(now) {}
+    }
+
+    /// Ends the predicted tick, so that what follows at the end of a tick can be read. The next
+    /// step does this by itself.
+    pub fn finish_tick(&mut self) {
+        if let Some(prediction) = &mut self.prediction {
+            prediction.finish_tick(&mut self.outbox);
+        }
+    }
+
+    /// Runs a command on the predicted tick, and sends it to run on the same tick on the server.
+    /// Every event that follows from it carries the key that is returned, a refusal included.
+    ///
+    /// Positions in its target data are rounded here as the wire will round them.
+    ///
+    /// # Errors
+    ///
+    /// If the client has no actor, is over a limit on commands, or cannot send this one.
+    pub fn command(&mut self, command: Command) -> Result<PredictionKey, CommandError> {
+        let connected = self.status == Status::Connected;
+        let prediction = self
+            .prediction
+            .as_mut()
+            .filter(|_| connected)
+            .ok_or(CommandError::NoActor)?;
+        let command = self.sender.admit(self.now, &self.rules, command)?;
+        prediction.command(command, &mut self.outbox)
+    }
+
+    /// The tick that is being predicted. It is ahead of the server's.
+    pub fn tick(&self) -> Tick {
+        self.tick_of(self.beat)
+    }
+
+    /// The newest tick that the server has reported on: how fresh the other actors are.
+    pub fn server_tick(&self) -> Tick {
+        self.tick_of(self.heard.map_or(0, |(beat, _)| beat))
+    }
+
+    /// The smoothed round trip, once it is known.
+    pub fn round_trip(&self) -> Option<Duration> {
+        self.clock.round_trip()
+    }
+
+    /// The counts so far.
+    pub fn stats(&self) -> ClientStats {
+        ClientStats {
+            corrections: self.outbox.corrections(),
+            ..self.stats
+        }
+    }
+
+    /// The next thing to tell the game. Each comes once, however often a tick is replayed.
+    pub fn poll_event(&mut self) -> Option<ClientEvent> {
+        self.outbox.pop()
+    }
+
+    /// Ends the connection. With [`DisconnectReason::Left`], the next few packets tell the server;
+    /// another reason is for a transport that has failed. Every actor leaves the view, and every
+    /// looping cue and cast ends.
+    pub fn disconnect(&mut self, reason: DisconnectReason) {
+        if !matches!(self.status, Status::Disconnected(_)) {
+            self.possess(Possess::default());
+            self.replicas.clear(&mut self.outbox);
+            self.sender.say_goodbye(reason == DisconnectReason::Left);
+            self.status = Status::Disconnected(reason.clone());
+            self.outbox.push(ClientEvent::Disconnected(reason));
+        }
+    }
+
+    fn note_time(&mut self, now: Duration) {
+        self.now = self.now.max(now);
+        if self.now - self.heard_at > self.config.timeout {
+            self.disconnect(DisconnectReason::TimedOut);
+        }
+    }
+
+    /// The beat that the clock calls for. The margin lets one packet be lost, and a frame pass.
+    fn due_beat(&mut self, now: Duration) -> Option<Beat> {
+        let rate = f64::from(self.rules.tick_rate().get());
+        let margin = 2.0 * f64::from(self.config.send_rate).min(rate).recip() + rate.recip();
+        let time = self.clock.read(now, margin)?;
+        (!matches!(self.status, Status::Disconnected(_)))
+            .then(|| (time * rate + 0.5).floor() as Beat)
+    }
+
+    fn tick_of(&self, beat: Beat) -> Tick {
+        self.timeline
+            .map_or(Tick(0), |timeline| timeline.tick(beat))
+    }
+}
+
+impl std::fmt::Debug for Client {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Client")
+            .field("status", &self.status)
+            .field("beat", &self.beat)
+            .finish()
+    }
+}

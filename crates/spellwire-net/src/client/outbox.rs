@@ -1,0 +1,69 @@
+//! The events that wait for the game.
+
+use std::collections::VecDeque;
+
+use spellwire::{AbilityId, ActorId, Event, EventKind, Report};
+
+use super::ClientEvent;
+use crate::field::{self, Field};
+
+#[derive(Debug)]
+pub(super) struct Outbox {
+    events: VecDeque<ClientEvent>,
+    changes: bool,
+    corrections: u64,
+}
+
+impl Outbox {
+    pub fn new(report: Report) -> Self {
+        Self {
+            events: VecDeque::new(),
+            changes: report == report.changes(),
+            corrections: 0,
+        }
+    }
+
+    pub fn pop(&mut self) -> Option<ClientEvent> {
+        self.events.pop_front()
+    }
+
+    pub fn corrections(&self) -> u64 {
+        self.corrections
+    }
+
+    pub fn push(&mut self, event: ClientEvent) {
+        self.events.push_back(event);
+    }
+
+    pub fn show(&mut self, event: Event) {
+        self.corrections += u64::from(matches!(event.kind, EventKind::Corrected { .. }));
+        self.push(ClientEvent::Game(event));
+    }
+
+    pub fn show_on(&mut self, actor: ActorId, kind: EventKind) {
+        self.show(Event::new(Some(actor), None, kind));
+    }
+
+    pub fn show_cast_stopped(&mut self, actor: ActorId, ability: AbilityId) {
+        self.show_on(actor, EventKind::CastStopped { ability });
+    }
+
+    pub fn show_change(&mut self, actor: ActorId, field: Field, previous: f64, value: f64) {
+        field.announce(previous, value, self.changes, |kind| {
+            self.show_on(actor, kind)
+        });
+    }
+
+    pub fn show_changes(&mut self, actor: ActorId, old: &[(Field, f64)], new: &[(Field, f64)]) {
+        field::compare(old, new, |field, previous, value| {
+            self.show_change(actor, field, previous, value)
+        });
+    }
+
+    /// Ends the looping cues of an actor that is no longer followed.
+    pub fn end_cues(&mut self, actor: ActorId, fields: impl Iterator<Item = (Field, f64)>) {
+        for (field, count) in fields.filter(|(field, _)| matches!(field, Field::Cue(_))) {
+            self.show_change(actor, field, count, 0.0);
+        }
+    }
+}

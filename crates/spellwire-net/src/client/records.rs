@@ -1,0 +1,293 @@
+//! Reads the log. Each record is read whole before anything is done about it.
+
+use spellwire::state::ActorState;
+use spellwire::{AbilityId, ActorId, Event, EventKind, PhaseId, TaskId, Time};
+use spellwire_wire::{Archive, NetIndex, Reader, WireError};
+
+use super::prediction::Prediction;
+use super::replica::Moment;
+use super::{Client, ClientEvent};
+use crate::codec::{self, Dense};
+use crate::limits::{MAX_CUE_AGE, MAX_RECORD_BYTES};
+use crate::protocol::{
+    self, Beat, Cast, Cue, Member, Owner, PhaseTask, Possess, RecordKind, RuleFiles, Welcome,
+};
+use crate::timeline::Timeline;
+use crate::{CastBroadcast, CastInfo, ContextCodec};
+
+impl Client {
+    pub(super) fn read_log(&mut self) -> Result<(), WireError> {
+        let mut log = std::mem::take(&mut self.log);
+        let mut outcome = Ok(());
+        while outcome.is_ok() && log.unread().len() >= self.log_needs.max(1) {
+            self.log_needs = 0;
+            let mut reader = Reader::new(log.unread());
+            outcome = self.read_record(&mut reader);
+            if outcome.is_ok() {
+                log.consume(reader.position().div_ceil(8));
+            }
+        }
+        let waiting = log.unread().len();
+        self.log = log;
+        match outcome {
+            Ok(()) => {}
+            Err(WireError::Truncated) if waiting <= MAX_RECORD_BYTES => {}
+            Err(error) => return Err(error),
+        }
+        let Some(prediction) = &mut self.prediction else {
+            return Ok(());
+        };
+        prediction.reconcile(&mut self.beat, &mut self.outbox, &mut self.stats)
+    }
+
+    fn read_record(&mut self, reader: &mut Reader<'_>) -> Result<(), WireError> {
+        match protocol::read(reader)? {
+            RecordKind::Later => self.read_later(reader),
+            RecordKind::Long => reader.length(&mut self.log_needs, MAX_RECORD_BYTES),
+            RecordKind::Welcome => self.welcome(&protocol::read(reader)?),
+            RecordKind::Rules => self.reload(protocol::read(reader)?),
+            RecordKind::Phase => self.read_phase(reader),
+            RecordKind::TaskAdded => self.read_task_added(reader),
+            RecordKind::TaskRemoved => self.read_task_removed(reader),
+            RecordKind::Possess => protocol::read(reader).map(|possess| self.possess(possess)),
+            RecordKind::Owner => self.read_owner(reader),
+            RecordKind::Roster => self.read_roster(reader),
+            RecordKind::Enter => self.read_enter(reader),
+            RecordKind::Leave => protocol::read(reader).map(|index| self.leave(index)),
+            RecordKind::Cue => self.read_cue(reader),
+            RecordKind::Cast => self.cast(protocol::read(reader)?),
+        }
+    }
+
+    fn read_later(&mut self, reader: &mut Reader<'_>) -> Result<(), WireError> {
+        let mut later = 0u64;
+        reader.small(&mut later)?;
+        let beat = self.log_beat.checked_add_unsigned(later);
+        self.log_beat = beat
+            .filter(|&beat| beat <= protocol::MAX_BEAT)
+            .ok_or(WireError::OutOfRange)?;
+        Ok(())
+    }
+
+    fn welcome(&mut self, welcome: &Welcome) -> Result<(), WireError> {
+        let phase = PhaseId::from_position(welcome.phase);
+        if !self.rules.contains(phase) {
+            return Err(WireError::OutOfRange);
+        }
+        if self.timeline.is_none() {
+            self.beat = welcome.beat;
+        }
+        self.timeline = Some(Timeline {
+            rate: self.rules.tick_rate(),
+            origin: welcome.origin,
+        });
+        (self.log_beat, self.replicas.void_until) = (welcome.beat, welcome.beat);
+        self.tasks.clear();
+        if phase != self.phase {
+            self.enter_phase(phase);
+        }
+        Ok(())
+    }
+
+    fn reload(&mut self, new: RuleFiles) -> Result<(), WireError> {
+        let rules = new.load(&self.rules);
+        let rules = rules.ok_or(WireError::Invalid(
+            "the server's new rules do not load here",
+        ))?;
+        self.possess(Possess::default());
+        self.replicas.clear(&mut self.outbox);
+        self.replicas.void_until = self.log_beat;
+        self.phase = rules
+            .phase(self.rules.name(self.phase))
+            .unwrap_or(PhaseId::FIRST);
+        self.rules = rules;
+        self.outbox.push(ClientEvent::RulesChanged);
+        Ok(())
+    }
+
+    fn read_phase(&mut self, reader: &mut Reader<'_>) -> Result<(), WireError> {
+        let mut phase = PhaseId::FIRST;
+        codec::id(reader, &self.rules, &mut phase).map(|()| self.enter_phase(phase))
+    }
+
+    fn enter_phase(&mut self, phase: PhaseId) {
+        self.phase = phase;
+        self.prediction
+            .iter_mut()
+            .for_each(|prediction| prediction.follow_phase(phase));
+        self.outbox
+            .show(Event::new(None, None, EventKind::Phase { phase }));
+    }
+
+    fn read_task_added(&mut self, reader: &mut Reader<'_>) -> Result<(), WireError> {
+        let mut task = PhaseTask::BLANK;
+        task.wire(reader, &self.rules)
+            .map(|()| self.tasks.push(task))
+    }
+
+    fn read_task_removed(&mut self, reader: &mut Reader<'_>) -> Result<(), WireError> {
+        let mut id = TaskId(0);
+        reader
+            .varint(&mut id.0)
+            .map(|()| self.tasks.retain(|task| task.id != id))
+    }
+
+    pub(super) fn possess(&mut self, possession: Possess) {
+        if let Some(prediction) = self.prediction.take() {
+            prediction.close(&mut self.outbox);
+            self.outbox.push(ClientEvent::Possessed(None));
+        }
+        self.replicas.set_own(possession.actor, &mut self.outbox);
+        self.game_state = (self.log_beat - 1, Vec::new());
+        self.possession = possession;
+    }
+
+    fn read_owner(&mut self, reader: &mut Reader<'_>) -> Result<(), WireError> {
+        let (timeline, actor) = (self.timeline.zip(self.possession.actor))
+            .ok_or(WireError::Invalid("a state came for no actor"))?;
+        let (beat, blank) = (self.log_beat, ActorState::default());
+        let old = self
+            .prediction
+            .as_ref()
+            .map_or(&blank, |prediction| &prediction.confirmed);
+        let mut owner = Owner {
+            state: old.clone(),
+            ..Owner::default()
+        };
+        owner.wire(reader, &self.rules, timeline.time(beat), old)?;
+        let stale = self.is_stale();
+        if let Some(prediction) = &mut self.prediction {
+            return prediction.confirm((beat, stale), owner, &mut self.outbox, &mut self.stats);
+        }
+        let (who, when) = ((actor, self.phase), (timeline, beat));
+        self.prediction = Some(Box::new(Prediction::new(
+            &self.rules,
+            &self.config,
+            who,
+            when,
+            owner,
+        )?));
+        self.outbox.push(ClientEvent::Possessed(Some(actor)));
+        Ok(())
+    }
+
+    fn read_roster(&mut self, reader: &mut Reader<'_>) -> Result<(), WireError> {
+        let mut members = Vec::new();
+        Member::wire_all(reader, &mut members, &self.rules)?;
+        let mut actors: Vec<_> = members.iter().map(|member| member.actor).collect();
+        actors.sort_unstable();
+        self.replicas.keep_only(&actors, &mut self.outbox);
+        self.replicas.void_until = self.log_beat;
+        members
+            .into_iter()
+            .try_for_each(|member| self.enter(member))
+    }
+
+    fn read_enter(&mut self, reader: &mut Reader<'_>) -> Result<(), WireError> {
+        let mut member = Member::default();
+        member.wire(reader, &self.rules)?;
+        self.enter(member)
+    }
+
+    fn enter(&mut self, mut member: Member) -> Result<(), WireError> {
+        self.replicas
+            .enter(&mut member, self.log_beat, &mut self.outbox);
+        member.casts.into_iter().try_for_each(|broadcast| {
+            self.cast(Cast {
+                over: false,
+                broadcast,
+            })
+        })
+    }
+
+    fn leave(&mut self, index: NetIndex) {
+        if let Some(&actor) = self.replicas.map.key(index) {
+            self.replicas.leave(actor, &mut self.outbox);
+        }
+    }
+
+    fn read_cue(&mut self, reader: &mut Reader<'_>) -> Result<(), WireError> {
+        let mut record = Cue::BLANK;
+        record.wire(
+            reader,
+            &self.rules,
+            ContextCodec::new(&self.rules, &self.replicas.map),
+        )?;
+        let Cue {
+            index,
+            cue,
+            value,
+            context,
+        } = record;
+        if let Some(&actor) = self.replicas.map.key(index).filter(|_| !self.is_stale()) {
+            self.outbox.show_on(
+                actor,
+                EventKind::Cue {
+                    cue,
+                    value,
+                    context,
+                },
+            );
+        }
+        Ok(())
+    }
+
+    fn cast(&mut self, Cast { over, broadcast }: Cast) -> Result<(), WireError> {
+        let position = u32::try_from(broadcast.reference.saturating_sub(1)).ok();
+        let ability = position
+            .map(AbilityId::from_position)
+            .filter(|&ability| self.rules.contains(ability));
+        let ability = ability.ok_or(WireError::Invalid("a cast names no ability"))?;
+        let caster = self
+            .replicas
+            .map
+            .key(NetIndex(broadcast.caster.cast_unsigned()));
+        let start = caster
+            .filter(|_| broadcast.started)
+            .map(|&caster| self.describe_cast(caster, ability));
+        let (time, info) = start.map_or((Time::ZERO, None), |(time, info)| (time, Some(info)));
+        let moment = Moment {
+            now: self.now,
+            server_tick: self.tick_of(self.server_beat()).0 as u32,
+        };
+        self.replicas
+            .cast(broadcast, (ability, time, info), moment, &mut self.outbox);
+        if over {
+            let broadcast = CastBroadcast::stop(broadcast.caster, broadcast.reference);
+            return self.cast(Cast {
+                over: false,
+                broadcast,
+            });
+        }
+        Ok(())
+    }
+
+    /// Neither the name nor the time of a cast travels. They follow from the rules, and from what
+    /// is public of the caster.
+    fn describe_cast(&self, caster: ActorId, ability: AbilityId) -> (Time, CastInfo) {
+        let time = self.rules.cast_time(ability, self, caster);
+        let info = CastInfo::new(self.rules.name(ability), time.into());
+        (
+            time,
+            if self.rules.is_held(ability) {
+                info.held(time.into())
+            } else {
+                info
+            },
+        )
+    }
+
+    /// The beat that the server is thought to be on now.
+    fn server_beat(&self) -> Beat {
+        let Some((timeline, (beat, at))) = self.timeline.zip(self.heard) else {
+            return 0;
+        };
+        beat + timeline.beats(self.now - at + self.round_trip().unwrap_or_default() / 2)
+    }
+
+    /// Whether a cue in the record being read is too old to play.
+    fn is_stale(&self) -> bool {
+        self.timeline
+            .is_some_and(|line| self.server_beat() - self.log_beat > line.beats(MAX_CUE_AGE))
+    }
+}

@@ -1,0 +1,153 @@
+//! What a client knows, for its game to read.
+
+use spellwire::{ActorId, PhaseId, Reading, Rules, TagId, Tick, Vec3, View, World};
+
+use super::Client;
+use crate::field::{self, Field, Reader};
+use crate::{Nameplate, PhaseTask};
+
+impl Client {
+    /// The client's own actor.
+    pub fn actor(&self) -> Option<ActorId> {
+        self.prediction
+            .as_ref()
+            .map(|prediction| prediction.simulation.actor)
+    }
+
+    /// The predicting world, which holds the client's own actor alone. Ask it for that actor's
+    /// effects, cooldowns and casts.
+    pub fn world(&self) -> Option<&World> {
+        self.prediction
+            .as_ref()
+            .map(|prediction| &prediction.simulation.world)
+    }
+
+    /// The actors in view, in the order of their ids.
+    pub fn actors(&self) -> impl ExactSizeIterator<Item = ActorId> + Clone + use<'_> {
+        self.replicas.actors.keys().copied()
+    }
+
+    /// Whether the client knows of an actor: its own, or one in view.
+    pub fn contains(&self, actor: ActorId) -> bool {
+        self.actor() == Some(actor) || self.replicas.actors.contains_key(&actor)
+    }
+
+    /// An actor's tags, each with its count, children included.
+    pub fn tags(&self, actor: ActorId) -> impl Iterator<Item = (TagId, u32)> + use<> {
+        self.fields(actor)
+            .into_iter()
+            .filter_map(|(field, count)| match field {
+                Field::Tag(tag) => Some((tag, count as u32)),
+                _ => None,
+            })
+    }
+
+    /// The looping cues on an actor, each as often as it plays.
+    pub fn looping_cues(&self, actor: ActorId) -> impl Iterator<Item = TagId> + use<> {
+        let cues = self
+            .fields(actor)
+            .into_iter()
+            .filter_map(|(field, count)| match field {
+                Field::Cue(cue) => Some(std::iter::repeat_n(cue, count as usize)),
+                _ => None,
+            });
+        cues.flatten()
+    }
+
+    /// The row to show over another actor that casts.
+    pub fn nameplate(&self, actor: ActorId) -> Option<&Nameplate> {
+        self.replicas
+            .nameplates
+            .row(self.replicas.map.index(&actor)?.0.cast_signed(), self.now)
+    }
+
+    /// What the server's game gave [`Server::set_game_state`](crate::Server::set_game_state), and
+    /// the tick at whose end that was so. For the client's own actor the tick moves on with every
+    /// packet; for another, when the state changes.
+    pub fn game_state(&self, actor: ActorId) -> Option<(Tick, &[u8])> {
+        let (beat, state) = match self.world_of(actor) {
+            Some(_) => &self.game_state,
+            None => &self.replicas.actors.get(&actor)?.game_state,
+        };
+        (!state.is_empty()).then(|| (self.tick_of(*beat), state.as_slice()))
+    }
+
+    /// The tasks that hold phases, for a loading screen: the server's first
+    /// [`MAX_TASKS_SHOWN`](crate::limits::MAX_TASKS_SHOWN).
+    pub fn tasks(&self) -> &[PhaseTask] {
+        &self.tasks
+    }
+
+    fn world_of(&self, actor: ActorId) -> Option<&World> {
+        self.world().filter(|_| self.actor() == Some(actor))
+    }
+
+    fn fields(&self, actor: ActorId) -> Vec<(Field, f64)> {
+        let mut fields = Vec::new();
+        match self.world_of(actor) {
+            Some(world) => field::gather(world, actor, Reader::Owner, &mut fields),
+            None => fields.extend(
+                self.replicas
+                    .actors
+                    .get(&actor)
+                    .iter()
+                    .flat_map(|r| r.fields()),
+            ),
+        }
+        fields
+    }
+}
+
+/// Of another actor, `base` reads as the current value, `active` says whether it casts, cooldowns
+/// read 0, and so do effects unless the server [sends](crate::ServerConfig::with_effects) them.
+/// Positions are the game's own data, so no actor can be located.
+impl View for Client {
+    fn rules(&self) -> &Rules {
+        &self.rules
+    }
+
+    fn read(&self, actor: ActorId, reading: Reading) -> f64 {
+        if let Some(world) = self.world_of(actor) {
+            return world.read(actor, reading);
+        }
+        let Some(replica) = self.replicas.actors.get(&actor) else {
+            return f64::NAN;
+        };
+        match reading {
+            Reading::Current(id) | Reading::Base(id) => replica.value(Field::Attribute(id)),
+            Reading::Has(tag) => f64::from(replica.value(Field::Tag(tag)) > 0.0),
+            Reading::Count(tag) => replica.value(Field::Tag(tag)),
+            Reading::Stacks(effect) => replica.value(Field::Stacks(effect)),
+            Reading::Remaining(effect) => {
+                let now = self.rules.tick_rate().time_of(self.tick()).seconds();
+                (replica.value(Field::Expiry(effect)) - now).max(0.0)
+            }
+            Reading::Active(ability) => f64::from(replica.casts.contains(&ability)),
+            Reading::Team => replica.value(Field::Team),
+            _ => 0.0,
+        }
+    }
+
+    fn read_from(&self, actor: ActorId, reading: Reading, source: ActorId) -> f64 {
+        match self.world_of(actor) {
+            Some(world) => world.read_from(actor, reading, source),
+            // Who applied another's effects is not sent.
+            None => self.read(actor, reading),
+        }
+    }
+
+    fn current_phase(&self) -> PhaseId {
+        self.phase
+    }
+
+    fn locate(&self, _: ActorId) -> Option<Vec3> {
+        None
+    }
+
+    fn for_each_actor(&self, see: &mut dyn FnMut(ActorId)) {
+        let hidden = self
+            .actor()
+            .filter(|own| !self.replicas.actors.contains_key(own));
+        self.actors().chain(hidden).for_each(see);
+    }
+}

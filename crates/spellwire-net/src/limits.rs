@@ -1,0 +1,34 @@
+//! The bounds on every packet, queue and rate.
+
+use std::time::Duration;
+
+/// The longest packet in either direction. It fits the smallest QUIC datagram.
+pub const MAX_PACKET_BYTES: usize = 1100;
+/// The longest game input for one tick.
+pub const MAX_INPUT_BYTES: usize = 48;
+/// The longest game state of one actor.
+pub const MAX_GAME_STATE_BYTES: usize = 128;
+/// The most commands that a client may have made and the server not yet run.
+pub const MAX_PENDING_COMMANDS: usize = 256;
+/// The most commands that a client may make in a second.
+pub const MAX_COMMANDS_PER_SECOND: u32 = 128;
+/// The most packets that a client may send in a second, on average.
+pub const MAX_PACKETS_PER_SECOND: u32 = 500;
+/// The highest send rate.
+pub const MAX_SEND_RATE: u32 = 128;
+/// The lowest byte budget, in bytes a second.
+pub const MIN_BYTE_BUDGET: u32 = 500;
+/// The longest silence that either end can be told to bear.
+pub const MAX_TIMEOUT: Duration = Duration::from_secs(60);
+/// The furthest that a command or an input may be stamped ahead of the server.
+pub const MAX_CLOCK_LEAD: Duration = Duration::from_secs(75);
+/// A one-shot cue that is older than this when it arrives is not played.
+pub const MAX_CUE_AGE: Duration = Duration::from_secs(3);
+/// How many bytes of events a client may fall behind before it is resynchronised from state.
+pub const MAX_LOG_BACKLOG: usize = 64 * 1024;
+/// How many bytes a client may fall behind before it is dropped.
+pub const MAX_LOG_OVERFLOW: usize = 1024 * 1024;
+/// The longest record that a client accepts: a reloaded ruleset, or one actor's state.
+pub const MAX_RECORD_BYTES: usize = 32 * 1024 * 1024;
+/// The most phase tasks that clients are told of: the first ones.
+pub const MAX_TASKS_SHOWN: usize = 64;

@@ -1,0 +1,88 @@
+//! The layout of packets and of the log's records. `docs/protocol.md` describes the same in words.
+
+mod down;
+mod reason;
+mod record;
+mod sequence;
+mod up;
+
+pub(crate) use down::{DownHeader, Echo, Segment, Stamp, Update};
+pub use reason::DisconnectReason;
+pub use record::PhaseTask;
+pub(crate) use record::{Cast, Cue, Member, Owner, Possess, RecordKind, RuleFiles, Welcome};
+pub(crate) use sequence::{Ack, Arrivals, Low};
+use spellwire_wire::{Archive, Wire, WireError, Writer};
+pub(crate) use up::{Hello, Input, Order, UpHeader};
+
+use crate::limits::{MAX_PACKET_BYTES, MAX_RECORD_BYTES};
+
+/// The version of the protocol. Both ends must have the same.
+pub const PROTOCOL_VERSION: u16 = 1;
+
+/// A tick on the server's clock. It is the world's tick, except during a countdown, when it comes
+/// before the world's first and may be negative.
+pub(crate) type Beat = i64;
+
+/// No beat lies further from zero, so sums of beats cannot overflow.
+pub(crate) const MAX_BEAT: Beat = 1 << 48;
+
+pub(crate) fn beat<A: Archive>(archive: &mut A, beat: &mut Beat) -> Result<(), WireError> {
+    archive.signed(beat)?;
+    if !(-MAX_BEAT..=MAX_BEAT).contains(beat) {
+        Err(WireError::OutOfRange)
+    } else {
+        Ok(())
+    }
+}
+
+/// The first two bits of every packet.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum PacketKind {
+    #[default]
+    Data,
+    Hello,
+    Goodbye,
+}
+
+impl Wire for PacketKind {
+    fn wire<A: Archive>(&mut self, archive: &mut A) -> Result<(), WireError> {
+        crate::codec::variant(archive, self, &[Self::Data, Self::Hello, Self::Goodbye], 4)
+    }
+}
+
+/// Reads a value of its own routine.
+pub(crate) fn read<T: Wire + Default>(archive: &mut impl Archive) -> Result<T, WireError> {
+    let mut value = T::default();
+    value.wire(archive).map(|()| value)
+}
+
+/// Appends a packet's or a record's `kind` and what `body` writes, or nothing if that fails.
+pub(crate) fn write(
+    bytes: &mut Vec<u8>,
+    mut kind: impl Wire,
+    body: impl FnOnce(&mut Writer<'_>) -> Result<(), WireError>,
+) -> Result<(), WireError> {
+    let start = bytes.len();
+    let mut writer = Writer::new(bytes);
+    let outcome = kind.wire(&mut writer).and_then(|()| body(&mut writer));
+    outcome.inspect_err(|_| bytes.truncate(start))
+}
+
+/// Appends a record that may span many packets. A long one goes behind its length, so that the
+/// client does not try to read it again with each of them.
+pub(crate) fn write_long(
+    bytes: &mut Vec<u8>,
+    kind: RecordKind,
+    body: impl FnOnce(&mut Writer<'_>) -> Result<(), WireError>,
+) -> Result<(), WireError> {
+    let start = bytes.len();
+    write(bytes, kind, body)?;
+    if bytes.len() - start > MAX_PACKET_BYTES {
+        let record = bytes.split_off(start);
+        write(bytes, RecordKind::Long, |w| {
+            w.length(&mut record.len(), MAX_RECORD_BYTES)
+        })?;
+        bytes.extend(record);
+    }
+    Ok(())
+}

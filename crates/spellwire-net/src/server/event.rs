@@ -1,0 +1,104 @@
+//! The ids, events and errors of a server.
+
+use std::fmt;
+use std::time::Duration;
+
+use spellwire::ActorId;
+
+use crate::DisconnectReason;
+use crate::limits::{MAX_GAME_STATE_BYTES, MAX_RECORD_BYTES};
+
+/// One connection. A server never gives the same id twice.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ClientId(pub(super) u64);
+
+impl ClientId {
+    /// Its number: the first connection has 1.
+    pub const fn get(self) -> u64 {
+        self.0
+    }
+}
+
+impl fmt::Display for ClientId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+/// Who is behind a connection. The transport vouches for it, with a signed token say, because
+/// whoever connects with a player's id gets that player's actor.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct PlayerId(pub u64);
+
+impl fmt::Display for PlayerId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+/// A set of actors that the same clients see: a match, a room, the surroundings of a grid cell.
+/// Every actor and player starts in group 0.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Group(pub u32);
+
+/// Something that happened to a connection.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "each variant's comment covers its fields")]
+pub enum ServerEvent {
+    /// A client was accepted. `actor` is the one that its player already has; without one, the
+    /// client watches until the game [assigns](crate::Server::assign) one.
+    Joined {
+        client: ClientId,
+        player: PlayerId,
+        actor: Option<ActorId>,
+    },
+    /// A client has loaded.
+    Loaded { client: ClientId, player: PlayerId },
+    /// A client left, was dropped, or was refused before it joined. Its actor stays.
+    Left {
+        client: ClientId,
+        player: PlayerId,
+        reason: DisconnectReason,
+    },
+    /// The last packet for a client that left has been sent, so its transport may close.
+    Closed { client: ClientId },
+}
+
+/// Why a server refused a call.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum ServerError {
+    /// The world has no such actor.
+    #[error("the actor {0} is gone")]
+    NoSuchActor(ActorId),
+    /// A game state is over [`MAX_GAME_STATE_BYTES`].
+    #[error("a game state of {0} bytes is over the limit of {MAX_GAME_STATE_BYTES}")]
+    GameStateTooLong(usize),
+    /// A new world is at another tick, or has another tick rate.
+    #[error("a running server cannot change its tick or its tick rate")]
+    DifferentClock,
+    /// A new world's rule files are over [`MAX_RECORD_BYTES`] in all.
+    #[error("the rule files are over the {MAX_RECORD_BYTES} bytes that clients accept")]
+    RulesTooLarge,
+}
+
+/// The counts of one connection. Bytes are those of Spellwire's packets, without the transport's.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ConnectionStats {
+    /// The smoothed time from sending a packet to its acknowledgement.
+    pub round_trip: Duration,
+    /// Packets sent.
+    pub packets_sent: u64,
+    /// Packets sent that were never acknowledged.
+    pub packets_lost: u64,
+    /// Bytes sent.
+    pub bytes_sent: u64,
+    /// Bytes received.
+    pub bytes_received: u64,
+    /// Commands that came after their tick, in the present possession.
+    pub late_commands: u64,
+    /// How often the client fell so far behind that it was resynchronised from state.
+    pub resyncs: u64,
+}

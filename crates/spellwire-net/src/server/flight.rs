@@ -1,0 +1,136 @@
+//! The packets that have been sent, until their fate is known.
+
+use std::collections::VecDeque;
+use std::ops::Range;
+use std::sync::Arc;
+use std::time::Duration;
+
+use smallvec::SmallVec;
+use spellwire_wire::WireError;
+
+use super::frame::Key;
+use crate::protocol::{Ack, Low};
+
+/// The quickest round trip is forgotten after this long, since routes change.
+const QUICKEST_KEPT: Duration = Duration::from_secs(10);
+/// A round trip this much above the quickest means that packets wait in a queue.
+const CONGESTION_DELAY: Duration = Duration::from_millis(300);
+
+/// What a packet carried that must be sent again if it is lost.
+#[derive(Debug, Default)]
+pub(super) struct Cargo {
+    pub segments: SmallVec<[Range<i64>; 1]>,
+    /// The group's changes, which all its clients share.
+    pub shared: Option<Arc<[Key]>>,
+    /// Changes that were encoded for this client alone.
+    pub own: Vec<Key>,
+}
+
+#[derive(Debug)]
+struct Sent {
+    sequence: i64,
+    at: Duration,
+    cargo: Cargo,
+}
+
+#[derive(Debug)]
+pub(super) struct Flight {
+    next: i64,
+    sent: VecDeque<Sent>,
+    /// The smoothed round trip, once a packet has been acknowledged.
+    round_trip: Option<Duration>,
+    deviation: Duration,
+    /// The quickest recent round trip, and when it was seen.
+    quickest: (Duration, Duration),
+}
+
+impl Flight {
+    pub fn new(first_sequence: u16) -> Self {
+        Self {
+            next: first_sequence.into(),
+            sent: VecDeque::new(),
+            round_trip: None,
+            deviation: Duration::ZERO,
+            quickest: (Duration::MAX, Duration::ZERO),
+        }
+    }
+
+    /// Numbers a packet.
+    pub fn launch(&mut self, at: Duration, cargo: Cargo) -> Low<16> {
+        self.sent.push_back(Sent {
+            sequence: self.next,
+            at,
+            cargo,
+        });
+        self.next += 1;
+        Low::of(self.next - 1)
+    }
+
+    pub fn forget_updates(&mut self) {
+        for Sent { cargo, .. } in &mut self.sent {
+            (cargo.shared, cargo.own) = (None, Vec::new());
+        }
+    }
+
+    pub fn round_trip(&self) -> Option<Duration> {
+        self.round_trip
+    }
+
+    /// When the oldest packet of unknown fate was sent.
+    pub fn oldest(&self) -> Option<Duration> {
+        self.sent.front().map(|sent| sent.at)
+    }
+
+    pub fn is_congested(&self) -> bool {
+        self.round_trip
+            .is_some_and(|trip| trip.saturating_sub(self.quickest.0) > CONGESTION_DELAY)
+    }
+
+    /// Calls `settle` with each packet whose fate `ack` decides, and whether it arrived. A packet
+    /// is lost once one has arrived that left too much later to have merely overtaken it.
+    pub fn acknowledge(
+        &mut self,
+        now: Duration,
+        ack: Ack,
+        mut settle: impl FnMut(&Cargo, bool),
+    ) -> Result<(), WireError> {
+        let newest = ack.newest.expand(self.next);
+        if newest >= self.next {
+            return Err(WireError::Invalid(
+                "a packet was acknowledged before it was sent",
+            ));
+        }
+        let covered = self.sent.partition_point(|sent| sent.sequence <= newest);
+        let latest = self
+            .sent
+            .range(..covered)
+            .next_back()
+            .filter(|sent| sent.sequence == newest);
+        let latest = latest.map(|sent| sent.at);
+        if let Some(at) = latest {
+            self.measure(now, now.saturating_sub(at));
+        }
+        let overtaking = 2 * self.deviation;
+        let mut index = 0;
+        for _ in 0..covered {
+            let sent = &self.sent[index];
+            let arrived = ack.has(newest - sent.sequence);
+            if arrived || latest.is_some_and(|at| at.saturating_sub(sent.at) > overtaking) {
+                settle(&sent.cargo, arrived);
+                self.sent.remove(index);
+            } else {
+                index += 1;
+            }
+        }
+        Ok(())
+    }
+
+    fn measure(&mut self, now: Duration, trip: Duration) {
+        let smoothed = self.round_trip.unwrap_or(trip);
+        self.deviation = (self.deviation * 7 + smoothed.abs_diff(trip)) / 8;
+        self.round_trip = Some((smoothed * 7 + trip) / 8);
+        if trip <= self.quickest.0 || now.saturating_sub(self.quickest.1) > QUICKEST_KEPT {
+            self.quickest = (trip, now);
+        }
+    }
+}
