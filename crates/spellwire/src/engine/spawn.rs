@@ -36,7 +36,8 @@ impl Engine<'_> {
             add_count(&mut self.store.actors[id].own_tags, tag, 1);
             self.count_tag(id, tag, 1);
         }
-        for &attribute in &self.defs.spawn_order {
+        let own_order = layers().rev().find_map(|layer| layer.order.as_ref());
+        for &attribute in own_order.unwrap_or(&self.defs.spawn_order) {
             self.start_attribute(id, attribute, layers());
         }
         // Starting values are no changes, and each was worked out after its inputs.

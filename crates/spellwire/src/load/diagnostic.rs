@@ -150,7 +150,7 @@ impl fmt::Display for LoadError {
             (shown, 0) => write!(f, "found {shown} errors"),
             (shown, more) => write!(
                 f,
-                "found {shown} errors, and {more} more that are not shown"
+                "found {shown} errors, and at least {more} more that are not shown"
             ),
         }
     }

@@ -5,6 +5,8 @@ use crate::Time;
 pub(super) const MAX_FILE_BYTES: usize = 8 << 20;
 /// All files together, imports included.
 pub(super) const MAX_RULESET_BYTES: usize = 16 << 20;
+/// In a larger file only the first TOML error is reported, since the parser keeps all in memory.
+pub(super) const MAX_RECOVERED_BYTES: usize = 512 << 10;
 pub(super) const MAX_FILES: usize = 10_000;
 /// Scenarios whose `rules` names another scenario.
 pub(super) const MAX_RULES_CHAIN: usize = 8;
@@ -35,3 +37,5 @@ pub(super) const MAX_SCENARIO_ENTRIES: u64 = 1_000_000;
 
 /// Of each severity. Further errors are counted but not shown.
 pub(super) const MAX_DIAGNOSTICS: usize = 500;
+/// Past this many errors, lists are no longer read.
+pub(super) const MAX_ERRORS_COUNTED: usize = 10_000;

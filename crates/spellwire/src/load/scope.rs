@@ -9,7 +9,7 @@ use std::fmt::{Display, Write};
 
 pub(super) use self::site::Site;
 use super::document::{Node, Span, Value, Word};
-use super::limits::{MAX_FORMULA_HEIGHT, MAX_VARIABLES};
+use super::limits::{MAX_ERRORS_COUNTED, MAX_FORMULA_HEIGHT, MAX_VARIABLES};
 use super::loader::Loader;
 use super::names::Namespace;
 use super::report::Fault;
@@ -84,7 +84,10 @@ impl<'a> Scope<'a> {
         list: Option<Field<'f>>,
         mut compile: impl FnMut(&mut Self, Field<'f>) -> Option<T>,
     ) -> Vec<T> {
-        let items = list.into_iter().flat_map(Field::items).enumerate();
+        let items = list.into_iter().flat_map(Field::items);
+        let items = items
+            .take_while(|item| item.report.error_count() < MAX_ERRORS_COUNTED)
+            .enumerate();
         let inside = |(index, item): (usize, Field<'f>)| {
             self.inside(format_args!(".{}[{index}]", item.key.text), |scope| {
                 compile(scope, item)

@@ -64,6 +64,7 @@ fn text_that_is_compiled_for_every_ability_is_reported_once() {
 #[test]
 fn broken_toml_is_reported_once_for_its_line() {
     refused("[effects.E]\nduration = 5s", "5s", "in quotes");
+    refused("format =\u{a0}1", "\u{a0}", "unusual space");
     refused("[attributes]\nA = 1\nA = 2", "A = 2", "defined twice");
 }
 

@@ -73,7 +73,20 @@ fn errors_past_five_hundred_are_only_counted() {
     assert!(
         error
             .to_string()
-            .ends_with("found 500 errors, and 100 more that are not shown")
+            .ends_with("found 500 errors, and at least 100 more that are not shown")
+    );
+}
+
+#[test]
+fn a_large_file_of_nonsense_gets_only_its_first_error() {
+    assert_eq!(
+        "=\n"
+            .repeat(300_000)
+            .parse::<Rules>()
+            .unwrap_err()
+            .errors()
+            .count(),
+        1
     );
 }
 

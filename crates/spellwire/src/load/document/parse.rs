@@ -4,12 +4,21 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::{Entry, Node, Span, Text, Value};
-use crate::load::limits::MAX_TABLE_DEPTH;
+use crate::load::limits::{MAX_RECOVERED_BYTES, MAX_TABLE_DEPTH};
 use crate::load::report::{Fault, Report};
 
 pub(in crate::load) fn parse(file: usize, text: &str, report: &Report) -> Node {
     let parser = Parser { file, text, report };
-    let (table, errors) = DeTable::parse_recoverable(text);
+    let (table, errors) = if text.len() <= MAX_RECOVERED_BYTES {
+        DeTable::parse_recoverable(text)
+    } else {
+        DeTable::parse(text)
+            .map(|table| (table, Vec::new()))
+            .unwrap_or_else(|first| {
+                report.note_missing_definitions();
+                (Spanned::new(0..0, DeTable::new()), vec![first])
+            })
+    };
     errors.iter().for_each(|error| parser.syntax_error(error));
     Node {
         span: Span::new(file, 0..0),
@@ -50,6 +59,10 @@ impl Parser<'_> {
             self.duplicate(span)
         } else if message.contains("recurs") {
             too_deep(span)
+        } else if written.contains(|c: char| c.is_whitespace() && !c.is_ascii()) {
+            invalid.hint(
+                "there is an unusual space here, as in text copied from a web page; type it again",
+            )
         } else if !written.is_empty() && !message.contains("key") && !message.contains("escape") {
             invalid.hint("names, times and formulas go in quotes, as in \"5s\"")
         } else {
