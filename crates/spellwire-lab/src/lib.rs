@@ -1,1 +1,21 @@
 //! Spellwire's scenario runner and balance simulator.
+//!
+//! # Scenarios
+//!
+//! A scenario is a designer's test: some actors, and a timeline of actions and checks. A game runs
+//! its own from `cargo test`, exactly as `spellwire test` does:
+//!
+//! ```no_run
+//! #[test]
+//! fn the_rules_do_what_the_designers_expect() {
+//!     spellwire_lab::assert_scenarios_pass("assets/rules/tests");
+//! }
+//! ```
+//!
+//! [`Scenario`] gives more control: the game's own extensions, another tick rate or seed, a
+//! simulated network and a log.
+#![expect(clippy::test_attr_in_doctest, reason = "it shows a user's test")]
+
+mod scenario;
+
+pub use scenario::{Scenario, Verdict, assert_scenarios_pass, find_scenarios};

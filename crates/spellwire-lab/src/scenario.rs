@@ -1,0 +1,105 @@
+//! Runs a designer's test on a world, or on a server and its predicting clients.
+
+mod act;
+mod judge;
+mod local;
+mod run;
+mod schedule;
+mod search;
+mod tally;
+mod verdict;
+
+use std::path::Path;
+
+use spellwire::{LoadError, Rules, RulesBuilder, Seed, trial};
+
+use self::run::Run;
+pub use self::search::{assert_scenarios_pass, find_scenarios};
+pub use self::verdict::Verdict;
+
+/// A file with a `[scenario]` table, loaded and ready to run.
+///
+/// ```
+/// use spellwire::Rules;
+/// use spellwire_lab::Scenario;
+///
+/// let text = r#"
+///     attributes.Health = 100
+///     scenario.actors.hero = { player = true }
+///     scenario.timeline = [
+///       { at = "1s", modify = "Health", add = -30, on = "hero" },
+///       { at = "2s", expect = "hero.Health", view = "hero", is = 70 },
+///     ]
+/// "#;
+/// let scenario = Scenario::from_rules(Rules::builder().text("hit.toml", text))?;
+/// assert!(scenario.run().passed());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Scenario {
+    rules: Rules,
+    script: trial::Scenario,
+    seed: Seed,
+    keeps_log: bool,
+}
+
+impl Scenario {
+    /// Loads a scenario file, and the ruleset that it names.
+    ///
+    /// # Errors
+    /// With every mistake in either, or if the file has no `[scenario]`.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, LoadError> {
+        Self::from_rules(Rules::builder().path(path))
+    }
+
+    /// Loads the scenario among a builder's files, with its extensions and tick rate.
+    ///
+    /// # Errors
+    /// As [`Scenario::load`].
+    pub fn from_rules(builder: RulesBuilder) -> Result<Self, LoadError> {
+        let (rules, script) = trial::scenario(builder)?;
+        Ok(Self {
+            rules,
+            script,
+            seed: Seed::default(),
+
+            keeps_log: false,
+        })
+    }
+
+    /// Sets what the rolls, and a simulated network's losses, start from. The default is 0.
+    #[must_use]
+    pub fn with_seed(self, seed: Seed) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// Keeps a [log](Verdict::log) of every event, with each refusal and each checked attribute
+    /// explained.
+    #[must_use]
+    pub fn with_log(self) -> Self {
+        Self {
+            keeps_log: true,
+            ..self
+        }
+    }
+
+    /// Its `title`.
+    pub fn title(&self) -> Option<&str> {
+        self.script.title.as_deref()
+    }
+
+    /// The rules that it runs on.
+    pub fn rules(&self) -> &Rules {
+        &self.rules
+    }
+
+    /// Plays the whole timeline. A failed check does not stop it.
+    #[must_use]
+    pub fn run(&self) -> Verdict {
+        let mut run = Run::new(self);
+        if let Some(world) = run.spawn() {
+            local::play(&mut run, world);
+        }
+        run.verdict
+    }
+}

@@ -1,0 +1,35 @@
+//! Plays a timeline on one world.
+
+use spellwire::trial::What;
+use spellwire::{Tick, World};
+
+use super::run::Run;
+use super::schedule::Due;
+
+pub(super) fn play(run: &mut Run, mut world: World) {
+    let mut schedule = run.schedule();
+    while let Some(due) = schedule.take(Tick(u64::MAX)) {
+        while world.tick() < due.tick {
+            let ended = world.now();
+            world.skip_idle(due.tick);
+            run.record(None, ended, world.drain_events());
+            let begun = run.rules().tick_rate().time_of(world.tick().next());
+            run.record(None, begun, world.step());
+        }
+        perform(run, &mut world, due);
+    }
+}
+
+fn perform<'a>(run: &mut Run<'a>, world: &mut World, due: Due<'a>) {
+    if due.is_check() {
+        world.finish_tick();
+    } else {
+        run.act(world, due);
+    }
+    let now = world.now();
+    run.record(None, now, world.drain_events());
+    if let What::Check(check) = &due.entry.what {
+        run.judge(None, world, due, check);
+        run.explain(world, check);
+    }
+}

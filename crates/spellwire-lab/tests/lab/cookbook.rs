@@ -1,0 +1,38 @@
+use std::path::{Path, PathBuf};
+
+use spellwire::{Rules, TickRate};
+use spellwire_lab::{Scenario, find_scenarios};
+
+fn root() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
+}
+
+#[test]
+fn every_recipe_passes_without_a_warning_at_every_common_tick_rate() {
+    let recipes = find_scenarios(root().join("cookbook")).unwrap();
+    assert!(recipes.len() >= 20);
+    for recipe in &recipes {
+        for rate in [20, 30, 60, 128].map(|rate| TickRate::new(rate).unwrap()) {
+            let scenario =
+                Scenario::from_rules(Rules::builder().path(recipe).tick_rate(rate)).unwrap();
+            let verdict = scenario.run();
+            assert!(
+                verdict.passed() && verdict.checks() > 0,
+                "at {rate:?}:\n{verdict}"
+            );
+            assert_eq!(
+                (scenario.rules().warnings(), verdict.errors()),
+                (&[][..], &[][..])
+            );
+        }
+    }
+}
+
+#[test]
+fn the_manual_lists_every_recipe() {
+    let page = std::fs::read_to_string(root().join("docs/cookbook.md")).unwrap();
+    for recipe in find_scenarios(root().join("cookbook")).unwrap() {
+        let link = format!("(../cookbook/{})", recipe.file_name().unwrap().display());
+        assert!(page.contains(&link), "{link}");
+    }
+}

@@ -1,0 +1,4 @@
+//! The scenario runner and the simulator, through their public API.
+
+mod cookbook;
+mod scenarios;
