@@ -2,8 +2,11 @@
 
 mod check;
 mod completions;
+mod eval;
 mod import;
+mod init;
 mod schema;
+mod test;
 
 use std::process::ExitCode;
 
@@ -17,6 +20,12 @@ pub enum Command {
     Schema(schema::Args),
     /// Print a completion script for a shell
     Completions(completions::Args),
+    /// Run scenario files, or folders of them
+    Test(test::Args),
+    /// Print a formula's value for a freshly spawned actor
+    Eval(eval::Args),
+    /// Write a starter ruleset with a scenario and a simulation
+    Init(init::Args),
     /// Print an Unreal curve table, tag list or attribute table as ruleset TOML
     Import(import::Args),
 }
@@ -28,6 +37,9 @@ impl Command {
             Self::Check(args) => check::run(args),
             Self::Schema(args) => schema::run(args),
             Self::Completions(args) => completions::run(args),
+            Self::Test(args) => test::run(args),
+            Self::Eval(args) => eval::run(args),
+            Self::Init(args) => init::run(args),
             Self::Import(args) => import::run(args),
         }
     }

@@ -1,5 +1,6 @@
 //! Runs the `spellwire` binary as a user would.
 
+mod authoring;
 mod frame;
 mod import;
 
