@@ -14,7 +14,6 @@
 //!
 //! [`Scenario`] gives more control: the game's own extensions, another tick rate or seed, a
 //! simulated network and a log.
-#![expect(clippy::test_attr_in_doctest, reason = "it shows a user's test")]
 
 mod scenario;
 
