@@ -33,6 +33,9 @@ pub enum SetupError {
     /// QUIC cannot dial that address.
     #[error("cannot dial: {0}")]
     Dial(String),
+    /// The client's settings make no sense.
+    #[error(transparent)]
+    Config(#[from] spellwire_net::ConfigError),
 }
 
 impl SetupError {

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use rustls::crypto::CryptoProvider;
 
 pub use certificate::Certificate;
-pub use token::{JoinKey, PlayerId, TokenError};
+pub use token::{JoinKey, TokenError};
 pub use trust::Trust;
 
 use crate::SetupError;

@@ -1,9 +1,8 @@
 //! Encrypted datagrams between a [`Listener`] and the clients of a [`Dialer`].
 //!
-//! Neither has a thread, and neither blocks. Call `receive` and then drain
-//! `poll_event` on every tick; call `send` and then `flush` on every send tick.
-//! Acknowledgements and timers wait for `flush`, so they travel with the game's
-//! own packets instead of costing packets of their own.
+//! Neither has a thread, and neither blocks. On every tick, call `receive`,
+//! drain `poll_event`, `send` what there is, and `flush`. Acknowledgements wait
+//! for a datagram to travel with, instead of costing packets of their own.
 //!
 //! ```
 //! use std::time::Instant;

@@ -4,12 +4,12 @@
 //! player and the expiry in Unix seconds as big-endian `u64`s, and the
 //! HMAC-SHA-256 of those 17 bytes.
 
-use std::fmt;
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use ring::hmac;
+use spellwire_net::PlayerId;
 
 use crate::SetupError;
 
@@ -17,21 +17,12 @@ const VERSION: u8 = 1;
 const CLAIM_BYTES: usize = 17;
 const SIGNATURE_BYTES: usize = 32;
 
-/// The game's own number for a player, as a join token vouches for it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct PlayerId(pub u64);
-
-impl fmt::Display for PlayerId {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(f)
-    }
-}
-
 /// The secret that a server shares with whatever hands out its join tokens.
 ///
 /// ```
 /// use std::time::{Duration, SystemTime};
-/// use spellwire_udp::{JoinKey, PlayerId, TokenError};
+/// use spellwire_net::PlayerId;
+/// use spellwire_udp::{JoinKey, TokenError};
 ///
 /// let key = JoinKey::new(b"thirty-two or more random bytes!")?;
 /// let now = SystemTime::now();

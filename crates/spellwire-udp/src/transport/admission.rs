@@ -6,9 +6,10 @@
 use std::time::{Instant, SystemTime};
 
 use quinn_proto::{Connection, Dir, ReadError, Side, StreamId};
+use spellwire_net::PlayerId;
 
 use super::MAX_TOKEN_BYTES;
-use crate::{JoinKey, PlayerId};
+use crate::JoinKey;
 
 const WELCOME: &[u8] = &[1];
 

@@ -4,13 +4,13 @@ use std::fmt;
 use std::ops::Deref;
 
 use bytes::Bytes;
+use spellwire_net::PlayerId;
 
 use super::MAX_DATAGRAM_BYTES;
-use crate::PlayerId;
 
 /// One connection of a listener or a dialer. It is never used again for another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct PeerId(pub(super) u64);
+pub struct PeerId(pub(crate) u64);
 
 impl fmt::Display for PeerId {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -44,6 +44,17 @@ pub enum Event {
         /// What ended it.
         reason: Disconnect,
     },
+}
+
+impl Event {
+    /// The connection that it happened to.
+    pub fn peer(&self) -> PeerId {
+        match *self {
+            Self::Connected { peer, .. }
+            | Self::Datagram { peer, .. }
+            | Self::Disconnected { peer, .. } => peer,
+        }
+    }
 }
 
 /// The bytes of a datagram.

@@ -16,6 +16,9 @@ const MAX_PACKETS_AT_ONCE: usize = 16_384;
 /// The longest that a shutdown waits to repeat goodbyes that were lost.
 const MAX_LINGER: Duration = Duration::from_secs(3);
 
+/// How long acknowledgements and timers wait for a datagram to travel with.
+const MAX_QUIET: Duration = Duration::from_millis(100);
+
 pub(super) struct Hub {
     pub(super) socket: Socket,
     pub(super) endpoint: Endpoint,
@@ -26,6 +29,9 @@ pub(super) struct Hub {
     pub(super) buffer: Vec<u8>,
     /// By QUIC's handle, which it reuses.
     peers: Vec<Option<Box<Peer>>>,
+    /// Until when `flush` may pass over each peer. It is kept apart from the
+    /// peers, so that doing so touches none of their memory.
+    quiet_until: Vec<Option<Instant>>,
     handles: HashMap<PeerId, ConnectionHandle>,
     last_id: u64,
 }
@@ -39,6 +45,7 @@ impl Hub {
             incoming: VecDeque::new(),
             buffer: Vec::new(),
             peers: Vec::new(),
+            quiet_until: Vec::new(),
             handles: HashMap::new(),
             last_id: 0,
         }
@@ -52,8 +59,10 @@ impl Hub {
     pub(super) fn add(&mut self, now: Instant, handle: ConnectionHandle, peer: Peer) {
         if self.peers.len() <= handle.0 {
             self.peers.resize_with(handle.0 + 1, || None);
+            self.quiet_until.resize(handle.0 + 1, None);
         }
         self.handles.insert(peer.id, handle);
+        self.quiet_until[handle.0] = None;
         self.peers[handle.0] = Some(Box::new(peer));
         self.settle(now, handle);
     }
@@ -64,10 +73,6 @@ impl Hub {
 
     pub(super) fn peer(&self, id: PeerId) -> Option<&Peer> {
         self.peers[self.handles.get(&id)?.0].as_deref()
-    }
-
-    fn peer_mut(&mut self, id: PeerId) -> Option<&mut Peer> {
-        self.peers[self.handles.get(&id)?.0].as_deref_mut()
     }
 
     pub(super) fn receive(&mut self, now: Instant) {
@@ -103,7 +108,11 @@ impl Hub {
         if bytes.len() > MAX_DATAGRAM_BYTES {
             return Err(SendError::TooLarge(bytes.len()));
         }
-        let peer = self.peer_mut(id).filter(|peer| peer.is_joined());
+        let handle = self.handles.get(&id).ok_or(SendError::NotConnected)?;
+        self.quiet_until[handle.0] = None;
+        let peer = self.peers[handle.0]
+            .as_mut()
+            .filter(|peer| peer.is_joined());
         let mut datagrams = peer.ok_or(SendError::NotConnected)?.connection.datagrams();
         let queued = datagrams.send(Bytes::copy_from_slice(bytes), true);
         queued.map_err(|_| SendError::NotConnected)
@@ -111,9 +120,13 @@ impl Hub {
 
     pub(super) fn flush(&mut self, now: Instant) {
         for index in 0..self.peers.len() {
+            if self.quiet_until[index].is_some_and(|until| now < until) {
+                continue;
+            }
             let Some(peer) = &mut self.peers[index] else {
                 continue;
             };
+            self.quiet_until[index] = peer.is_joined().then(|| now + MAX_QUIET);
             // Sending first restarts the loss timer. The other way round, it
             // would send probes whenever an acknowledgement waits for a send tick.
             peer.transmit(now, &mut self.socket, &mut self.buffer);

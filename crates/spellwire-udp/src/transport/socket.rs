@@ -30,6 +30,17 @@ pub struct Traffic {
     pub received_packets: u64,
 }
 
+impl Traffic {
+    pub(crate) fn plus(self, other: Self) -> Self {
+        Self {
+            sent_bytes: self.sent_bytes + other.sent_bytes,
+            sent_packets: self.sent_packets + other.sent_packets,
+            received_bytes: self.received_bytes + other.received_bytes,
+            received_packets: self.received_packets + other.received_packets,
+        }
+    }
+}
+
 pub(super) struct Socket {
     udp: UdpSocket,
     pub(super) local_address: SocketAddr,

@@ -2,8 +2,9 @@
 
 use std::time::{Duration, Instant};
 
+use spellwire_net::PlayerId;
 use spellwire_udp::transport::{Dialer, Disconnect, Event, Listener, PeerId};
-use spellwire_udp::{Certificate, PlayerId, Security, Trust};
+use spellwire_udp::{Certificate, Security, Trust};
 
 pub const SEND_TICK: Duration = Duration::from_micros(33_333);
 

@@ -1,8 +1,9 @@
 use std::time::{Duration, SystemTime};
 
 use rcgen::{BasicConstraints, CertificateParams, CertifiedIssuer, IsCa, KeyPair};
+use spellwire_net::PlayerId;
 use spellwire_udp::transport::{Dialer, Disconnect, Listener};
-use spellwire_udp::{Certificate, JoinKey, PlayerId, Security, SetupError, Trust};
+use spellwire_udp::{Certificate, JoinKey, Security, SetupError, Trust};
 
 use crate::pair::Pair;
 
