@@ -1,12 +1,17 @@
 //! The subcommands. Each has a module with its `Args` and its `run`.
 
+mod bots;
 mod check;
 mod completions;
+mod demo;
 mod eval;
 mod import;
 mod init;
 mod schema;
+mod serve;
 mod test;
+mod token;
+mod wire;
 
 use std::process::ExitCode;
 
@@ -14,6 +19,16 @@ use clap::Subcommand;
 
 #[derive(Debug, Subcommand)]
 pub enum Command {
+    /// Watch a server and predicting bots play a match over UDP on loopback
+    Demo(demo::Args),
+    /// Run a dedicated server
+    Serve(serve::Args),
+    /// Connect predicting bots to a running server
+    Bots(bots::Args),
+    /// Sign a join token for a player
+    Token(token::Args),
+    /// Turn one message into hex, or back into JSON
+    Wire(wire::Args),
     /// Report every error and warning in a ruleset
     Check(check::Args),
     /// Print the JSON Schema of rules files, for completion and hover help in an editor
@@ -34,6 +49,11 @@ impl Command {
     /// An `Err` is wrong input: it is printed, and the exit status is 2.
     pub fn run(self) -> anyhow::Result<Outcome> {
         match self {
+            Self::Demo(args) => demo::run(args),
+            Self::Serve(args) => serve::run(args),
+            Self::Bots(args) => bots::run(args),
+            Self::Token(args) => token::run(args),
+            Self::Wire(args) => wire::run(args),
             Self::Check(args) => check::run(args),
             Self::Schema(args) => schema::run(args),
             Self::Completions(args) => completions::run(args),
@@ -47,7 +67,6 @@ impl Command {
 
 /// How a command that has already said all it has to say ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-#[allow(dead_code)]
 pub enum Outcome {
     Success = 0,
     /// A check or a test failed.

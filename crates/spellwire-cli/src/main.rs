@@ -1,9 +1,8 @@
 //! The `spellwire` command.
 
 mod commands;
-#[allow(dead_code)]
+mod play;
 mod ruleset;
-#[allow(dead_code)]
 mod terminal;
 
 use std::process::ExitCode;

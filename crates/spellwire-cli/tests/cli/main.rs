@@ -3,6 +3,9 @@
 mod authoring;
 mod frame;
 mod import;
+mod play;
+mod rpg;
+mod wire;
 
 use std::process::Command;
 

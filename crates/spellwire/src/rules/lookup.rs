@@ -211,6 +211,18 @@ impl Rules {
             .map_or(&[], |def| &def.priority)
     }
 
+    /// Whether `hold` lists a phase, so that it waits for the game to end it.
+    pub fn holds_phase(&self, phase: PhaseId) -> bool {
+        let def = self.defs().phases.phases.get(phase.index());
+        def.is_some_and(|def| def.hold)
+    }
+
+    /// Whether a phase has a `duration` or an `until`.
+    pub fn phase_ends_itself(&self, phase: PhaseId) -> bool {
+        let def = self.defs().phases.phases.get(phase.index());
+        def.is_some_and(|def| def.duration.is_some() || def.until.is_some())
+    }
+
     /// The phase that is entered only on request, or by a task's timeout.
     pub fn abort_phase(&self) -> PhaseId {
         self.defs().phases.abort()

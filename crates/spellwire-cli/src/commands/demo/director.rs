@@ -1,0 +1,103 @@
+//! Takes the match from its first phase to its last, by holding phases with tasks.
+
+use std::time::Duration;
+
+use spellwire::{PhaseId, TaskId, Time, World};
+
+use crate::play::Schedule;
+
+const GATHER: TaskId = TaskId(1);
+const FIGHT: TaskId = TaskId(2);
+const SETTLE: TaskId = TaskId(3);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stage {
+    /// Bots are joining.
+    Gathering,
+    /// The phases before the fight.
+    Starting,
+    Fighting,
+    /// The phases after the fight.
+    Ending,
+    /// The last phase, in which the clients catch up.
+    Settling,
+}
+
+pub struct Director {
+    schedule: Schedule,
+    length: Time,
+    bots: usize,
+    stage: Stage,
+    stage_began: Time,
+    /// The current phase, and when it was first seen.
+    entered: (PhaseId, Time),
+}
+
+impl Director {
+    pub fn new(world: &mut World, length: Duration, bots: usize) -> anyhow::Result<Self> {
+        let schedule = Schedule::of(world.rules());
+        world.add_task(
+            GATHER,
+            world.phase(),
+            &format!("Waiting for {bots} players"),
+            None,
+        )?;
+        world.add_task(FIGHT, schedule.play, "Fighting", None)?;
+        world.add_task(SETTLE, schedule.end, "Letting the clients catch up", None)?;
+        Ok(Self {
+            schedule,
+            length: length.into(),
+            bots,
+            stage: Stage::Gathering,
+            stage_began: world.now(),
+            entered: (world.phase(), world.now()),
+        })
+    }
+
+    pub fn stage(&self) -> Stage {
+        self.stage
+    }
+
+    pub fn direct(&mut self, world: &mut World, playing: usize, stop: bool) -> anyhow::Result<()> {
+        let (phase, now) = (world.phase(), world.now());
+        let Schedule { play, end } = self.schedule;
+        if self.entered.0 != phase {
+            self.entered = (phase, now);
+        }
+        self.stage = match self.stage {
+            Stage::Gathering if playing == self.bots => {
+                world.complete_task(GATHER)?;
+                self.entered.1 = now;
+                Stage::Starting
+            }
+            Stage::Starting if phase == play => Stage::Fighting,
+            Stage::Fighting if stop || now >= self.stage_began + self.length => {
+                world.complete_task(FIGHT)?;
+                if play != end {
+                    world.advance_phase();
+                }
+                Stage::Ending
+            }
+            Stage::Ending if phase == end => Stage::Settling,
+            Stage::Starting => return self.hurry(world, play, stop),
+            Stage::Ending => return self.hurry(world, end, stop),
+            Stage::Gathering | Stage::Fighting | Stage::Settling => return Ok(()),
+        };
+        self.stage_began = now;
+        Ok(())
+    }
+
+    /// Cuts long phases short on the way to `goal`, and jumps there if the
+    /// rules' `next` leads elsewhere, as to another round.
+    fn hurry(&mut self, world: &mut World, goal: PhaseId, stop: bool) -> anyhow::Result<()> {
+        let (phase, since) = self.entered;
+        let astray = phase > goal || (self.stage == Stage::Ending && phase <= self.schedule.play);
+        let circling = world.now() - self.stage_began > Time::from_micros(20_000_000);
+        if astray || circling || stop {
+            world.set_phase(goal)?;
+        } else if world.now() >= since + Schedule::INTERLUDE {
+            world.advance_phase();
+        }
+        Ok(())
+    }
+}

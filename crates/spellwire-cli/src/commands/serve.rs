@@ -1,0 +1,150 @@
+//! `spellwire serve`: a dedicated server.
+
+mod metrics;
+mod phases;
+mod report;
+
+use std::io::IsTerminal;
+use std::net::{SocketAddr, ToSocketAddrs};
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, bail};
+use cpu_time::ThreadTime;
+use spellwire::{EventKind, Seed};
+use spellwire_udp::{Certificate, Security};
+use tracing::level_filters::LevelFilter;
+
+use self::metrics::Metrics;
+use self::phases::Referee;
+use self::report::Timings;
+use super::Outcome;
+use super::token::{read_join_key, read_secret};
+use crate::play::{self, Host, Pace, StopSignal};
+use crate::ruleset::RulesArg;
+use crate::terminal::{self, Plain};
+
+/// How long the actor of a player with a join token waits for that player to come back.
+const GRACE: Duration = Duration::from_secs(120);
+
+#[derive(Debug, clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    rules: RulesArg,
+    /// Where to listen. Away from loopback, --cert, --key and --join-key are needed
+    #[arg(long, value_name = "ADDR", default_value = "127.0.0.1:7777", value_parser = address)]
+    listen: SocketAddr,
+    /// Stop after this long [default: on SIGTERM or Ctrl-C]
+    #[arg(long, value_name = "S", value_parser = play::seconds)]
+    seconds: Option<Duration>,
+    /// The seed of the world's rolls [default: random]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// The server's certificate chain, in PEM
+    #[arg(long, value_name = "FILE", requires = "key")]
+    cert: Option<PathBuf>,
+    /// The certificate's private key, in PEM
+    #[arg(long, value_name = "FILE", requires = "cert")]
+    key: Option<PathBuf>,
+    /// Admit only clients with a token signed by this key (see `spellwire token`)
+    #[arg(long, value_name = "FILE")]
+    join_key: Option<PathBuf>,
+    /// Serve Prometheus metrics at http://ADDR/metrics
+    #[arg(long, value_name = "ADDR", value_parser = address)]
+    metrics: Option<SocketAddr>,
+    /// What to log to standard error: off, error, warn, info, debug or trace
+    #[arg(long, value_name = "LEVEL", default_value = "info")]
+    log_level: LevelFilter,
+    /// Print the report as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: Args) -> anyhow::Result<Outcome> {
+    let stop = StopSignal::install()?;
+    start_logging(args.log_level);
+    let rules = args.rules.load()?;
+    let seed = match args.seed {
+        Some(seed) => seed,
+        None => getrandom::u64().context("cannot make a seed")?,
+    };
+    let mut host = Host::bind(rules.clone(), Seed(seed), args.listen, args.security()?)?;
+    if args.join_key.is_some() {
+        host.grace = GRACE;
+    }
+    let metrics = args.metrics.map(Metrics::serve).transpose()?;
+    tracing::info!("listening on {}", host.udp.local_address());
+
+    let (mut referee, mut timings) = (Referee::default(), Timings::new()?);
+    let mut pace = Pace::new(rules.tick_rate());
+    let end = args.seconds.map(|seconds| pace.due() + seconds);
+    while !stop.is_raised() && end.is_none_or(|end| pace.due().max(Instant::now()) < end) {
+        let due = pace.wait();
+        let busy = ThreadTime::now();
+        host.tick(|world| referee.direct(world))?;
+        log_events(&host);
+        let cpu = busy.elapsed();
+        timings.record(cpu, due.elapsed());
+        if let Some(metrics) = &metrics {
+            metrics.record(&host, cpu, timings.late);
+        }
+    }
+
+    let report = timings.report(&host);
+    tracing::info!(clients = host.stats.clients, "stopping");
+    host.udp.shut_down();
+    if args.json {
+        terminal::json(&report)?;
+    } else {
+        report.print(&mut terminal::stdout())?;
+    }
+    Ok(Outcome::Success)
+}
+
+impl Args {
+    fn security(&self) -> anyhow::Result<Security> {
+        if !self.listen.ip().is_loopback() && (self.cert.is_none() || self.join_key.is_none()) {
+            bail!(
+                "{} is not a loopback address, so the server needs a certificate (--cert and \
+                 --key) and a key for join tokens (--join-key)",
+                self.listen
+            );
+        }
+        let certificate = match self.cert.as_ref().zip(self.key.as_ref()) {
+            Some((chain, key)) => Certificate::from_pem(&read_secret(chain)?, &read_secret(key)?)?,
+            None => Certificate::self_signed()?,
+        };
+        Ok(match &self.join_key {
+            Some(path) => Security::tokens(certificate, read_join_key(path)?),
+            None => Security::loopback(certificate),
+        })
+    }
+}
+
+fn address(text: &str) -> Result<SocketAddr, &'static str> {
+    let found = text.to_socket_addrs().into_iter().flatten();
+    let address = found.min_by_key(SocketAddr::is_ipv6);
+    address.ok_or("expected HOST:PORT, such as 127.0.0.1:7777")
+}
+
+fn start_logging(level: LevelFilter) {
+    tracing_subscriber::fmt()
+        .with_max_level(level)
+        .with_target(false)
+        .with_writer(std::io::stderr)
+        .log_internal_errors(false)
+        .with_ansi(std::io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none())
+        .init();
+}
+
+fn log_events(host: &Host) {
+    for event in host.events() {
+        match &event.kind {
+            EventKind::Phase { phase } => {
+                tracing::info!("phase {}", Plain(host.world().rules().name(*phase)));
+            }
+            EventKind::Error(fault) => tracing::warn!("{}", Plain(fault)),
+            _ => {}
+        }
+    }
+}
