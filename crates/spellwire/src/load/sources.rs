@@ -35,7 +35,9 @@ impl Sources {
     ) -> Self {
         let files = files.into_iter();
         Self {
-            files: files.map(|(name, text)| SourceFile { name, text }).collect(),
+            files: files
+                .map(|(name, text)| SourceFile { name, text })
+                .collect(),
             imports: imports.into_iter().collect(),
             tick_rate,
         }

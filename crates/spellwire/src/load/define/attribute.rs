@@ -107,7 +107,7 @@ fn check_keys(loader: &Loader, table: Table, meta: bool) {
                 hint,
             );
         }
-        for key in given(&["base", "min", "max", "precision"]) {
+        for key in given(&["base", "precision"]) {
             loader.warn(
                 key.span,
                 format!("`{}` does nothing on the meta attribute `{name}`", key.text),
