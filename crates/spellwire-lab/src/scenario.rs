@@ -3,6 +3,7 @@
 mod act;
 mod judge;
 mod local;
+mod networked;
 mod run;
 mod schedule;
 mod search;
@@ -12,6 +13,7 @@ mod verdict;
 use std::path::Path;
 
 use spellwire::{LoadError, Rules, RulesBuilder, Seed, trial};
+use spellwire_net::Conditions;
 
 use self::run::Run;
 pub use self::search::{assert_scenarios_pass, find_scenarios};
@@ -33,6 +35,7 @@ pub use self::verdict::Verdict;
 /// "#;
 /// let scenario = Scenario::from_rules(Rules::builder().text("hit.toml", text))?;
 /// assert!(scenario.run().passed());
+/// assert!(scenario.with_net("200ms".parse()?).run().passed());
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug)]
@@ -40,6 +43,7 @@ pub struct Scenario {
     rules: Rules,
     script: trial::Scenario,
     seed: Seed,
+    net: Option<Conditions>,
     keeps_log: bool,
 }
 
@@ -62,7 +66,7 @@ impl Scenario {
             rules,
             script,
             seed: Seed::default(),
-
+            net: None,
             keeps_log: false,
         })
     }
@@ -71,6 +75,15 @@ impl Scenario {
     #[must_use]
     pub fn with_seed(self, seed: Seed) -> Self {
         Self { seed, ..self }
+    }
+
+    /// Drives each `player` actor from its own predicting client, over a link like this.
+    #[must_use]
+    pub fn with_net(self, conditions: Conditions) -> Self {
+        Self {
+            net: Some(conditions),
+            ..self
+        }
     }
 
     /// Keeps a [log](Verdict::log) of every event, with each refusal and each checked attribute
@@ -98,7 +111,10 @@ impl Scenario {
     pub fn run(&self) -> Verdict {
         let mut run = Run::new(self);
         if let Some(world) = run.spawn() {
-            local::play(&mut run, world);
+            match self.net {
+                Some(conditions) => networked::play(&mut run, world, conditions),
+                None => local::play(&mut run, world),
+            }
         }
         run.verdict
     }

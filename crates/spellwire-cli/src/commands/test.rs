@@ -8,6 +8,7 @@ use anyhow::{Context, bail};
 use serde_json::json;
 use spellwire::{Diagnostic, Rules, Seed, TickRate};
 use spellwire_lab::{Scenario, Verdict, find_scenarios};
+use spellwire_net::Conditions;
 
 use super::Outcome;
 use super::check::{counted, to_json};
@@ -18,6 +19,9 @@ pub struct Args {
     /// Scenario files, or folders to search for them
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
+    /// Drive each player from a predicting client, over a link such as `average` or `100ms,15ms,2%`
+    #[arg(long)]
+    net: Option<Conditions>,
     /// What the rolls and the link's losses start from
     #[arg(long, default_value_t = 0, value_name = "N")]
     seed: u64,
@@ -103,7 +107,11 @@ impl Session<'_> {
     }
 
     fn configure(&self, scenario: Scenario) -> Scenario {
-        let scenario = scenario.with_seed(Seed(self.args.seed));
+        let scenario = self
+            .args
+            .net
+            .into_iter()
+            .fold(scenario.with_seed(Seed(self.args.seed)), Scenario::with_net);
         if self.args.log {
             scenario.with_log()
         } else {

@@ -129,7 +129,9 @@ impl<'a> Run<'a> {
                 for (name, value) in with {
                     spec = spec.with_param(name, self.number(world, on, value)?);
                 }
-                world.apply(on, spec)?;
+                if stacks > 0 {
+                    world.apply(on, spec)?;
+                }
             }
             Deed::Remove {
                 effect,

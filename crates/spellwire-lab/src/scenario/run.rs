@@ -49,7 +49,7 @@ impl<'a> Run<'a> {
         Schedule::new(
             &self.scenario.script.timeline,
             self.rules().tick_rate(),
-            false,
+            self.scenario.net.is_some(),
         )
     }
 

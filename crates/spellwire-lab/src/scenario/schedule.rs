@@ -48,6 +48,18 @@ impl<'a> Schedule<'a> {
         Self(all.into())
     }
 
+    pub fn push(&mut self, due: Due<'a>) {
+        self.0.push_back(due);
+    }
+
+    pub fn next_tick(&self) -> Option<Tick> {
+        self.0.front().map(|due| due.tick)
+    }
+
+    pub fn last_tick(&self) -> Option<Tick> {
+        self.0.back().map(|due| due.tick)
+    }
+
     /// The next entry, if it is due by `tick`.
     pub fn take(&mut self, tick: Tick) -> Option<Due<'a>> {
         self.0.pop_front_if(|due| due.tick <= tick)

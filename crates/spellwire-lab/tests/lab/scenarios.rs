@@ -23,6 +23,10 @@ fn scenario(timeline: &str) -> Scenario {
     Scenario::from_rules(Rules::builder().text("test.toml", text)).unwrap()
 }
 
+fn on_net(timeline: &str) -> Scenario {
+    scenario(timeline).with_net("200ms".parse().unwrap())
+}
+
 #[track_caller]
 fn passes(scenario: Scenario) -> Verdict {
     let verdict = scenario.run();
@@ -170,4 +174,46 @@ fn a_search_goes_into_folders_and_takes_broken_scenarios_but_not_rulesets() {
     );
     assert_scenarios_pass(folder.path().join("deep"));
     assert!(std::panic::catch_unwind(|| assert_scenarios_pass(folder.path())).is_err());
+}
+
+#[test]
+fn on_a_network_the_owner_predicts_and_others_see_only_what_is_public() {
+    let timeline = "{ at = 0, activate = 'Zap', by = 'hero' },
+        { at = 0, expect = 'hero.Mana', view = 'hero', is = 10 },
+        { at = 1, modify = 'Health', add = -1, on = 'wolf' },
+        { at = 1, expect = 'wolf.Health', view = 'hero', net = true, is = 40 },
+        { at = 1, expect = 'wolf.Health', view = 'hero', net = false, is = 39 },
+        { at = 2, expect = 'hero.Mana', view = 'friend', net = true, is = 0 },
+        { at = 2, count = 'cue', view = 'hero', is = 1 }, { at = 2, count = 'cue', view = 'friend', is = 1 }";
+    assert_eq!(
+        (
+            passes(scenario(timeline)).checks(),
+            passes(on_net(timeline)).checks()
+        ),
+        (4, 5)
+    );
+    assert_eq!(
+        failures(on_net(
+            "{ at = 1, expect = 'hero.Mana', view = 'friend', is = 30 }"
+        )),
+        ["at 1s, expected `hero.Mana` to be 30 on friend's client, but it is 0"]
+    );
+}
+
+#[test]
+fn a_command_in_an_outage_runs_late_and_one_while_disconnected_never() {
+    passes(on_net(
+        "{ at = 1, outage = 'hero', time = 1 }, { at = 1.5, activate = 'Zap', by = 'hero' },
+         { at = 1.9, count = 'activated', is = 0 }, { at = 3, count = 'activated', is = 1 },
+         { at = 4, disconnect = 'hero' }, { at = 5, activate = 'Zap', by = 'hero' },
+         { at = 5, modify = 'Mana', add = 5, on = 'hero' }, { at = 6, connect = 'hero' },
+         { at = 8, count = 'rejected', is = 0 }, { at = 8, expect = 'hero.Mana', view = 'hero', is = 15 }",
+    ));
+}
+
+#[test]
+fn a_check_that_its_client_never_reaches_fails() {
+    let lost = scenario("{ at = 1, expect = 'hero.Mana', view = 'hero', is = 30 }")
+        .with_net("100ms,0ms,100%".parse().unwrap());
+    assert!(!lost.run().passed());
 }

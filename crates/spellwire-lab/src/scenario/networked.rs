@@ -1,0 +1,223 @@
+//! Plays a timeline on a server, with a predicting client for each player.
+
+use std::collections::BTreeMap;
+use std::iter;
+
+use spellwire::trial::{Network, What};
+use spellwire::{Tick, Time, World};
+use spellwire_net::{
+    Client, ClientEvent, Conditions, Harness, PlayerId, Server, ServerConfig, Turn,
+};
+
+use super::run::Run;
+use super::schedule::{Due, Schedule};
+
+/// How long after the timeline's end a client may take to reach its last entries.
+const PATIENCE: Time = Time::from_micros(60_000_000);
+
+/// One player's part of the timeline.
+struct Seat<'a> {
+    actor: usize,
+    schedule: Schedule<'a>,
+    is_connected: bool,
+}
+
+/// The timeline, shared out among those who carry it out.
+#[derive(Default)]
+struct Parts<'a> {
+    server: Schedule<'a>,
+    link: Schedule<'a>,
+    seats: BTreeMap<PlayerId, Seat<'a>>,
+    /// By the actor's position.
+    players: BTreeMap<usize, PlayerId>,
+}
+
+pub(super) fn play(run: &mut Run, world: World, conditions: Conditions) {
+    let Some((mut harness, mut parts)) = connect(run, world, conditions) else {
+        return;
+    };
+    let mut schedule = run.schedule();
+    let end = schedule.last_tick().unwrap_or_default();
+    parts.share_out(&mut schedule);
+    let rate = run.rules().tick_rate();
+    for tick in (0..=rate.tick_at(rate.time_of(end) + PATIENCE).0).map(Tick) {
+        while let Some(due) = parts.link.take(tick) {
+            parts.change_link(&mut harness, due);
+        }
+        harness.run_to(tick.next(), |turn| match turn {
+            Turn::Server(server) => server_turn(run, server, &mut parts.server),
+            Turn::Client(player, client) => {
+                let seat = parts
+                    .seats
+                    .get_mut(&player)
+                    .expect("only the scenario's players have clients");
+                client_turn(run, client, seat, client.tick());
+            }
+            _ => {}
+        });
+        // A client that has left gets no turns, but still shows what it last knew.
+        for (player, seat) in parts
+            .seats
+            .iter_mut()
+            .filter(|(_, seat)| !seat.is_connected)
+        {
+            client_turn(run, harness.client_mut(*player), seat, tick);
+        }
+        if tick >= end
+            && parts
+                .seats
+                .values()
+                .all(|seat| seat.schedule.next_tick().is_none())
+        {
+            return;
+        }
+    }
+    for seat in parts.seats.values_mut() {
+        while let Some(due) = seat.schedule.take(end) {
+            run.fail(
+                due,
+                format_args!("{}'s client never got this far", run.name(seat.actor)),
+                None,
+            );
+        }
+    }
+}
+
+fn connect<'a>(
+    run: &mut Run<'a>,
+    world: World,
+    conditions: Conditions,
+) -> Option<(Harness, Parts<'a>)> {
+    let scenario = run.scenario;
+    let mut harness = match Harness::new(world, ServerConfig::new(), conditions, scenario.seed.0) {
+        Ok(harness) => harness,
+        Err(error) => return run.abandon(format_args!("these rules cannot be served: {error}")),
+    };
+    let mut parts = Parts::default();
+    for (actor, _) in scenario
+        .script
+        .actors
+        .iter()
+        .enumerate()
+        .filter(|(_, actor)| actor.player)
+    {
+        let player = match harness.add_player(run.actors[actor]) {
+            Ok(player) => player,
+            Err(error) => {
+                return run.abandon(format_args!("`{}` cannot join: {error}", run.name(actor)));
+            }
+        };
+        parts.players.insert(actor, player);
+        parts.seats.insert(
+            player,
+            Seat {
+                actor,
+                schedule: Schedule::default(),
+                is_connected: true,
+            },
+        );
+    }
+    Some((harness, parts))
+}
+
+impl<'a> Parts<'a> {
+    /// What a player does while disconnected is dropped: there is no client to do it on.
+    fn share_out(&mut self, schedule: &mut Schedule<'a>) {
+        let mut is_away = BTreeMap::new();
+        while let Some(due) = schedule.take(Tick(u64::MAX)) {
+            let actor = match due.entry.what {
+                What::Network { player, change } => {
+                    if let Network::Disconnect | Network::Connect = change {
+                        is_away.insert(player, matches!(change, Network::Disconnect));
+                    }
+                    self.link.push(due);
+                    continue;
+                }
+                What::Actor { by, .. } if is_away.get(&by) == Some(&true) => continue,
+                What::Actor { by, .. } => Some(by),
+                What::Check(ref check) => check.view,
+                What::Game { .. } | What::Phases(_) => None,
+            };
+            let seat = actor.and_then(|actor| self.seats.get_mut(self.players.get(&actor)?));
+            seat.map_or(&mut self.server, |seat| &mut seat.schedule)
+                .push(due);
+        }
+    }
+
+    fn change_link(&mut self, harness: &mut Harness, due: Due) {
+        let What::Network { player, change } = due.entry.what else {
+            return;
+        };
+        let player = self.players[&player];
+        let Some(seat) = self.seats.get_mut(&player) else {
+            return;
+        };
+        match (change, seat.is_connected) {
+            (Network::Outage(time), _) => harness.outage(player, time.into()),
+            (Network::Disconnect, true) => {
+                harness.disconnect(player);
+                seat.is_connected = false;
+            }
+            (Network::Connect, false) => {
+                harness.connect(player);
+                seat.is_connected = true;
+            }
+            _ => {}
+        }
+    }
+}
+
+fn server_turn<'a>(run: &mut Run<'a>, server: &mut Server, schedule: &mut Schedule<'a>) {
+    let (tick, now) = (server.world().tick(), server.world().now());
+    run.record(None, now, server.drain_events());
+    while let Some(due) = schedule.take(tick) {
+        if let What::Check(check) = &due.entry.what {
+            server.world_mut().finish_tick();
+            run.record(None, now, server.drain_events());
+            run.judge(None, server.world(), due, check);
+            run.explain(server.world(), check);
+        } else {
+            run.act(server.world_mut(), due);
+        }
+    }
+    server.world_mut().finish_tick();
+    run.record(None, now, server.drain_events());
+}
+
+fn client_turn(run: &mut Run, client: &mut Client, seat: &mut Seat, tick: Tick) {
+    let (witness, now) = (Some(seat.actor), run.rules().tick_rate().time_of(tick));
+    while let Some(due) = seat.schedule.take(tick) {
+        match &due.entry.what {
+            What::Actor {
+                ability,
+                act,
+                targets,
+                point,
+                ..
+            } => {
+                if let Err(error) = client.command(run.command(*ability, *act, targets, *point)) {
+                    run.log(
+                        witness,
+                        now,
+                        format_args!("the command is not sent: {error}"),
+                    );
+                }
+            }
+            What::Check(check) => {
+                client.finish_tick();
+                record_shown(run, client, seat, now);
+                run.judge(witness, client, due, check);
+            }
+            _ => {}
+        }
+    }
+    record_shown(run, client, seat, now);
+}
+
+fn record_shown(run: &mut Run, client: &mut Client, seat: &Seat, now: Time) {
+    let shown = iter::from_fn(|| client.poll_event()).filter_map(|event| match event {
+        ClientEvent::Game(event) => Some(event),
+        _ => None,
+    });
+    run.record(Some(seat.actor), now, shown);
+}
