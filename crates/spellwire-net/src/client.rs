@@ -2,6 +2,7 @@
 
 mod clock;
 mod event;
+mod group;
 mod ledger;
 mod outbox;
 mod prediction;
@@ -10,6 +11,7 @@ mod records;
 mod replica;
 mod self_check;
 mod send;
+mod simulation;
 mod view;
 
 use std::collections::VecDeque;
@@ -22,7 +24,7 @@ use prediction::Prediction;
 use receive::Parked;
 use replica::Replicas;
 use send::Sender;
-use spellwire::{Command, PhaseId, PredictionKey, Rules, Tick};
+use spellwire::{Command, PhaseId, PredictionKey, Rules, Tick, Time};
 
 use crate::codec::Dense;
 use crate::limits::MAX_CLOCK_LEAD;
@@ -78,6 +80,7 @@ pub struct Client {
     game_state: (Beat, Vec<u8>),
     replicas: Replicas,
     phase: PhaseId,
+    phase_ends: Option<Time>,
     tasks: Vec<PhaseTask>,
 }
 
@@ -113,6 +116,7 @@ impl Client {
             game_state: (Beat::MIN, Vec::new()),
             replicas: Replicas::new(&rules, &config),
             phase: PhaseId::FIRST,
+            phase_ends: None,
             tasks: Vec::new(),
             rules,
             config,

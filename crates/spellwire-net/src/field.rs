@@ -63,13 +63,17 @@ impl Field {
                 codec::id(archive, rules, attribute)?;
                 attribute_value(archive, value, rules.precision(*attribute))
             }
-            Self::Tag(tag) | Self::Cue(tag) => {
+            Self::Tag(tag) => {
                 codec::id(archive, rules, tag)?;
-                count(archive, value)
+                count(archive, value, u32::MAX as usize)
+            }
+            Self::Cue(cue) => {
+                codec::id(archive, rules, cue)?;
+                count(archive, value, spellwire::limits::EFFECTS_PER_ACTOR)
             }
             Self::Stacks(effect) => {
                 codec::id(archive, rules, effect)?;
-                count(archive, value)
+                count(archive, value, u32::MAX as usize)
             }
             Self::Expiry(effect) => {
                 codec::id(archive, rules, effect)?;
@@ -212,9 +216,9 @@ fn attribute_value<A: Archive>(
     }
 }
 
-fn count<A: Archive>(archive: &mut A, value: &mut f64) -> Result<(), WireError> {
-    let mut count = *value as u32;
-    archive.small(&mut count)?;
-    *value = count.into();
+fn count<A: Archive>(archive: &mut A, value: &mut f64, limit: usize) -> Result<(), WireError> {
+    let mut count = (*value as usize).min(limit);
+    archive.length(&mut count, limit)?;
+    *value = count as f64;
     Ok(())
 }

@@ -1,13 +1,16 @@
 //! The authoritative server.
 
 mod audience;
+mod bulletin;
 mod connection;
 mod event;
 mod flight;
 mod frame;
 mod loading;
 mod outflow;
+mod overdue;
 mod receive;
+mod reload;
 mod replicate;
 mod seat;
 mod stage;
@@ -16,13 +19,14 @@ mod visibility;
 use std::collections::{BTreeMap, BTreeSet, HashMap, VecDeque};
 use std::time::Duration;
 
+use bulletin::Bulletin;
 use connection::Connection;
 pub use event::{ClientId, ConnectionStats, Group, PlayerId, ServerError, ServerEvent};
 use receive::{Caller, Farewell};
 use spellwire::{ActorId, Event, World};
 use stage::Stage;
 
-use crate::protocol::{Beat, PhaseTask};
+use crate::protocol::Beat;
 use crate::timeline::Timeline;
 use crate::{ConfigError, ServerConfig};
 
@@ -54,8 +58,7 @@ pub struct Server {
     players: HashMap<PlayerId, Player>,
 
     stage: Stage,
-    /// The tasks that clients have been told of.
-    tasks: Vec<PhaseTask>,
+    bulletin: Bulletin,
     /// The record that carries the rules, once they have been replaced.
     rules_record: Vec<u8>,
     scratch: replicate::Scratch,
@@ -97,7 +100,7 @@ impl Server {
             busy: BTreeSet::new(),
             players: HashMap::new(),
             stage: Stage::new(&world),
-            tasks: Vec::new(),
+            bulletin: Bulletin::default(),
             rules_record: Vec::new(),
             scratch: replicate::Scratch::default(),
             world_events: Vec::new(),

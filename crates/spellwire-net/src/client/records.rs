@@ -1,19 +1,15 @@
 //! Reads the log. Each record is read whole before anything is done about it.
 
 use spellwire::state::ActorState;
-use spellwire::{AbilityId, ActorId, Event, EventKind, PhaseId, TaskId, Time};
-use spellwire_wire::{Archive, NetIndex, Reader, WireError};
+use spellwire::{Event, EventKind, PhaseId, TaskId, Time};
+use spellwire_wire::{Archive, Reader, WireError};
 
 use super::prediction::Prediction;
-use super::replica::Moment;
 use super::{Client, ClientEvent};
 use crate::codec::{self, Dense};
-use crate::limits::{MAX_CUE_AGE, MAX_RECORD_BYTES};
-use crate::protocol::{
-    self, Beat, Cast, Cue, Member, Owner, PhaseTask, Possess, RecordKind, RuleFiles, Welcome,
-};
+use crate::limits::{MAX_RECORD_BYTES, MAX_TASKS_SHOWN};
+use crate::protocol::{self, Owner, PhaseTask, Possess, RecordKind, RuleFiles, Welcome};
 use crate::timeline::Timeline;
-use crate::{CastBroadcast, CastInfo, ContextCodec};
 
 impl Client {
     pub(super) fn read_log(&mut self) -> Result<(), WireError> {
@@ -55,7 +51,8 @@ impl Client {
             RecordKind::Enter => self.read_enter(reader),
             RecordKind::Leave => protocol::read(reader).map(|index| self.leave(index)),
             RecordKind::Cue => self.read_cue(reader),
-            RecordKind::Cast => self.cast(protocol::read(reader)?),
+            RecordKind::Cast => self.read_cast(reader),
+            RecordKind::PhaseEnds => self.read_phase_ends(reader),
         }
     }
 
@@ -83,6 +80,7 @@ impl Client {
         });
         (self.log_beat, self.replicas.void_until) = (welcome.beat, welcome.beat);
         self.tasks.clear();
+        self.phase_ends = None;
         if phase != self.phase {
             self.enter_phase(phase);
         }
@@ -111,7 +109,7 @@ impl Client {
     }
 
     fn enter_phase(&mut self, phase: PhaseId) {
-        self.phase = phase;
+        (self.phase, self.phase_ends) = (phase, None);
         self.prediction
             .iter_mut()
             .for_each(|prediction| prediction.follow_phase(phase));
@@ -119,7 +117,17 @@ impl Client {
             .show(Event::new(None, None, EventKind::Phase { phase }));
     }
 
+    fn read_phase_ends(&mut self, reader: &mut Reader<'_>) -> Result<(), WireError> {
+        let mut micros = None;
+        reader.option(&mut micros, Archive::varint)?;
+        self.phase_ends = micros.map(Time::from_micros);
+        Ok(())
+    }
+
     fn read_task_added(&mut self, reader: &mut Reader<'_>) -> Result<(), WireError> {
+        if self.tasks.len() == MAX_TASKS_SHOWN {
+            return Err(WireError::Invalid("too many tasks are listed"));
+        }
         let mut task = PhaseTask::BLANK;
         task.wire(reader, &self.rules)
             .map(|()| self.tasks.push(task))
@@ -169,125 +177,5 @@ impl Client {
         )?));
         self.outbox.push(ClientEvent::Possessed(Some(actor)));
         Ok(())
-    }
-
-    fn read_roster(&mut self, reader: &mut Reader<'_>) -> Result<(), WireError> {
-        let mut members = Vec::new();
-        Member::wire_all(reader, &mut members, &self.rules)?;
-        let mut actors: Vec<_> = members.iter().map(|member| member.actor).collect();
-        actors.sort_unstable();
-        self.replicas.keep_only(&actors, &mut self.outbox);
-        self.replicas.void_until = self.log_beat;
-        members
-            .into_iter()
-            .try_for_each(|member| self.enter(member))
-    }
-
-    fn read_enter(&mut self, reader: &mut Reader<'_>) -> Result<(), WireError> {
-        let mut member = Member::default();
-        member.wire(reader, &self.rules)?;
-        self.enter(member)
-    }
-
-    fn enter(&mut self, mut member: Member) -> Result<(), WireError> {
-        self.replicas
-            .enter(&mut member, self.log_beat, &mut self.outbox);
-        member.casts.into_iter().try_for_each(|broadcast| {
-            self.cast(Cast {
-                over: false,
-                broadcast,
-            })
-        })
-    }
-
-    fn leave(&mut self, index: NetIndex) {
-        if let Some(&actor) = self.replicas.map.key(index) {
-            self.replicas.leave(actor, &mut self.outbox);
-        }
-    }
-
-    fn read_cue(&mut self, reader: &mut Reader<'_>) -> Result<(), WireError> {
-        let mut record = Cue::BLANK;
-        record.wire(
-            reader,
-            &self.rules,
-            ContextCodec::new(&self.rules, &self.replicas.map),
-        )?;
-        let Cue {
-            index,
-            cue,
-            value,
-            context,
-        } = record;
-        if let Some(&actor) = self.replicas.map.key(index).filter(|_| !self.is_stale()) {
-            self.outbox.show_on(
-                actor,
-                EventKind::Cue {
-                    cue,
-                    value,
-                    context,
-                },
-            );
-        }
-        Ok(())
-    }
-
-    fn cast(&mut self, Cast { over, broadcast }: Cast) -> Result<(), WireError> {
-        let position = u32::try_from(broadcast.reference.saturating_sub(1)).ok();
-        let ability = position
-            .map(AbilityId::from_position)
-            .filter(|&ability| self.rules.contains(ability));
-        let ability = ability.ok_or(WireError::Invalid("a cast names no ability"))?;
-        let caster = self
-            .replicas
-            .map
-            .key(NetIndex(broadcast.caster.cast_unsigned()));
-        let start = caster
-            .filter(|_| broadcast.started)
-            .map(|&caster| self.describe_cast(caster, ability));
-        let (time, info) = start.map_or((Time::ZERO, None), |(time, info)| (time, Some(info)));
-        let moment = Moment {
-            now: self.now,
-            server_tick: self.tick_of(self.server_beat()).0 as u32,
-        };
-        self.replicas
-            .cast(broadcast, (ability, time, info), moment, &mut self.outbox);
-        if over {
-            let broadcast = CastBroadcast::stop(broadcast.caster, broadcast.reference);
-            return self.cast(Cast {
-                over: false,
-                broadcast,
-            });
-        }
-        Ok(())
-    }
-
-    /// Neither the name nor the time of a cast travels. They follow from the rules, and from what
-    /// is public of the caster.
-    fn describe_cast(&self, caster: ActorId, ability: AbilityId) -> (Time, CastInfo) {
-        let time = self.rules.cast_time(ability, self, caster);
-        let info = CastInfo::new(self.rules.name(ability), time.into());
-        (
-            time,
-            if self.rules.is_held(ability) {
-                info.held(time.into())
-            } else {
-                info
-            },
-        )
-    }
-
-    /// The beat that the server is thought to be on now.
-    fn server_beat(&self) -> Beat {
-        let Some((timeline, (beat, at))) = self.timeline.zip(self.heard) else {
-            return 0;
-        };
-        beat + timeline.beats(self.now - at + self.round_trip().unwrap_or_default() / 2)
-    }
-
-    /// Whether a cue in the record being read is too old to play.
-    fn is_stale(&self) -> bool {
-        self.timeline
-            .is_some_and(|line| self.server_beat() - self.log_beat > line.beats(MAX_CUE_AGE))
     }
 }

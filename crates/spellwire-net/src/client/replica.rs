@@ -1,16 +1,15 @@
 //! The other actors, as the client last heard of them.
 
 use std::collections::BTreeMap;
-use std::time::Duration;
 
-use spellwire::{AbilityId, ActorId, EventKind, Rules, Time};
+use spellwire::{AbilityId, ActorId, Rules};
 use spellwire_wire::{NetIndex, PackageMap};
 
+use super::ClientEvent;
 use super::outbox::Outbox;
-use super::{ClientEvent, ledger};
 use crate::field::Field;
 use crate::protocol::{Beat, Member, Update};
-use crate::{CastBroadcast, CastInfo, ClientConfig, Nameplates};
+use crate::{CastBroadcast, ClientConfig, Nameplates};
 
 #[derive(Debug, Default)]
 pub(super) struct Replica {
@@ -48,13 +47,6 @@ impl Replica {
             .for_each(|ability| outbox.show_cast_stopped(actor, ability));
         self.fields.clear();
     }
-}
-
-/// When a cast broadcast is read.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Moment {
-    pub now: Duration,
-    pub server_tick: u32,
 }
 
 #[derive(Debug)]
@@ -108,9 +100,13 @@ impl Replicas {
         self.nameplates.clear();
     }
 
-    /// Takes all that is known of an actor. Of one that is already in view, the game hears only
-    /// what changed. Casts that are no longer running stop; the caller starts the others.
-    pub fn enter(&mut self, member: &mut Member, beat: Beat, outbox: &mut Outbox) {
+    /// Takes all that is known of an actor but its casts, and returns the casts that it had.
+    pub fn enter(
+        &mut self,
+        member: &mut Member,
+        beat: Beat,
+        outbox: &mut Outbox,
+    ) -> Vec<AbilityId> {
         let actor = member.actor;
         self.map.bind(member.index, actor);
         self.nameplates.add_caster(member.index.0.cast_signed());
@@ -119,7 +115,7 @@ impl Replicas {
             Replica::default()
         });
         if self.own == Some(actor) {
-            return member.casts.clear();
+            return Vec::new();
         }
         member.fields.sort_by_key(|&(field, _)| field);
         outbox.show_changes(actor, &replica.fields().collect::<Vec<_>>(), &member.fields);
@@ -130,10 +126,7 @@ impl Replicas {
             .collect();
         replica.entered_at = beat;
         replica.game_state = (beat, std::mem::take(&mut member.game_state));
-        replica
-            .casts
-            .drain(..)
-            .for_each(|ability| outbox.show_cast_stopped(actor, ability));
+        std::mem::take(&mut replica.casts)
     }
 
     pub fn leave(&mut self, actor: ActorId, outbox: &mut Outbox) {
@@ -171,25 +164,8 @@ impl Replicas {
         }
     }
 
-    /// Shows a cast's start or stop. `cast` is its ability, and the time that it is thought to take.
-    pub fn cast(
-        &mut self,
-        message: CastBroadcast,
-        (ability, time, info): (AbilityId, Time, Option<CastInfo>),
-        moment: Moment,
-        outbox: &mut Outbox,
-    ) {
-        let Some((actor, replica)) = self.other(NetIndex(message.caster.cast_unsigned())) else {
-            return;
-        };
-        if message.started {
-            replica.casts.push(ability);
-            outbox.show_on(actor, EventKind::CastStarted { ability, time });
-        } else if ledger::take(&mut replica.casts, ability) {
-            outbox.show_cast_stopped(actor, ability);
-        }
-        self.nameplates
-            .handle(moment.now, moment.server_tick, message, info);
+    pub fn caster(&mut self, broadcast: CastBroadcast) -> Option<(ActorId, &mut Replica)> {
+        self.other(NetIndex(broadcast.caster.cast_unsigned()))
     }
 
     fn other(&mut self, index: NetIndex) -> Option<(ActorId, &mut Replica)> {

@@ -6,7 +6,7 @@ use spellwire::state::ActorState;
 use spellwire_wire::{Reader, WireError, Writer};
 
 use super::ClientStats;
-use super::prediction::Simulation;
+use super::simulation::Simulation;
 use crate::codec::StateCodec;
 use crate::protocol::Beat;
 

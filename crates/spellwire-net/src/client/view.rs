@@ -1,6 +1,6 @@
 //! What a client knows, for its game to read.
 
-use spellwire::{ActorId, PhaseId, Reading, Rules, TagId, Tick, Vec3, View, World};
+use spellwire::{ActorId, PhaseId, Reading, Rules, TagId, Tick, Time, Vec3, View, World};
 
 use super::Client;
 use crate::field::{self, Field, Reader};
@@ -70,6 +70,11 @@ impl Client {
             None => &self.replicas.actors.get(&actor)?.game_state,
         };
         (!state.is_empty()).then(|| (self.tick_of(*beat), state.as_slice()))
+    }
+
+    /// The game time at which the current phase's `duration` runs out, if it has one.
+    pub fn phase_ends(&self) -> Option<Time> {
+        self.phase_ends
     }
 
     /// The tasks that hold phases, for a loading screen: the server's first

@@ -1,14 +1,17 @@
 //! The records of the log. Each starts on a byte, with its kind.
 
+mod group;
+mod rule_files;
+
+pub(crate) use group::{Cast, Cue, Member};
+pub(crate) use rule_files::RuleFiles;
 use spellwire::state::ActorState;
-use spellwire::{ActorId, Context, PhaseId, Rules, Sources, TagId, TaskId, Time};
-use spellwire_wire::{Archive, NetIndex, Wire, WireError};
+use spellwire::{ActorId, PhaseId, Rules, Task, TaskId, Time};
+use spellwire_wire::{Archive, Wire, WireError};
 
 use super::Beat;
 use crate::codec::{self, Dense, OwnEvent, PLACEHOLDER_ACTOR, StateCodec};
-use crate::field::Field;
-use crate::limits::{MAX_GAME_STATE_BYTES, MAX_RECORD_BYTES};
-use crate::{CastBroadcast, ContextCodec};
+use crate::limits::MAX_RECORD_BYTES;
 
 /// No list in a record is longer; the size of the record bounds it first.
 const MAX_ITEMS: usize = MAX_RECORD_BYTES;
@@ -34,26 +37,17 @@ pub(crate) enum RecordKind {
     Leave,
     Cue,
     Cast,
+    /// When the phase's duration runs out. A new phase has none until this says so.
+    PhaseEnds,
 }
 
 impl Wire for RecordKind {
     fn wire<A: Archive>(&mut self, archive: &mut A) -> Result<(), WireError> {
         use RecordKind::*;
+        #[rustfmt::skip]
         let kinds = [
-            Later,
-            Long,
-            Welcome,
-            Rules,
-            Phase,
-            TaskAdded,
-            TaskRemoved,
-            Possess,
-            Owner,
-            Roster,
-            Enter,
-            Leave,
-            Cue,
-            Cast,
+            Later, Long, Welcome, Rules, Phase, TaskAdded, TaskRemoved, Possess, Owner, Roster,
+            Enter, Leave, Cue, Cast, PhaseEnds,
         ];
         codec::variant(archive, self, &kinds, 16)
     }
@@ -76,54 +70,6 @@ impl Wire for Welcome {
     }
 }
 
-/// A reloaded ruleset: its hash, and its files by name.
-#[derive(Debug, Default)]
-pub(crate) struct RuleFiles {
-    hash: u64,
-    files: Vec<(String, String)>,
-    imports: Vec<(String, Vec<u8>)>,
-    tick_rate: Option<u32>,
-}
-
-impl RuleFiles {
-    pub fn of(rules: &Rules) -> Self {
-        let sources = rules.sources();
-        Self {
-            hash: rules.hash(),
-            files: sources
-                .files()
-                .map(|(name, text)| (name.into(), text.into()))
-                .collect(),
-            imports: sources
-                .imports()
-                .map(|(name, bytes)| (name.into(), bytes.into()))
-                .collect(),
-            tick_rate: sources.tick_rate(),
-        }
-    }
-
-    /// Loads them with the extensions of `old`. Nothing, unless that gives what the server has.
-    pub fn load(self, old: &Rules) -> Option<Rules> {
-        let rules = old.recompile(Sources::new(self.files, self.imports, self.tick_rate));
-        rules.ok().filter(|rules| rules.hash() == self.hash)
-    }
-}
-
-impl Wire for RuleFiles {
-    fn wire<A: Archive>(&mut self, archive: &mut A) -> Result<(), WireError> {
-        archive.bits(&mut self.hash, 64)?;
-        archive.option(&mut self.tick_rate, A::varint)?;
-        archive.list(&mut self.files, MAX_ITEMS, |archive, (name, text)| {
-            archive.text(name, MAX_ITEMS)?;
-            archive.text(text, MAX_ITEMS)
-        })?;
-        archive.list(&mut self.imports, MAX_ITEMS, |archive, (name, contents)| {
-            archive.text(name, MAX_ITEMS)?;
-            archive.bytes(contents, MAX_ITEMS)
-        })
-    }
-}
-
 /// A task that holds a phase, as a loading screen lists it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -142,6 +88,14 @@ impl PhaseTask {
         phase: PhaseId::FIRST,
         text: String::new(),
     };
+
+    pub(crate) fn of(task: &Task) -> Self {
+        Self {
+            id: task.id(),
+            phase: task.phase(),
+            text: task.text().into(),
+        }
+    }
 
     pub(crate) fn wire<A: Archive>(&mut self, a: &mut A, rules: &Rules) -> Result<(), WireError> {
         a.varint(&mut self.id.0)?;
@@ -190,98 +144,5 @@ impl Owner {
             event.wire(archive, rules)
         })?;
         StateCodec { rules, now }.wire(archive, &mut self.state, old)
-    }
-}
-
-/// An actor that comes into view, with all that observers may know of it.
-#[derive(Debug)]
-pub(crate) struct Member {
-    pub index: NetIndex,
-    pub actor: ActorId,
-    pub fields: Vec<(Field, f64)>,
-    pub game_state: Vec<u8>,
-    pub casts: Vec<CastBroadcast>,
-}
-
-impl Default for Member {
-    fn default() -> Self {
-        let (index, fields, game_state, casts) = Default::default();
-        Self {
-            index,
-            actor: PLACEHOLDER_ACTOR,
-            fields,
-            game_state,
-            casts,
-        }
-    }
-}
-
-impl Member {
-    pub fn wire<A: Archive>(&mut self, archive: &mut A, rules: &Rules) -> Result<(), WireError> {
-        self.index.wire(archive)?;
-        codec::actor(archive, &mut self.actor)?;
-        archive.list(&mut self.fields, MAX_ITEMS, |a, (field, value)| {
-            field.wire(a, rules, value)
-        })?;
-        archive.bytes(&mut self.game_state, MAX_GAME_STATE_BYTES)?;
-        archive.list(&mut self.casts, MAX_ITEMS, |archive, cast| {
-            cast.wire(archive)
-        })
-    }
-
-    pub fn wire_all<A: Archive>(
-        archive: &mut A,
-        members: &mut Vec<Self>,
-        rules: &Rules,
-    ) -> Result<(), WireError> {
-        archive.list(members, MAX_ITEMS, |archive, member| {
-            member.wire(archive, rules)
-        })
-    }
-}
-
-/// A one-shot cue on an actor in view.
-#[derive(Debug)]
-pub(crate) struct Cue {
-    pub index: NetIndex,
-    pub cue: TagId,
-    pub value: f64,
-    pub context: Context,
-}
-
-impl Cue {
-    pub const BLANK: Self = Self {
-        index: NetIndex(0),
-        cue: TagId::FIRST,
-        value: 0.0,
-        context: Context::new(),
-    };
-
-    pub fn wire<A: Archive>(
-        &mut self,
-        archive: &mut A,
-        rules: &Rules,
-        contexts: ContextCodec<'_>,
-    ) -> Result<(), WireError> {
-        self.index.wire(archive)?;
-        codec::id(archive, rules, &mut self.cue)?;
-        archive.number(&mut self.value)?;
-        contexts.wire(archive, &mut self.context)
-    }
-}
-
-/// A cast broadcast, on a byte boundary.
-#[derive(Debug, Default)]
-pub(crate) struct Cast {
-    /// The cast ended on the tick that it began, and no stop will follow.
-    pub over: bool,
-    pub broadcast: CastBroadcast,
-}
-
-impl Wire for Cast {
-    fn wire<A: Archive>(&mut self, archive: &mut A) -> Result<(), WireError> {
-        archive.flag(&mut self.over)?;
-        archive.align()?;
-        self.broadcast.wire(archive)
     }
 }

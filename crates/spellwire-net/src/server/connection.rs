@@ -6,7 +6,7 @@ use spellwire::{ActorId, World};
 use spellwire_wire::{Archive, Wire, WireError};
 
 use super::audience::Audience;
-use super::frame::News;
+use super::frame::{Frame, News};
 use super::loading::Loading;
 use super::outflow::Outflow;
 use super::seat::Seat;
@@ -38,10 +38,8 @@ pub(super) struct Connection {
     pub watching: Option<Group>,
     /// The group of its actor, or of the last one that it had.
     pub home: Group,
-    /// The group whose roster the client has.
+    /// The group whose every record the client has been given.
     pub group: Option<Group>,
-    /// Whether the group's news is withheld until the client has caught up.
-    behind: bool,
     /// How much of the backlog is a snapshot, which is no sign of a slow client.
     snapshot_bytes: usize,
     /// The beat of the log's last record.
@@ -85,7 +83,6 @@ impl Connection {
             watching: None,
             home: Group::default(),
             group: None,
-            behind: false,
             snapshot_bytes: 0,
             log_beat: 0,
         }
@@ -133,10 +130,8 @@ impl Connection {
         scratch: &mut Owner,
         records: &mut Vec<u8>,
     ) -> Result<(), WireError> {
-        if let Some(seat) = self
-            .seat
-            .as_mut()
-            .filter(|seat| !world.contains(seat.actor))
+        if let Some(seat) = &mut self.seat
+            && !world.contains(seat.actor)
         {
             seat.report_last_events(world, scratch, records)?;
             self.vacate();
@@ -164,25 +159,34 @@ impl Connection {
     ) -> Result<Told, WireError> {
         let backlog = self.outflow.log.backlog();
         self.snapshot_bytes = self.snapshot_bytes.min(backlog);
-        if !self.behind && backlog > self.snapshot_bytes + MAX_LOG_BACKLOG {
+        let lag = backlog - self.snapshot_bytes + audience.frame.records.bytes.len();
+        if lag > MAX_LOG_BACKLOG && self.group.take().is_some() {
             self.outflow.stats.resyncs += 1;
-            (self.behind, self.group) = (true, None);
         }
-        self.behind &= backlog > MAX_LOG_BACKLOG / 4;
-        if self.behind {
-            return Ok(Told::default());
+        if self.group == Some(group) {
+            let changed_roster = self.copy_frame(&audience.frame, records);
+            return Ok(Told {
+                changed_roster,
+                follows_frame: true,
+            });
         }
-        if self.group.replace(group) != Some(group) {
+        // A roster waits until the log is short, so that rosters never pile up in it.
+        self.group = (backlog <= MAX_LOG_BACKLOG / 4).then_some(group);
+        if self.group.is_some() {
             audience.prepare_roster(world, portraits)?;
             self.add_snapshot(&audience.frame.roster, records);
             self.outflow.forget_updates();
-            return Ok(Told {
-                changed_roster: true,
-                follows_frame: false,
-            });
         }
+        Ok(Told {
+            changed_roster: self.group.is_some(),
+            follows_frame: false,
+        })
+    }
+
+    /// Appends the records that are for this client, and says whether any changes the roster.
+    pub fn copy_frame(&self, frame: &Frame, records: &mut Vec<u8>) -> bool {
         let (own, choked, mut changed_roster) = (self.actor(), self.outflow.is_choked(), false);
-        audience.frame.records.copy(records, |news| {
+        frame.records.copy(records, |news| {
             changed_roster |= news == News::Roster;
             match news {
                 News::Roster => true,
@@ -190,10 +194,7 @@ impl Connection {
                 News::Cue(actor) => Some(actor) != own && !choked,
             }
         });
-        Ok(Told {
-            changed_roster,
-            follows_frame: true,
-        })
+        changed_roster
     }
 
     pub fn add_snapshot(&mut self, snapshot: &[u8], records: &mut Vec<u8>) {

@@ -1,6 +1,5 @@
 //! Packs what a client is owed into packets, within its byte budget.
 
-use std::collections::{HashSet, VecDeque};
 use std::time::Duration;
 
 use spellwire::{ActorId, Rules};
@@ -9,7 +8,7 @@ use spellwire_wire::{Wire, WireError};
 use super::ConnectionStats;
 use super::audience::Audience;
 use super::flight::{Cargo, Flight};
-use super::frame::Key;
+use super::overdue::Overdue;
 use super::stage::Portraits;
 use crate::ServerConfig;
 use crate::bucket::Bucket;
@@ -57,20 +56,6 @@ pub(super) struct Outflow {
     full_rate: f64,
     rate: f64,
     overdue: Overdue,
-}
-
-/// The fields that were lost or did not fit, longest waiting first, so that none starves.
-#[derive(Debug, Default)]
-struct Overdue {
-    queue: VecDeque<Key>,
-    queued: HashSet<Key>,
-}
-
-impl Overdue {
-    fn extend(&mut self, keys: impl Iterator<Item = Key>) {
-        self.queue
-            .extend(keys.filter(|&key| self.queued.insert(key)));
-    }
 }
 
 impl Outflow {
@@ -172,8 +157,7 @@ impl Outflow {
     ) -> Result<(), WireError> {
         let Buffers { packet, body } = buffers;
         let room = room - DownHeader::MAX_BYTES - sight.own_game_state.len();
-        let has_updates =
-            |group: &Audience| group.frame.keys.is_some() || !self.overdue.queue.is_empty();
+        let has_updates = |group: &Audience| group.frame.keys.is_some() || !self.overdue.is_empty();
         let audience = sight.audience.filter(|group| has_updates(group));
         let log_room = room - audience.map_or(0, |_| Update::MAX_BYTES.max(room / 3));
 
@@ -191,7 +175,7 @@ impl Outflow {
             cargo.segments.push(range);
         }
         if let Some(audience) = audience {
-            self.pack_updates(sight, audience, room, body, &mut cargo);
+            self.overdue.pack(sight, audience, room, body, &mut cargo);
         }
         header.sequence = self.flight.launch(sight.now, cargo);
         packet.clear();
@@ -225,49 +209,6 @@ impl Outflow {
             after_log,
             game_state,
             ..DownHeader::default()
-        }
-    }
-
-    /// Overdue fields, each at its present value, then the group's frame if it fits whole.
-    fn pack_updates(
-        &mut self,
-        sight: Sight<'_>,
-        audience: &Audience,
-        room: usize,
-        body: &mut Vec<u8>,
-        cargo: &mut Cargo,
-    ) {
-        let updates = &audience.frame.updates;
-        self.pack_overdue(sight, audience, room, body, cargo);
-        if self.overdue.queue.is_empty() && body.len() + updates.bytes.len() <= room {
-            updates.copy(body, |(actor, _)| Some(actor) != sight.own_actor);
-            cargo.shared.clone_from(&audience.frame.keys);
-        } else {
-            self.overdue.extend(updates.labels());
-            self.pack_overdue(sight, audience, room, body, cargo);
-        }
-    }
-
-    fn pack_overdue(
-        &mut self,
-        sight: Sight<'_>,
-        audience: &Audience,
-        room: usize,
-        body: &mut Vec<u8>,
-        cargo: &mut Cargo,
-    ) {
-        while let Some(&key) = self.overdue.queue.front() {
-            let start = body.len();
-            if Some(key.0) != sight.own_actor
-                && audience.repeat(sight.rules, key, sight.portraits, body)
-            {
-                if body.len() > room {
-                    return body.truncate(start);
-                }
-                cargo.own.push(key);
-            }
-            self.overdue.queue.pop_front();
-            self.overdue.queued.remove(&key);
         }
     }
 }

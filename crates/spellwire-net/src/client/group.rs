@@ -1,0 +1,140 @@
+//! Reads the records about the actors in view: who they are, their cues and their casts.
+
+use spellwire::{AbilityId, ActorId, EventKind, Time};
+use spellwire_wire::{NetIndex, Reader, WireError};
+
+use super::{Client, ledger};
+use crate::codec::Dense;
+use crate::limits::MAX_CUE_AGE;
+use crate::protocol::{self, Beat, Cast, Cue, Member};
+use crate::{CastBroadcast, CastInfo, ContextCodec};
+
+impl Client {
+    pub(super) fn read_roster(&mut self, reader: &mut Reader<'_>) -> Result<(), WireError> {
+        let mut members = Vec::new();
+        Member::wire_all(reader, &mut members, &self.rules)?;
+        let mut actors: Vec<_> = members.iter().map(|member| member.actor).collect();
+        actors.sort_unstable();
+        self.replicas.keep_only(&actors, &mut self.outbox);
+        self.replicas.void_until = self.log_beat;
+        members
+            .into_iter()
+            .try_for_each(|member| self.enter(member))
+    }
+
+    pub(super) fn read_enter(&mut self, reader: &mut Reader<'_>) -> Result<(), WireError> {
+        let mut member = Member::default();
+        member.wire(reader, &self.rules)?;
+        self.enter(member)
+    }
+
+    pub(super) fn leave(&mut self, index: NetIndex) {
+        if let Some(&actor) = self.replicas.map.key(index) {
+            self.replicas.leave(actor, &mut self.outbox);
+        }
+    }
+
+    pub(super) fn read_cue(&mut self, reader: &mut Reader<'_>) -> Result<(), WireError> {
+        let (mut record, map) = (Cue::BLANK, &self.replicas.map);
+        record.wire(reader, &self.rules, ContextCodec::new(&self.rules, map))?;
+        let (cue, value, context) = (record.cue, record.value, record.context);
+        if let Some(&actor) = map.key(record.index).filter(|_| !self.is_stale()) {
+            let kind = EventKind::Cue {
+                cue,
+                value,
+                context,
+            };
+            self.outbox.show_on(actor, kind);
+        }
+        Ok(())
+    }
+
+    pub(super) fn read_cast(&mut self, reader: &mut Reader<'_>) -> Result<(), WireError> {
+        let Cast { over, broadcast } = protocol::read(reader)?;
+        let ability = self.ability_of(broadcast)?;
+        if broadcast.started {
+            self.start_cast(broadcast, ability, true);
+        }
+        if over || !broadcast.started {
+            self.stop_cast(
+                CastBroadcast::stop(broadcast.caster, broadcast.reference),
+                ability,
+            );
+        }
+        Ok(())
+    }
+
+    /// Whether a cue in the record being read is too old to play.
+    pub(super) fn is_stale(&self) -> bool {
+        let age = self.server_beat() - self.log_beat;
+        self.timeline
+            .is_some_and(|timeline| age > timeline.beats(MAX_CUE_AGE))
+    }
+
+    /// Of an actor that is already in view, the game hears only what changed.
+    fn enter(&mut self, mut member: Member) -> Result<(), WireError> {
+        let mut ended = self
+            .replicas
+            .enter(&mut member, self.log_beat, &mut self.outbox);
+        for start in member.casts {
+            let ability = self.ability_of(start)?;
+            self.start_cast(start, ability, !ledger::take(&mut ended, ability));
+        }
+        for ability in ended {
+            self.outbox.show_cast_stopped(member.actor, ability);
+        }
+        Ok(())
+    }
+
+    fn ability_of(&self, broadcast: CastBroadcast) -> Result<AbilityId, WireError> {
+        let position = u32::try_from(broadcast.reference.saturating_sub(1));
+        (position.ok().map(AbilityId::from_position))
+            .filter(|&ability| self.rules.contains(ability))
+            .ok_or(WireError::Invalid("a cast names no ability"))
+    }
+
+    fn start_cast(&mut self, start: CastBroadcast, ability: AbilityId, is_news: bool) {
+        let Some((caster, replica)) = self.replicas.caster(start) else {
+            return;
+        };
+        replica.casts.push(ability);
+        let (time, info) = self.describe_cast(caster, ability);
+        // The nameplates reckon with the tick's wrap.
+        let server_tick = self.tick_of(self.server_beat()).0 as u32;
+        self.replicas
+            .nameplates
+            .handle(self.now, server_tick, start, Some(info));
+        if is_news {
+            self.outbox
+                .show_on(caster, EventKind::CastStarted { ability, time });
+        }
+    }
+
+    fn stop_cast(&mut self, stop: CastBroadcast, ability: AbilityId) {
+        if let Some((caster, replica)) = self.replicas.caster(stop)
+            && ledger::take(&mut replica.casts, ability)
+        {
+            self.outbox.show_cast_stopped(caster, ability);
+        }
+        self.replicas.nameplates.handle(self.now, 0, stop, None);
+    }
+
+    /// Neither the name nor the time of a cast travels. They follow from the rules, and from what
+    /// is public of the caster.
+    fn describe_cast(&self, caster: ActorId, ability: AbilityId) -> (Time, CastInfo) {
+        let time = self.rules.cast_time(ability, self, caster);
+        let mut info = CastInfo::new(self.rules.name(ability), time.into());
+        if self.rules.is_held(ability) {
+            info = info.held(time.into());
+        }
+        (time, info)
+    }
+
+    /// The beat that the server is thought to be on now.
+    fn server_beat(&self) -> Beat {
+        let Some((timeline, (beat, at))) = self.timeline.zip(self.heard) else {
+            return 0;
+        };
+        beat + timeline.beats(self.now - at + self.round_trip().unwrap_or_default() / 2)
+    }
+}

@@ -1,0 +1,103 @@
+//! The records about the actors in a client's view.
+
+use spellwire::{ActorId, Context, Rules, TagId};
+use spellwire_wire::{Archive, NetIndex, Wire, WireError};
+
+use super::MAX_ITEMS;
+use crate::codec::{self, Dense, PLACEHOLDER_ACTOR};
+use crate::field::Field;
+use crate::limits::MAX_GAME_STATE_BYTES;
+use crate::{CastBroadcast, ContextCodec};
+
+/// An actor that comes into view, with all that observers may know of it.
+#[derive(Debug)]
+pub(crate) struct Member {
+    pub index: NetIndex,
+    pub actor: ActorId,
+    pub fields: Vec<(Field, f64)>,
+    pub game_state: Vec<u8>,
+    pub casts: Vec<CastBroadcast>,
+}
+
+impl Default for Member {
+    fn default() -> Self {
+        let (index, fields, game_state, casts) = Default::default();
+        Self {
+            index,
+            actor: PLACEHOLDER_ACTOR,
+            fields,
+            game_state,
+            casts,
+        }
+    }
+}
+
+impl Member {
+    pub fn wire<A: Archive>(&mut self, archive: &mut A, rules: &Rules) -> Result<(), WireError> {
+        self.index.wire(archive)?;
+        codec::actor(archive, &mut self.actor)?;
+        archive.list(&mut self.fields, MAX_ITEMS, |a, (field, value)| {
+            field.wire(a, rules, value)
+        })?;
+        archive.bytes(&mut self.game_state, MAX_GAME_STATE_BYTES)?;
+        archive.list(&mut self.casts, MAX_ITEMS, |archive, cast| {
+            cast.wire(archive)
+        })
+    }
+
+    pub fn wire_all<A: Archive>(
+        archive: &mut A,
+        members: &mut Vec<Self>,
+        rules: &Rules,
+    ) -> Result<(), WireError> {
+        archive.list(members, MAX_ITEMS, |archive, member| {
+            member.wire(archive, rules)
+        })
+    }
+}
+
+/// A one-shot cue on an actor in view.
+#[derive(Debug)]
+pub(crate) struct Cue {
+    pub index: NetIndex,
+    pub cue: TagId,
+    pub value: f64,
+    pub context: Context,
+}
+
+impl Cue {
+    pub const BLANK: Self = Self {
+        index: NetIndex(0),
+        cue: TagId::FIRST,
+        value: 0.0,
+        context: Context::new(),
+    };
+
+    pub fn wire<A: Archive>(
+        &mut self,
+        archive: &mut A,
+        rules: &Rules,
+        contexts: ContextCodec<'_>,
+    ) -> Result<(), WireError> {
+        self.index.wire(archive)?;
+        codec::id(archive, rules, &mut self.cue)?;
+        archive.number(&mut self.value)?;
+        contexts.wire(archive, &mut self.context)
+    }
+}
+
+/// A cast broadcast, on a byte boundary.
+#[derive(Debug, Default)]
+pub(crate) struct Cast {
+    /// The cast ended on the tick that it began, and no stop will follow.
+    pub over: bool,
+    pub broadcast: CastBroadcast,
+}
+
+impl Wire for Cast {
+    fn wire<A: Archive>(&mut self, archive: &mut A) -> Result<(), WireError> {
+        archive.flag(&mut self.over)?;
+        archive.align()?;
+        self.broadcast.wire(archive)
+    }
+}
