@@ -1,4 +1,20 @@
 //! The server, the client and the link, through the public API.
 
+mod bandwidth;
 mod cast;
+mod connection;
+mod context;
+mod game;
+mod game_data;
+mod golden;
+mod hostile;
 mod link;
+mod phases;
+mod prediction;
+mod random_rules;
+mod reload;
+mod soak;
+mod storms;
+mod targeting;
+mod visibility;
+mod wiretap;

@@ -1,0 +1,58 @@
+//! The exchange that `docs/protocol.md` shows, byte for byte.
+
+use spellwire::{Action, Command, Rules, Target};
+use spellwire_net::ServerConfig;
+
+use crate::game::spawn;
+use crate::wiretap::Wiretap;
+
+const RULES: &str = r#"
+attributes.Health = 100
+abilities.Jab.steps = [{ modify = "Health", add = -5, on = "targets" }]
+archetypes.Duelist.abilities = ["Jab"]
+"#;
+
+fn hex(bytes: &[u8]) -> String {
+    bytes
+        .iter()
+        .map(|byte| format!("{byte:02x}"))
+        .collect::<Vec<_>>()
+        .join(" ")
+}
+
+#[test]
+fn a_join_and_a_jab_have_their_golden_bytes() {
+    let rules: Rules = RULES.parse().unwrap();
+    let mut tap = Wiretap::new(&rules, ServerConfig::new());
+    let other = spawn(tap.server.world_mut());
+    tap.run(70);
+    let jab = Action::Activate(Target::actor(other));
+    tap.client
+        .command(Command::new(rules.ability("Jab").unwrap(), jab))
+        .unwrap();
+    tap.run(12);
+    let down = tap.sent_to(tap.id);
+    let hello = [
+        &[0x01, 0x01][..],
+        &rules.hash().to_le_bytes(),
+        &[0x00, 0x00],
+    ]
+    .concat();
+    assert_eq!(tap.up[0], hello);
+    let golden = [
+        (&tap.up[34][..], "b4 11 f4 fe ff ff ff ff 0f 0c ca 00 00 00"),
+        (
+            &tap.up[35],
+            "38 12 f8 fe ff ff ff ff 1f 0c cc 00 00 03 11 01 01",
+        ),
+        (down[35], "fc fe 3b 02 00"),
+        (down[36], "00 ff 4b 02 90 57 02 94 00"),
+        (
+            down[37],
+            "04 ff 5b 02 80 62 00 b0 01 80 19 18 30 01 15 70 01 48 00 02 01 e1 1b 00",
+        ),
+    ];
+    for (packet, bytes) in golden {
+        assert_eq!(hex(packet), bytes);
+    }
+}

@@ -1,0 +1,292 @@
+//! Clients that lie, and packets that make no sense. The packets are built by hand, from the
+//! protocol's documentation.
+
+use spellwire::{AbilityId, ActorId, Target};
+use spellwire_net::{
+    Client, ClientConfig, ClientId, DisconnectReason, PROTOCOL_VERSION, ServerConfig, Status,
+};
+use spellwire_wire::{Archive, WireError, Writer};
+
+use crate::game::*;
+use crate::wiretap::Wiretap;
+
+/// A second player who writes its own packets.
+struct Liar {
+    tap: Wiretap,
+    id: ClientId,
+    actor: ActorId,
+    commands: u32,
+}
+
+impl Liar {
+    fn new() -> Self {
+        let mut tap = Wiretap::new(&RULES, ServerConfig::new());
+        let (id, actor) = tap.join(SECOND);
+        tap.run(120);
+        Self {
+            tap,
+            id,
+            actor,
+            commands: 0,
+        }
+    }
+
+    /// A data packet that activates `ability` `count` times, stamped `lead` ticks from now.
+    fn packet(
+        &self,
+        lead: i64,
+        ability: &str,
+        target: ActorId,
+        count: u32,
+    ) -> Result<Vec<u8>, WireError> {
+        let mut bytes = Vec::new();
+        let w = &mut Writer::new(&mut bytes);
+        w.bits(&mut 0, 2 + 16)?; // Data; its clock.
+        w.bits(&mut 65_436, 16)?; // It has the first packet…
+        w.bits(&mut 1, 40)?; // …and no other.
+        w.flag(&mut true)?; // It has loaded.
+        w.small(&mut 1u32)?; // The epoch.
+        w.signed(&mut (self.tap.server.world().tick().0 as i64 + lead))?;
+        w.varint(&mut { self.commands })?;
+        w.flag(&mut false)?; // No input.
+        for _ in 0..count {
+            w.flag(&mut true)?;
+            w.small(&mut 0u32)?; // The command's age.
+            let abilities = RULES.all::<AbilityId>().len() as u32;
+            w.below(
+                &mut (RULES.ability(ability).unwrap().index() as u32),
+                abilities,
+            )?;
+            w.bits(&mut 0, 3)?; // Activate…
+            w.bits(&mut 1, 4)?; // …with actors…
+            w.length(&mut 1, Target::MAX_ACTORS)?; // …one of them.
+            w.varint(&mut (target.index() as u32))?;
+            w.small(&mut target.generation().get())?;
+        }
+        w.flag(&mut false)?;
+        Ok(bytes)
+    }
+
+    fn send(&mut self, lead: i64, ability: &str, count: u32) {
+        let packet = self.packet(lead, ability, self.tap.actor, count).unwrap();
+        self.tap
+            .server
+            .handle_packet(self.tap.now, self.id, &packet);
+        self.commands += count;
+    }
+
+    fn value(&self, actor: ActorId, attribute: &str) -> f64 {
+        value(self.tap.server.world(), actor, attribute)
+    }
+
+    /// Checks that the liar alone was dropped, and that the honest client plays on.
+    fn dropped_for(mut self) -> DisconnectReason {
+        self.tap.client.command(activate("Count", None)).unwrap();
+        self.tap.run(30);
+        assert_eq!(self.value(self.tap.actor, "Uses"), 1.0);
+        let [(client, reason)] = &self.tap.departures()[..] else {
+            panic!("one client must leave")
+        };
+        assert_eq!(*client, self.id);
+        reason.clone()
+    }
+}
+
+#[test]
+fn a_command_acts_for_the_senders_actor_once_however_often_it_is_sent() {
+    let mut liar = Liar::new();
+    for _ in 0..5 {
+        liar.commands = 0;
+        liar.send(0, "Count", 1);
+        liar.tap.run(2);
+    }
+    assert_eq!(
+        [liar.actor, liar.tap.actor].map(|actor| liar.value(actor, "Uses")),
+        [1.0, 0.0]
+    );
+}
+
+#[test]
+fn a_client_cannot_use_what_it_was_not_granted_or_may_not_ask_for() {
+    let mut liar = Liar::new();
+    ["Cheat", "Smite", "Count"]
+        .into_iter()
+        .for_each(|ability| liar.send(0, ability, 1));
+    liar.tap.run(2);
+    assert_eq!(
+        ["Power", "Uses"].map(|attribute| liar.value(liar.actor, attribute)),
+        [10.0, 1.0]
+    );
+}
+
+#[test]
+fn no_stamp_beats_a_cooldown() {
+    for lead in [0, -20, -30, -100, 20] {
+        let mut liar = Liar::new();
+        for _ in 0..600 {
+            liar.send(lead, "Shoot", 1);
+            liar.tap.run(1);
+        }
+        // The first shot may be backdated by half a second, once.
+        let shots = (100.0 - liar.value(liar.tap.actor, "Health")) / 2.0;
+        assert!(
+            (20.0..=21.0).contains(&shots),
+            "{shots} shots with a lead of {lead}"
+        );
+    }
+}
+
+#[test]
+fn a_client_cannot_shoot_beyond_the_range() {
+    let mut liar = Liar::new();
+    liar.tap
+        .server
+        .world_mut()
+        .set_position(liar.actor, [30.1, 0.0, 0.0])
+        .unwrap();
+    liar.send(0, "Shoot", 1);
+    liar.tap.run(2);
+    assert_eq!(liar.value(liar.tap.actor, "Health"), 100.0);
+}
+
+#[test]
+fn a_command_from_the_future_waits_for_its_tick() {
+    let mut liar = Liar::new();
+    liar.send(100, "Count", 1);
+    liar.tap.run(99);
+    assert_eq!(liar.value(liar.actor, "Uses"), 0.0);
+    liar.tap.run(1);
+    assert_eq!(liar.value(liar.actor, "Uses"), 1.0);
+    liar.send(1_000_000, "Count", 1);
+    assert_eq!(liar.dropped_for(), DisconnectReason::ClockAhead);
+}
+
+#[test]
+fn a_flood_of_packets_costs_the_connection() {
+    let mut liar = Liar::new();
+    (0..1100).for_each(|_| liar.send(0, "Count", 0));
+    assert_eq!(liar.dropped_for(), DisconnectReason::Flood);
+}
+
+#[test]
+fn a_flood_of_commands_costs_the_connection() {
+    for (lead, count) in [(0, 20), (3000, 5)] {
+        let mut liar = Liar::new();
+        for _ in 0..60 {
+            liar.send(lead, "Count", count);
+            liar.tap.run(1);
+        }
+        assert_eq!(liar.dropped_for(), DisconnectReason::Flood);
+    }
+}
+
+#[test]
+fn a_client_that_talks_but_never_listens_is_dropped() {
+    let mut liar = Liar::new();
+    for _ in 0..62 {
+        liar.send(0, "Count", 0);
+        liar.tap.run(60);
+    }
+    assert_eq!(liar.dropped_for(), DisconnectReason::TooSlow);
+}
+
+#[test]
+fn a_malformed_packet_costs_the_connection() {
+    let good = Liar::new()
+        .packet(0, "Count", Liar::new().actor, 1)
+        .unwrap();
+    let cut = (0..good.len()).map(|length| good[..length].to_vec());
+    for packet in cut.chain([[&good[..], &[0]].concat(), vec![0; 2000], vec![3]]) {
+        let mut liar = Liar::new();
+        liar.tap
+            .server
+            .handle_packet(liar.tap.now, liar.id, &packet);
+        assert!(
+            matches!(liar.dropped_for(), DisconnectReason::Malformed(_)),
+            "{packet:?}"
+        );
+    }
+    let mut liar = Liar::new();
+    liar.commands = 5;
+    liar.send(0, "Count", 1);
+    assert_eq!(
+        liar.dropped_for(),
+        DisconnectReason::Malformed("a command's number skips ahead".into())
+    );
+}
+
+#[test]
+fn another_protocol_version_is_refused_with_both_numbers() {
+    let mut tap = Wiretap::new(&RULES, ServerConfig::new());
+    tap.server
+        .handle_packet(tap.now, tap.id, &[0x01, 0x07, 0xff]);
+    tap.run(2);
+    let reason = DisconnectReason::ProtocolVersion {
+        server: PROTOCOL_VERSION,
+        client: 7,
+    };
+    assert_eq!(tap.client.status(), &Status::Disconnected(reason));
+}
+
+/// A short match in which the client casts, aims, and is hit.
+fn recorded() -> Wiretap {
+    let mut tap = Wiretap::new(&RULES, ServerConfig::new().with_effects(true));
+    let other = spawn(tap.server.world_mut());
+    tap.run(10);
+    for ability in ["Focus", "Mend", "Shoot", "Snipe", "Bash"] {
+        tap.client.set_input(ability.as_bytes()).unwrap();
+        tap.client.command(activate(ability, other)).unwrap();
+        tap.server
+            .world_mut()
+            .command(other, activate(ability, tap.actor))
+            .unwrap();
+        tap.server
+            .set_game_state(other, ability.as_bytes())
+            .unwrap();
+        tap.run(8);
+    }
+    tap
+}
+
+fn damaged(dice: &mut Dice, packet: &[u8]) -> Vec<u8> {
+    let mut packet = packet.to_vec();
+    if dice.one_in(8) {
+        let at = dice.below(packet.len());
+        packet[at] ^= 1 << dice.below(8);
+    }
+    packet
+}
+
+#[test]
+fn no_damaged_packet_makes_the_server_panic() {
+    let (recording, mut dice, mut dropped) = (recorded(), Dice::new(1), 0);
+    for _ in 0..400 {
+        let mut tap = Wiretap::new(&RULES, ServerConfig::new());
+        for packet in &recording.up {
+            tap.server
+                .handle_packet(tap.now, tap.id, &damaged(&mut dice, packet));
+            (0..2).for_each(|_| tap.server.step(tap.now, |_, _| {}).for_each(drop));
+        }
+        dropped += tap.departures().len();
+    }
+    assert!((50..400).contains(&dropped), "{dropped}");
+}
+
+#[test]
+fn no_damaged_packet_makes_the_client_panic_or_hang() {
+    let (recording, mut dice, mut dropped) = (recorded(), Dice::new(1), 0);
+    for _ in 0..1500 {
+        let mut client = Client::new(seconds(0.0), RULES.clone(), ClientConfig::new()).unwrap();
+        for (count, packet) in recording.sent_to(recording.id).into_iter().enumerate() {
+            let now = seconds(count as f64 / 30.0);
+            client.handle_packet(now, &damaged(&mut dice, packet));
+            client.update(now);
+            if count % 4 == 0 {
+                let _ = client.command(activate("Focus", None));
+            }
+            client.poll_packet(now);
+        }
+        dropped += usize::from(matches!(client.status(), Status::Disconnected(_)));
+    }
+    assert!((100..1500).contains(&dropped), "{dropped}");
+}
