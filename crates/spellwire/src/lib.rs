@@ -42,7 +42,7 @@ pub use priority::{Bot, Priority};
 pub use query::{Query, Subjects, View};
 pub use rules::{FieldKind, Named, Operation, Replicate, Rules, Runs, UnknownName};
 pub use space::{Space, Vec3};
-pub use spec::{ActorSpec, EffectSpec};
+pub use spec::{ActorSpec, Applicable, EffectSpec};
 pub use store::Task;
 pub use target::{Hit, Target};
 pub use time::{Tick, TickRate, Time};

@@ -183,3 +183,34 @@ impl From<EffectId> for EffectSpec {
         Self::new(effect)
     }
 }
+
+/// What can be applied: an [`EffectId`], an [`EffectSpec`], or a reference to one that is kept.
+pub trait Applicable: sealed::Lend {}
+
+impl<T: sealed::Lend> Applicable for T {}
+
+pub(crate) mod sealed {
+    use super::{EffectId, EffectSpec};
+
+    pub trait Lend {
+        fn lend<R>(self, to: impl FnOnce(&EffectSpec) -> R) -> R;
+    }
+
+    impl Lend for EffectId {
+        fn lend<R>(self, to: impl FnOnce(&EffectSpec) -> R) -> R {
+            to(&self.into())
+        }
+    }
+
+    impl Lend for EffectSpec {
+        fn lend<R>(self, to: impl FnOnce(&EffectSpec) -> R) -> R {
+            to(&self)
+        }
+    }
+
+    impl Lend for &EffectSpec {
+        fn lend<R>(self, to: impl FnOnce(&EffectSpec) -> R) -> R {
+            to(self)
+        }
+    }
+}

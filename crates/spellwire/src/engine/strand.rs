@@ -8,7 +8,7 @@ use super::steps::Flow;
 use super::{Engine, Frame};
 use crate::rules::{AbilityPlan, Awaited, Instruction, Op};
 use crate::state::{Strand, StrandStatus};
-use crate::store::ActivationRef;
+use crate::store::{ActivationRef, Due};
 use crate::{EventKind, FaultKind, limits};
 
 /// How many passes each loop, by its position, has made since it was entered in this instant.
@@ -98,18 +98,20 @@ impl Engine<'_> {
         if state.context != frame.context {
             state.context = frame.context.clone();
         }
-        if state.targets != frame.targets && !activation.over {
+        if activation.over {
+            return;
+        }
+        let (plan, has_new_targets) = (
+            &self.plan.abilities[state.ability.index()],
+            state.targets != frame.targets,
+        );
+        if has_new_targets {
             state.targets.clone_from(&frame.targets);
             self.watch_targets(place);
-            if self
-                .ability(self.store.activations[place].state.ability)
-                .1
-                .conditional
-            {
-                self.notify(&self.plan.wiring.foreign);
-                self.recheck_conditions();
-                self.settle(frame.holder);
-            }
+        }
+        if plan.introspective || has_new_targets && plan.reach.foreign {
+            self.make_due(frame.holder, Due::CONDITIONS);
+            self.settle(frame.holder);
         }
     }
 

@@ -94,13 +94,16 @@ impl<'r> Engine<'r> {
                 self.holds(condition, frame)
             }
             Awaited::Press { buffer } => {
-                let buffer = buffer.as_ref().and_then(|buffer| self.time(buffer, frame));
+                let buffer = buffer
+                    .as_ref()
+                    .and_then(|buffer| self.time(buffer, frame))
+                    .unwrap_or_default();
                 let (now, pressed) = (
                     self.store.now,
                     &mut self.store.activations[place].state.pressed,
                 );
                 pressed
-                    .take_if(|pressed| buffer.is_some_and(|buffer| *pressed + buffer >= now))
+                    .take_if(|pressed| *pressed + buffer >= now)
                     .is_some()
             }
             Awaited::Release => std::mem::take(&mut self.store.activations[place].state.released),

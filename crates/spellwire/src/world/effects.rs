@@ -2,8 +2,8 @@
 
 use crate::engine::{Ending, Frame};
 use crate::{
-    ActorId, AttributeId, Context, EffectHandle, EffectId, EffectSpec, EventKind, Operation,
-    Refusal, TagId, World, WorldError,
+    ActorId, Applicable, AttributeId, Context, EffectHandle, EffectId, EffectSpec, EventKind,
+    Operation, Refusal, TagId, World, WorldError,
 };
 
 /// What came of applying an effect.
@@ -39,9 +39,9 @@ impl World {
     pub fn apply(
         &mut self,
         on: ActorId,
-        effect: impl Into<EffectSpec>,
+        effect: impl Applicable,
     ) -> Result<Application, WorldError> {
-        self.apply_spec(on, &effect.into())
+        effect.lend(|spec| self.apply_spec(on, spec))
     }
 
     fn apply_spec(&mut self, on: ActorId, spec: &EffectSpec) -> Result<Application, WorldError> {

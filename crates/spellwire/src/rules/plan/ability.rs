@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{Reach, Secrecy};
-use crate::formula::{Formula, Slot, Slots};
+use crate::formula::{Expr, Formula, Slot, Slots};
 use crate::rules::{AbilityDef, Awaited, Halves, Step, TargetStep, Verb, Wait, walk};
 
 pub(crate) struct AbilityPlan {
@@ -18,6 +18,8 @@ pub(crate) struct AbilityPlan {
     pub distinct: bool,
     /// Whether it has a `cancel_if` or a `wait_until`.
     pub conditional: bool,
+    /// Whether those read what its own steps change, such as a `let` name.
+    pub introspective: bool,
     pub reach: Reach,
     pub secrecy: Secrecy,
 }
@@ -92,6 +94,10 @@ impl AbilityPlan {
         Self {
             reach: Reach::of(def.conditions(&flat.program)),
             conditional,
+            introspective: def.conditions(&flat.program).any(|it| {
+                it.expr
+                    .any(&|it| matches!(it, Expr::Let(_) | Expr::Local(_)))
+            }),
             program: flat.program,
             strands: flat.strands,
             vars: flat.slots.count(),

@@ -1,0 +1,58 @@
+use spellwire::{ActorSpec, Team};
+
+use crate::Game;
+
+const RULES: &str = r#"
+    context.critical = "flag"
+    [attributes]
+    Power = 10
+    MaxHealth = { derive = "1e9 + Power" }
+    Health = { base = "MaxHealth", min = 0, max = "MaxHealth", on_change = [{ cue = "Hurt", when = "Health < previous" }] }
+    Mana = 1e9
+    Damage = { meta = true, resolve = [
+        { set = "context.critical", value = "chance(50%)" }, { send = "Incoming" }, { modify = "Health", add = "-amount" },
+    ] }
+    [effects]
+    Rage = { duration = "0.5s", grants = ["Angry"], cue = "Steam", modifiers = [{ attribute = "Power", add = "level" }] }
+    Burn = { duration = "1s", period = "0.25s", stacking = { limit = 3 }, modifiers = [{ attribute = "Damage", add = "source.Power" }] }
+    Ward = { duration = "0.5s", active_if = "has(Angry)", on_event = [{ event = "Incoming", steps = [{ set = "amount", value = "amount / 2" }] }] }
+    [abilities.Blast]
+    cost.Mana = 1
+    cooldown = "0.25s"
+    effects = ["Ward"]
+    steps = [
+        { target = "actor", range = 9 }, { apply = "Rage" }, { cast = "0.1s" }, { commit = true },
+        { area = 5, around = "target" }, { emit = "Spark", effect = "Burn", speed = 40 },
+    ]
+"#;
+
+#[test]
+fn a_warm_tick_allocates_nothing() {
+    let mut game = Game::new(RULES);
+    let blast = game.id("Blast");
+    let fighters: Vec<_> = (0..8)
+        .map(|n| {
+            game.spawn(
+                ActorSpec::new()
+                    .ability(blast, 1.0)
+                    .team(Team(n % 2))
+                    .position([f64::from(n), 0.0, 0.0]),
+            )
+        })
+        .collect();
+    let mut events = 0;
+    let mut fight = || {
+        for _ in 0..600 {
+            for pair in fighters.windows(2) {
+                game.world.activate(pair[0], blast, pair[1]).unwrap();
+            }
+            events += game.world.step().count();
+        }
+    };
+    assert!(
+        allocation_counter::measure(&mut fight).count_total > 0,
+        "a cold world does allocate"
+    );
+    assert_eq!(allocation_counter::measure(&mut fight).count_total, 0);
+    assert!(events > 10_000 && game.eval_for(fighters[1], "MaxHealth - Health") > 1000.0);
+}
