@@ -90,14 +90,15 @@ impl AbilityPlan {
                 _ => {}
             });
         }
+        let introspective = def.conditions(&flat.program).any(|it| {
+                it.expr
+                    .any(&|it| matches!(it, Expr::Let(_) | Expr::Local(_)))
+            });
         let conditional = def.conditions(&flat.program).next().is_some();
         Self {
             reach: Reach::of(def.conditions(&flat.program)),
             conditional,
-            introspective: def.conditions(&flat.program).any(|it| {
-                it.expr
-                    .any(&|it| matches!(it, Expr::Let(_) | Expr::Local(_)))
-            }),
+            introspective,
             program: flat.program,
             strands: flat.strands,
             vars: flat.slots.count(),
