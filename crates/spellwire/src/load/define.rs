@@ -3,14 +3,15 @@
 mod ability;
 mod archetype;
 mod attribute;
+mod cooldown;
 mod curve;
 mod effect;
 mod import;
 mod phase;
 mod tag;
 
-pub(super) use self::ability::Cooldowns;
 pub(super) use self::archetype::actor_keys;
+pub(super) use self::cooldown::Cooldowns;
 pub(super) use self::import::Imports;
 pub(super) use self::phase::phase_order;
 use super::loader::Loader;

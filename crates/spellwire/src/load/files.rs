@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::document::{self, Node};
+use super::document::{self, Node, Span};
 use super::limits::MAX_RULES_CHAIN;
 use super::report::{Fault, Report};
 use super::sources::{self, Allowance, FileError, SourceFile, Sources};
@@ -23,15 +23,16 @@ impl Document {
     }
 }
 
-pub(super) fn is_trial(root: &Node) -> bool {
+fn is_trial(root: &Node) -> bool {
     TRIALS.iter().any(|table| root.entry(table).is_some())
 }
 
 /// The `rules` key of a scenario or simulation.
-fn rules_key(root: &Node) -> Option<&str> {
-    TRIALS
+fn rules_key(root: &Node) -> Option<(&str, Span)> {
+    let rules = TRIALS
         .iter()
-        .find_map(|table| root.entry(table)?.node.entry("rules")?.node.as_str())
+        .find_map(|table| root.entry(table)?.node.entry("rules"))?;
+    Some((rules.node.as_str()?, rules.node.span))
 }
 
 pub(super) struct Files<'a> {
@@ -100,18 +101,36 @@ impl<'a> Files<'a> {
             return self.add_folder(path);
         }
         let Some(file) = self.read(path) else { return };
-        if let Some(rules) = peek(&file.text).as_ref().and_then(rules_key) {
-            if depth == MAX_RULES_CHAIN {
-                let message = format!(
-                    "`rules` in `{}` leads through more than {MAX_RULES_CHAIN} files",
-                    file.name
-                );
-                let fault = Fault::in_file(&file.name, message);
-                return self.give_up(fault.hint("point it at a ruleset, not back at this file"));
-            }
-            self.follow(&beside(path, rules), depth + 1);
-        }
+        let first_look = peek(&file.text);
+        let Some((rules, written)) = first_look.as_ref().and_then(rules_key) else {
+            return self.add(file, Some(path));
+        };
+        let ruleset = beside(path, rules);
+        let (problem, hint) = if depth == MAX_RULES_CHAIN {
+            (
+                format!("leads through more than {MAX_RULES_CHAIN} files"),
+                "point it at a ruleset, not back at this file",
+            )
+        } else if !ruleset.exists() {
+            (
+                format!("names `{}`, which does not exist", ruleset.display()),
+                "the path is relative to this file",
+            )
+        } else {
+            self.follow(&ruleset, depth + 1);
+            return self.add(file, Some(path));
+        };
+        let index = self.documents.len();
         self.add(file, Some(path));
+        if index < self.documents.len() {
+            self.give_up(
+                Fault::new(
+                    Span::new(index, written.range()),
+                    format!("`rules` {problem}"),
+                )
+                .hint(hint),
+            );
+        }
     }
 
     fn add_folder(&mut self, folder: &Path) {

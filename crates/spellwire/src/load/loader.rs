@@ -1,15 +1,17 @@
 //! What every definition is compiled against: the names, the tags and the report.
 
-use std::cell::{Cell, Ref, RefCell};
+mod tag;
+
+pub(super) use self::tag::TagUse;
+use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use super::define::Cooldowns;
 use super::document::{Span, Word};
-use super::limits::{MAX_COMPILED_BYTES, MAX_DEFINITIONS};
+use super::limits::MAX_COMPILED_BYTES;
 use super::names::{Names, Storage};
 use super::report::{Fault, Report};
-use super::sections::too_many;
 use crate::formula::{Formula, Slot};
 use crate::rules::{Definitions, Tags};
 use crate::{AbilityId, AttributeId, EffectId, Extensions, PhaseId, TagId};
@@ -27,23 +29,6 @@ pub(super) struct Loader<'a> {
     /// Where formulas were written, by their place.
     formula_spans: RefCell<HashMap<Arc<str>, Span>>,
     compiled_bytes: Cell<usize>,
-}
-
-/// What a mention of a tag is for. Comparing the uses finds likely slips.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum TagUse {
-    GrantedByEffect,
-    Granted,
-    Tested,
-    Sent,
-    Awaited,
-    OnEffect,
-    OnAbility,
-    MatchesEffects,
-    MatchesAbilities,
-    /// `effect.has` and `event.has`.
-    MatchesCause,
-    Other,
 }
 
 impl<'a> Loader<'a> {
@@ -168,64 +153,6 @@ impl<'a> Loader<'a> {
             .phases
             .find(name, self.report)
             .map(PhaseId::from_index)
-    }
-
-    pub fn tags(&self) -> Ref<'_, Tags> {
-        self.tags.borrow()
-    }
-
-    /// Finished rules that declare no tags do not know every tag: that is `None`, but no error.
-    pub fn tag(&self, name: Word, purpose: TagUse) -> Option<TagId> {
-        let known = self.tags().find(name.text);
-        let tag = match known {
-            Some(tag) => tag,
-            None if self.names.has_declared_tags => {
-                let tags = self.tags();
-                let declared = tags.names().iter().map(String::as_str);
-                return self.report.unknown(name.span, "tag", name.text, declared);
-            }
-            None if self.is_finished => return None,
-            None => self.declare_tag(name)?,
-        };
-        self.tag_uses
-            .borrow_mut()
-            .entry((purpose, tag))
-            .or_insert(name.span);
-        Some(tag)
-    }
-
-    pub fn tag_list<'w>(
-        &self,
-        names: impl Iterator<Item = Word<'w>>,
-        purpose: TagUse,
-    ) -> Vec<TagId> {
-        names.filter_map(|name| self.tag(name, purpose)).collect()
-    }
-
-    pub fn declare_tag(&self, name: Word) -> Option<TagId> {
-        if name
-            .checked(self.report)?
-            .text
-            .split('.')
-            .any(|part| part.is_empty() || part.trim() != part)
-        {
-            let hint = "a tag is words with dots between them, as in `State.Stunned`";
-            self.error(name.span, format!("`{}` is not a tag", name.text), hint);
-            None
-        } else if self.tags().names().len() >= MAX_DEFINITIONS {
-            self.report
-                .fail(too_many(name.span, "tags", MAX_DEFINITIONS))
-        } else {
-            Some(self.tags.borrow_mut().intern(name.text))
-        }
-    }
-
-    pub fn redirect_tag(&self, old: &str, new: TagId) {
-        self.tags.borrow_mut().redirect(old, new);
-    }
-
-    pub fn take_tags(&self) -> Tags {
-        self.tags.take()
     }
 
     pub fn note_span(&self, formula: &Formula, span: Span) {

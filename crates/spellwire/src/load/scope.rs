@@ -1,22 +1,23 @@
 //! Compiles the formulas of one definition.
 
 mod call;
+mod lowering;
 mod name;
+mod question;
 mod site;
 
 use std::collections::BTreeMap;
 use std::fmt::{Display, Write};
 
+use self::lowering::Lowering;
 pub(super) use self::site::Site;
 use super::document::{Node, Span, Value, Word};
-use super::limits::{MAX_ERRORS_COUNTED, MAX_FORMULA_HEIGHT, MAX_VARIABLES};
+use super::limits::{MAX_ERRORS_COUNTED, MAX_VARIABLES};
 use super::loader::Loader;
 use super::names::Namespace;
-use super::report::Fault;
 use super::sections::too_many;
-use super::syntax::{self, Operator, Segment, Term, TermKind};
 use super::table::{Field, Table};
-use crate::formula::{Captures, Expr, Formula, Slot, Slots, Unary, Who};
+use crate::formula::{Captures, Expr, Formula, Slot, Slots, Who};
 use crate::{Time, Vec3};
 
 /// Stands for whatever has been reported as wrong. No later check objects to it.
@@ -35,13 +36,6 @@ pub(super) struct Scope<'a> {
     /// Where snapshots are kept.
     pub slots: Slots,
     pub captures: Captures,
-}
-
-/// One formula on its way from a tree of terms to a tree of ids.
-struct Lowering<'s, 'a> {
-    scope: &'s mut Scope<'a>,
-    loader: &'a Loader<'a>,
-    node: &'s Node,
 }
 
 impl<'a> Scope<'a> {
@@ -116,12 +110,17 @@ impl<'a> Scope<'a> {
 
     pub fn formula(&mut self, field: Field, site: Site) -> Formula {
         let place = format!("{}.{}", self.place, field.key.text);
+        // A place is kept with its formula, but costs far less than text that becomes a tree.
+        let size = field.node.as_str().map_or(0, str::len) + place.len() / 8;
+        if !self.loader.afford(size, field.span()) {
+            return Formula::new(WRONG, "", "");
+        }
         let formula = match &field.node.value {
             Value::Number(number) => Formula::new(Expr::Number(*number), number.to_string(), place),
             Value::Bool(truth) => {
                 Formula::new(Expr::Number(f64::from(*truth)), truth.to_string(), place)
             }
-            Value::Text(text) if self.loader.afford(text.content.len(), field.span()) => {
+            Value::Text(text) => {
                 let mut lowering = Lowering {
                     loader: self.loader,
                     scope: self,
@@ -129,7 +128,7 @@ impl<'a> Scope<'a> {
                 };
                 Formula::new(lowering.whole(&text.content, site), &*text.content, place)
             }
-            Value::Text(_) => Formula::new(WRONG, "", place),
+
             _ => Formula::new(
                 field
                     .expected("a number, a boolean or a formula in quotes")
@@ -203,72 +202,5 @@ impl Loader<'_> {
             );
             self.error(name.span, message, "choose another name");
         }
-    }
-}
-
-impl<'s> Lowering<'s, '_> {
-    fn whole(&mut self, text: &str, site: Site) -> Expr {
-        match syntax::parse(text) {
-            Ok(term) if term.height() <= MAX_FORMULA_HEIGHT => return self.term(&term, site),
-            Ok(_) => self.loader.error(
-                self.node.span,
-                format!(
-                    "this formula chains more operations than the limit of {MAX_FORMULA_HEIGHT}"
-                ),
-                "group them in brackets, or name a part with `let` or `derive`",
-            ),
-            Err(error) => {
-                let message = format!("{} in the formula `{text}`", error.message);
-                self.loader
-                    .report
-                    .error(Fault::new(self.node.span_of(error.range), message).hint(error.hint));
-            }
-        }
-        WRONG
-    }
-
-    fn term(&mut self, term: &Term, site: Site) -> Expr {
-        match &term.kind {
-            TermKind::Number(number) => Expr::Number(*number),
-            TermKind::Name(path) => self.name(path, site).unwrap_or(WRONG),
-            TermKind::Call(path, arguments) => self.call(path, arguments, site).unwrap_or(WRONG),
-            TermKind::Negate(inner) => Expr::Unary(Unary::Negate, Box::new(self.term(inner, site))),
-            TermKind::Not(inner) => Expr::Unary(Unary::Not, Box::new(self.term(inner, site))),
-            TermKind::Chain(first, links) => {
-                let first = self.term(first, site);
-                links.iter().fold(first, |left, (operator, right)| {
-                    join(*operator, left, self.term(right, site))
-                })
-            }
-        }
-    }
-
-    fn word<'t>(&self, segment: &Segment<'t>) -> Word<'t> {
-        Word {
-            text: segment.text,
-            span: self.node.span_of(segment.range.clone()),
-        }
-    }
-
-    /// A dotted name as one word, for `use_it`.
-    fn joined<T>(&self, path: &[Segment], use_it: impl FnOnce(Word) -> T) -> T {
-        let text = path
-            .iter()
-            .map(|segment| segment.text)
-            .collect::<Vec<_>>()
-            .join(".");
-        let span = self
-            .node
-            .span_of(path[0].range.start..path[path.len() - 1].range.end);
-        use_it(Word { text: &text, span })
-    }
-}
-
-fn join(operator: Operator, left: Expr, right: Expr) -> Expr {
-    let pair = Box::new([left, right]);
-    match operator {
-        Operator::Or => Expr::Or(pair),
-        Operator::And => Expr::And(pair),
-        Operator::Binary(operator) => Expr::Binary(operator, pair),
     }
 }

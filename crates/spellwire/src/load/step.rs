@@ -1,5 +1,6 @@
 //! Compiles lists of steps.
 
+mod assign;
 mod change;
 mod task;
 
@@ -8,9 +9,8 @@ use super::loader::TagUse;
 use super::scope::{Scope, Site};
 use super::shape::step::{STEP_OR_TASK, TASKS};
 use super::table::{Field, Table};
-use crate::FieldKind;
 use crate::formula::Who;
-use crate::rules::{Area, Around, On, Place, Side, Step, Steps, Verb};
+use crate::rules::{Area, Around, On, Side, Step, Steps, Verb};
 
 /// The verbs that a `"local"` ability cannot have.
 const CHANGES: [&str; 10] = [
@@ -155,60 +155,6 @@ impl Scope<'_> {
             "stop" if verb.is_true() => Verb::Stop,
             _ => verb.expected("`true`, with `when` for a condition")?,
         })
-    }
-
-    fn name_value(&mut self, table: Table, verb: Field, site: Site) -> Option<Verb> {
-        let (value, name) = (self.optional(table, "value", site), verb.word()?);
-        self.loader.check_not_reserved(name, "a `let`");
-        if self.loader.names.attributes.position(name.text).is_some() {
-            let message = format!("`{}` is an attribute, so it cannot name a `let`", name.text);
-            self.loader.error(
-                name.span,
-                message,
-                "choose another name, or change it with `modify`",
-            );
-        }
-        Some(Verb::Let(*self.lets.get(name.text)?, value?))
-    }
-
-    fn set(&mut self, target: Word, value: Field, site: Site) -> Option<Verb> {
-        let named = |name| Word {
-            text: name,
-            ..target
-        };
-        let place = match target.text.split_once('.') {
-            None if target.text == "amount" => Place::Amount,
-            Some(("param", name)) => {
-                self.loader.require(site, Site::INSTANCE, target)?;
-                Place::Param(self.param(named(name.trim_matches('\'')))?)
-            }
-            Some(("context", name)) => match self.field(named(name.trim_matches('\'')))? {
-                (_, FieldKind::Flag, bit) => Place::Flag(bit),
-                (field, FieldKind::Number, _) => Place::Number(field),
-                (field, FieldKind::Tag, _) => {
-                    return Some(Verb::SetTag(
-                        field,
-                        self.loader.tag(value.word()?, TagUse::Other)?,
-                    ));
-                }
-                (field, FieldKind::Vector, _) => {
-                    let axes = value
-                        .array("`[x, y, z]`")?
-                        .map(|axis| self.formula(axis, site));
-                    return Some(Verb::SetVector(field, Box::new(axes)));
-                }
-            },
-            _ => {
-                let hint = "`set` takes `context.X`, `param.X` or `amount`; use `modify` for an attribute and `let` for a name";
-                self.loader.error(
-                    target.span,
-                    format!("`{}` cannot be set", target.text),
-                    hint,
-                );
-                return None;
-            }
-        };
-        Some(Verb::Set(place, self.formula(value, site)))
     }
 
     fn area(&mut self, table: Table, verb: Field, site: Site) -> Verb {

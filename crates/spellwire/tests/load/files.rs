@@ -80,6 +80,7 @@ fn what_cannot_be_read_is_named() {
         refusal(&[("a.toml", "scenario.rules = 'a.toml'")], "a.toml")
             .contains("not back at this file")
     );
+    assert!(refusal(&[("a.toml", "[scenario]\nrules = 'gone'")], "a.toml").contains("a.toml:2:9"));
     let folder = folder(&[]);
     fs::write(folder.path().join("a.toml"), b"\n# caf\xe9").unwrap();
     assert!(

@@ -103,7 +103,7 @@ pub(super) fn order(loader: &Loader, defs: &Definitions) -> Vec<AttributeId> {
     let ranks = live.graph.ranks();
     // Effects that inhibit each other through tags alone come to rest at run time, or say so there.
     for cycle in live.graph.cycles(&ranks, |node, _| node < live.tags) {
-        let hint = "break the cycle with `base(X)`, which reads a stored value before its modifiers, or with `snapshot(…)`";
+        let hint = "break the cycle with `snapshot(…)`, or with `base(X)` if X is stored";
         report_cycle(
             loader,
             &cycle,

@@ -1,5 +1,12 @@
 //! `[effects]`.
 
+mod idle;
+mod param;
+mod stacking;
+
+use self::idle::warn_of_idle_keys;
+use self::param::params;
+use self::stacking::stacking;
 use std::collections::BTreeMap;
 
 use crate::Time;
@@ -12,36 +19,13 @@ use crate::load::shape::effect::{AURA, EFFECT, HANDLER, MODIFIER, STACKING, STRO
 use crate::load::step::side;
 use crate::load::suggest::nearest;
 use crate::load::table::{Field, Table};
-use crate::rules::{
-    Aura, DurationPolicy, EffectDef, Expiry, Handler, Lifetime, Modifier, Overflow, Param,
-    PeriodPolicy, Side, Stacking, Strongest,
-};
+use crate::rules::{Aura, EffectDef, Handler, Lifetime, Modifier, PeriodPolicy, Side, Strongest};
 
 const PERIOD_POLICIES: [(&str, PeriodPolicy); 3] = [
     ("keep", PeriodPolicy::Keep),
     ("reset", PeriodPolicy::Reset),
     ("execute", PeriodPolicy::Execute),
 ];
-
-const LASTING_KEYS: &[&str] = &[
-    "grants",
-    "abilities",
-    "active_if",
-    "on_resume",
-    "strongest",
-    "immune_to",
-    "on_expire",
-    "on_remove",
-    "on_end",
-    "on_limit",
-    "on_overflow",
-    "on_event",
-    "aura",
-    "stacking",
-    "execute_on_apply",
-];
-const PERIODIC_KEYS: &[&str] = &["execute_on_apply", "on_resume", "on_execute"];
-const STACK_LIMIT_KEYS: &[&str] = &["on_limit", "on_overflow"];
 
 /// The `strongest` groups so far, by name.
 type Groups<'a> = BTreeMap<&'a str, u32>;
@@ -210,36 +194,6 @@ fn rank(table: Table, key: &str) -> i32 {
         .unwrap_or(0)
 }
 
-fn params(scope: &mut Scope, table: Table, facts: &EffectFacts) -> Vec<Param> {
-    let defaults: BTreeMap<_, _> = table
-        .entries("params")
-        .map(|field| (field.key.text, field))
-        .collect();
-    let param = |(name, used): (&str, &Option<_>)| {
-        if let Some(span) = *used
-            && let Some(meant) = nearest_slip(name, &defaults)
-        {
-            let message = format!("the parameter `{name}` has no default");
-            scope
-                .loader
-                .warn(span, message, format!("did you mean `{meant}`?"));
-        }
-        let default = defaults
-            .get(name)
-            .map(|field| scope.inside(".params", |scope| scope.formula(*field, Site::DEFAULT)));
-        Param {
-            name: name.into(),
-            default,
-        }
-    };
-    facts.params.iter().map(param).collect()
-}
-
-fn nearest_slip<'a>(name: &str, defaults: &BTreeMap<&'a str, Field>) -> Option<&'a str> {
-    let near = nearest(name, defaults.keys().copied())?;
-    (name.len() > 3 && near.len().abs_diff(name.len()) <= 1).then_some(near)
-}
-
 fn strongest<'a>(
     scope: &mut Scope,
     table: Table<'a>,
@@ -276,79 +230,4 @@ fn aura(scope: &mut Scope, table: Table) -> Option<Aura> {
         radius: scope.optional(table, "radius", Site::EFFECT)?,
         effect: effect?,
     })
-}
-
-fn stacking(scope: &mut Scope, table: Table) -> Stacking {
-    let durations = [
-        ("refresh", DurationPolicy::Refresh),
-        ("keep", DurationPolicy::Keep),
-        ("extend", DurationPolicy::Extend),
-    ];
-    let expiries = [
-        ("clear", Expiry::Clear),
-        ("remove_one", Expiry::RemoveOne),
-        ("refresh", Expiry::Refresh),
-    ];
-    let overflows = [
-        ("refresh", Overflow::Refresh),
-        ("deny", Overflow::Deny),
-        ("clear", Overflow::Clear),
-    ];
-    let mut bounded =
-        |key, wanted, test| Some(scope.bounded(table.get(key)?, Site::EFFECT, wanted, test));
-    Stacking {
-        by_source: table
-            .choice("by", &[("target", false), ("source", true)])
-            .unwrap_or(false),
-        limit: bounded("limit", "at least 1; leave it out for no limit", |limit| {
-            limit >= 1.0
-        }),
-        duration: table.choice("duration", &durations).unwrap_or_default(),
-        carry: bounded("carry", "a fraction of 0 or more", |carry| carry >= 0.0),
-        period: table.choice("period", &PERIOD_POLICIES).unwrap_or_default(),
-        expiry: table.choice("expiry", &expiries).unwrap_or_default(),
-        overflow: table.choice("overflow", &overflows).unwrap_or_default(),
-        scale: table.bool("scale").unwrap_or(true),
-    }
-}
-
-fn warn_of_idle_keys(loader: &Loader, table: Table) {
-    // A misspelt `duration` would make all of these fire.
-    if table.has_unknown_keys() {
-        return;
-    }
-    let warn = |keys: &[&str], lack: &str, hint: &str| {
-        for key in keys.iter().filter_map(|key| Some(table.get(key)?.key)) {
-            loader.warn(
-                key.span,
-                format!("`{}` is of no use on {lack}", key.text),
-                hint,
-            );
-        }
-    };
-    if !table.has("duration") {
-        return warn(
-            LASTING_KEYS,
-            "an instant effect",
-            "give the effect a `duration`, or remove this key",
-        );
-    }
-    if !table.has("period") {
-        warn(
-            PERIODIC_KEYS,
-            "an effect without a `period`",
-            "add a `period`, or remove this key",
-        );
-    }
-    if table
-        .get("stacking")
-        .and_then(|stacking| stacking.node.entry("limit"))
-        .is_none()
-    {
-        warn(
-            STACK_LIMIT_KEYS,
-            "an effect without a stack limit",
-            "add `stacking = { limit = … }`",
-        );
-    }
 }

@@ -1,0 +1,83 @@
+//! Turns a formula's terms into an expression.
+
+use super::{Scope, Site, WRONG};
+use crate::formula::{Expr, Unary};
+use crate::load::document::{Node, Word};
+use crate::load::limits::MAX_FORMULA_HEIGHT;
+use crate::load::loader::Loader;
+use crate::load::report::Fault;
+use crate::load::syntax::{self, Operator, Segment, Term, TermKind};
+
+/// One formula on its way from a tree of terms to a tree of ids.
+pub(super) struct Lowering<'s, 'a> {
+    pub scope: &'s mut Scope<'a>,
+    pub loader: &'a Loader<'a>,
+    pub node: &'s Node,
+}
+
+impl Lowering<'_, '_> {
+    pub fn whole(&mut self, text: &str, site: Site) -> Expr {
+        match syntax::parse(text) {
+            Ok(term) if term.height() <= MAX_FORMULA_HEIGHT => return self.term(&term, site),
+            Ok(_) => self.loader.error(
+                self.node.span,
+                format!(
+                    "this formula chains more operations than the limit of {MAX_FORMULA_HEIGHT}"
+                ),
+                "group them in brackets, or name a part with `let` or `derive`",
+            ),
+            Err(error) => {
+                let message = format!("{} in the formula `{text}`", error.message);
+                self.loader
+                    .report
+                    .error(Fault::new(self.node.span_of(error.range), message).hint(error.hint));
+            }
+        }
+        WRONG
+    }
+
+    pub fn term(&mut self, term: &Term, site: Site) -> Expr {
+        match &term.kind {
+            TermKind::Number(number) => Expr::Number(*number),
+            TermKind::Name(path) => self.name(path, site).unwrap_or(WRONG),
+            TermKind::Call(path, arguments) => self.call(path, arguments, site).unwrap_or(WRONG),
+            TermKind::Negate(inner) => Expr::Unary(Unary::Negate, Box::new(self.term(inner, site))),
+            TermKind::Not(inner) => Expr::Unary(Unary::Not, Box::new(self.term(inner, site))),
+            TermKind::Chain(first, links) => {
+                let first = self.term(first, site);
+                links.iter().fold(first, |left, (operator, right)| {
+                    join(*operator, left, self.term(right, site))
+                })
+            }
+        }
+    }
+
+    pub fn word<'t>(&self, segment: &Segment<'t>) -> Word<'t> {
+        Word {
+            text: segment.text,
+            span: self.node.span_of(segment.range.clone()),
+        }
+    }
+
+    /// A dotted name as one word, for `use_it`.
+    pub fn joined<T>(&self, path: &[Segment], use_it: impl FnOnce(Word) -> T) -> T {
+        let text = path
+            .iter()
+            .map(|segment| segment.text)
+            .collect::<Vec<_>>()
+            .join(".");
+        let span = self
+            .node
+            .span_of(path[0].range.start..path[path.len() - 1].range.end);
+        use_it(Word { text: &text, span })
+    }
+}
+
+fn join(operator: Operator, left: Expr, right: Expr) -> Expr {
+    let pair = Box::new([left, right]);
+    match operator {
+        Operator::Or => Expr::Or(pair),
+        Operator::And => Expr::And(pair),
+        Operator::Binary(operator) => Expr::Binary(operator, pair),
+    }
+}
