@@ -21,6 +21,14 @@ use clap::Subcommand;
 pub enum Command {
     /// Watch a server and predicting bots play a match over UDP on loopback
     Demo(demo::Args),
+    /// Write a starter ruleset with a scenario and a simulation
+    Init(init::Args),
+    /// Report every error and warning in a ruleset
+    Check(check::Args),
+    /// Run scenario files, or folders of them
+    Test(test::Args),
+    /// Print a formula's value for a freshly spawned actor
+    Eval(eval::Args),
     /// Run a dedicated server
     Serve(serve::Args),
     /// Connect predicting bots to a running server
@@ -29,20 +37,12 @@ pub enum Command {
     Token(token::Args),
     /// Turn one message into hex, or back into JSON
     Wire(wire::Args),
-    /// Report every error and warning in a ruleset
-    Check(check::Args),
+    /// Print an Unreal curve table, tag list or attribute table as ruleset TOML
+    Import(import::Args),
     /// Print the JSON Schema of rules files, for completion and hover help in an editor
     Schema(schema::Args),
     /// Print a completion script for a shell
     Completions(completions::Args),
-    /// Run scenario files, or folders of them
-    Test(test::Args),
-    /// Print a formula's value for a freshly spawned actor
-    Eval(eval::Args),
-    /// Write a starter ruleset with a scenario and a simulation
-    Init(init::Args),
-    /// Print an Unreal curve table, tag list or attribute table as ruleset TOML
-    Import(import::Args),
 }
 
 impl Command {
