@@ -5,6 +5,7 @@
 //! a step has taken full effect when it returns; [`Engine::nested`] bounds that recursion.
 
 mod activate;
+mod adapt;
 mod aggregate;
 mod apply;
 mod attribute;
@@ -39,6 +40,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 pub(crate) use activate::Request;
+pub(crate) use adapt::Changes;
 pub(crate) use aggregate::Channel;
 pub(crate) use frame::Frame;
 pub(crate) use make::Made;

@@ -15,6 +15,7 @@ mod observers;
 mod priority;
 mod query;
 mod rules;
+pub mod save;
 mod space;
 mod spec;
 #[doc(hidden)]

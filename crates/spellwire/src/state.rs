@@ -3,6 +3,7 @@
 //! This module serves Spellwire's own crates. It is no part of the stable API.
 
 mod capture;
+mod relocate;
 mod validate;
 
 use serde::{Deserialize, Serialize};

@@ -66,7 +66,7 @@ impl Engine<'_> {
         id
     }
 
-    fn start_attribute<'a>(
+    pub(super) fn start_attribute<'a>(
         &mut self,
         actor: ActorId,
         attribute: AttributeId,

@@ -1,7 +1,9 @@
 //! The definition of an ability.
 
+use std::collections::BTreeMap;
+
 use super::{Step, Steps};
-use crate::formula::{Captures, Formula, Slots};
+use crate::formula::{Captures, Formula, Slot, Slots};
 use crate::{AttributeId, EffectId, TagId};
 
 #[derive(Debug, Default)]
@@ -18,6 +20,8 @@ pub(crate) struct AbilityDef {
     pub captures: Captures,
     /// The `let` names of all its lists, and all its snapshots.
     pub slots: Slots,
+    /// The slot of each `let` name, by which a save finds it again.
+    pub lets: BTreeMap<String, Slot>,
     pub blocks: Vec<TagId>,
     pub cancels: Vec<TagId>,
     /// Sorted by attribute.

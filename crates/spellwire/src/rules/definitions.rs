@@ -22,7 +22,6 @@ pub(crate) struct Definitions {
     pub effects: Vec<EffectDef>,
     pub abilities: Vec<AbilityDef>,
     /// One name for each cooldown: a `group`, or else the ability's own.
-    #[allow(dead_code)]
     pub cooldown_groups: Vec<String>,
     pub fields: Vec<FieldDef>,
     pub archetypes: Vec<ArchetypeDef>,

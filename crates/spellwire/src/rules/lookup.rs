@@ -105,6 +105,11 @@ impl Rules {
         })
     }
 
+    /// As [`Rules::find`], without the cost of a suggestion.
+    pub(crate) fn lookup<Id: Named>(&self, name: &str) -> Option<Id> {
+        Id::find(self, name)
+    }
+
     /// Every id of one kind: `rules.all::<AbilityId>()`. Phases come in order, with `Abort` last.
     pub fn all<Id: Named>(
         &self,

@@ -177,18 +177,30 @@ impl Actors {
         ids
     }
 
-    pub fn take_id(&mut self) -> ActorId {
+    /// The id that [`Actors::take_id`] will give.
+    pub fn next_id(&self) -> ActorId {
         let fresh = ActorId::new(self.entries.len() as u32, NonZeroU32::MIN);
-        self.vacant.pop_first().unwrap_or(fresh)
+        self.vacant.first().copied().unwrap_or(fresh)
+    }
+
+    pub fn take_id(&mut self) -> ActorId {
+        let id = self.next_id();
+        self.vacant.pop_first();
+        id
+    }
+
+    /// Adds free places until there are this many.
+    pub fn extend_to(&mut self, places: usize) {
+        if self.entries.len() < places {
+            self.entries.resize(places, Entry::default());
+            self.bodies.resize_with(places, Actor::default);
+        }
     }
 
     /// Puts an empty actor in a free place.
     pub fn insert(&mut self, id: ActorId, row: Block) -> &mut Actor {
         let place = self.place(id);
-        if self.entries.len() <= place {
-            self.entries.resize(place + 1, Entry::default());
-            self.bodies.resize_with(place + 1, Actor::default);
-        }
+        self.extend_to(place + 1);
         self.entries[place] = Entry {
             generation: id.generation.get(),
             row,
@@ -225,6 +237,11 @@ impl Actors {
 
     pub fn track_changes(&mut self, on: bool) {
         self.changed = on.then(|| self.changed.take().unwrap_or_default());
+    }
+
+    /// Takes over the notes of a table that this one replaces.
+    pub fn track_changes_of(&mut self, old: Self) {
+        self.changed = old.changed;
     }
 
     #[inline]

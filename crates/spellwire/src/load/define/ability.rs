@@ -134,6 +134,7 @@ fn ability(loader: &Loader, table: Table, group: Option<u32>) -> AbilityDef {
             ..Steps::default()
         },
         slots: scope.slots,
+        lets: scope.lets,
         captures: scope.captures,
     }
 }

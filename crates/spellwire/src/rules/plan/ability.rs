@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{Reach, Secrecy};
-use crate::formula::{Expr, Formula, Slot, Slots};
+use crate::formula::{Captures, Expr, Formula, Slot, Slots};
 use crate::rules::{AbilityDef, Awaited, Halves, Step, TargetStep, Verb, Wait, walk};
 
 pub(crate) struct AbilityPlan {
@@ -110,6 +110,15 @@ impl AbilityPlan {
 
     pub fn waits(&self) -> impl Iterator<Item = &Awaited> {
         (0..self.program.len() as u32).filter_map(|position| Some(&self.wait_at(position)?.awaited))
+    }
+
+    /// The snapshots of `cancel_if`, and of each `wait_until`.
+    pub fn captures<'a>(&'a self, def: &'a AbilityDef) -> impl Iterator<Item = &'a Captures> {
+        let of_waits = self.waits().filter_map(|awaited| match awaited {
+            Awaited::Until(_, captures) => Some(captures),
+            _ => None,
+        });
+        [&def.captures].into_iter().chain(of_waits)
     }
 
     pub fn wait_at(&self, position: u32) -> Option<&Wait> {

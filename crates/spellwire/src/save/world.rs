@@ -1,0 +1,103 @@
+//! Saving and loading a whole world, and reloading its rules.
+
+use super::snapshot::{Place, residents};
+use super::{Misfit, MisfitKind, Save, SaveError, Snapshot};
+use crate::engine::{Changes, Work};
+use crate::store::Store;
+use crate::{ActorId, Rules, Seed, World};
+
+impl World {
+    /// Copies everything that decides what happens next: actors with their effects, cooldowns
+    /// and running abilities, the phase and its tasks, and the rolls to come. Undrained events
+    /// are not saved.
+    pub fn save(&self) -> Save {
+        Save(Snapshot::of(self))
+    }
+
+    /// Builds a saved world, in which every [`ActorId`] and handle means what it did. Under the
+    /// rules that it was saved with, it goes on exactly as the original would. Under others, it
+    /// is treated as by [`World::reload`], and may also have another tick rate.
+    ///
+    /// It has no [`Space`](crate::Space) and no [`Report`](crate::Report) until they are set.
+    ///
+    /// # Errors
+    /// If the save holds what no world could, or too much for these rules.
+    pub fn load(rules: Rules, save: &Save) -> Result<(Self, Vec<Misfit>), SaveError> {
+        let mut snapshot = save.0.clone();
+        let changes = snapshot.translate(&rules)?;
+        let mut world = Self {
+            store: Store::new(rules.tick_rate(), Seed(0)),
+            rules,
+            work: Work::default(),
+        };
+        let misfits = world.install(snapshot, changes);
+        Ok((world, misfits))
+    }
+
+    /// Goes on under other rules. Actors keep their ids and, by name, their state; changed
+    /// formulas take effect at once, with the events and reactions that follow from that.
+    ///
+    /// Ids of attributes, effects and so on, and the specs that hold them, belong to the old
+    /// rules: look them up again. Drain the events first, for the same reason.
+    ///
+    /// # Errors
+    /// If the rules have another tick rate, or the world is a client's. Nothing has changed then.
+    pub fn reload(&mut self, rules: Rules) -> Result<Vec<Misfit>, SaveError> {
+        self.check().authority()?;
+        let (from, to) = (self.rules.tick_rate().get(), rules.tick_rate().get());
+        if from != to {
+            return Err(SaveError::TickRate { from, to });
+        }
+        let mut snapshot = Snapshot::of(self);
+        let mut changes = snapshot.translate(&rules)?;
+        let blank = Store::new(rules.tick_rate(), Seed(0));
+        let old = std::mem::replace(&mut self.store, blank);
+        match &mut changes {
+            None => self.store.events = old.events,
+            Some(changes) if !old.events.is_empty() => {
+                let (count, outcome) = (old.events.len(), "undrained events were dropped");
+                changes.misfits.add(None, MisfitKind::Events, &count.to_string(), outcome);
+            }
+            Some(_) => {}
+        }
+        self.store.actors.track_changes_of(old.actors);
+        (self.store.report, self.store.space) = (old.report, old.space);
+        (self.rules, self.work) = (rules, Work::default());
+        Ok(self.install(snapshot, changes))
+    }
+
+    /// Fills an empty world from a snapshot that has been translated for its rules.
+    fn install(&mut self, snapshot: Snapshot, changes: Option<Changes>) -> Vec<Misfit> {
+        let (store, tick) = (&mut self.store, snapshot.tick);
+        (store.tick, store.now) = (tick, self.rules.tick_rate().time_of(tick));
+        (store.finished, store.takes_emits) = (snapshot.finished, snapshot.takes_emits);
+        (store.rolls, store.phases) = (snapshot.rolls, snapshot.phases);
+        store.departed = snapshot.departed;
+        store.sweep_at = snapshot.sweep_at.try_into().unwrap_or(usize::MAX);
+        store.timers.reset(tick);
+        store.actors.extend_to(snapshot.places.len());
+        for (index, place) in (0..).zip(&snapshot.places) {
+            if let &Place::Vacant(generation) = place {
+                store.actors.vacant.insert(ActorId::new(index, generation));
+            }
+        }
+        // Every actor is there before any is restored, since they watch and hold each other.
+        let mut ids = Vec::new();
+        for (id, it) in residents(&snapshot.places) {
+            let row = store.values.allocate_from(&it.state.values);
+            let actor = store.actors.insert(id, row);
+            (actor.spawn_order, actor.position) = (it.spawn_order, it.position);
+            store.grid.insert(id, it.position);
+            ids.push(id);
+        }
+        store.actors.spawned = snapshot.spawned;
+        let mut engine = self.engine();
+        residents(&snapshot.places).for_each(|(id, it)| engine.restore(id, &it.state));
+        ids.iter().for_each(|&id| engine.rejoin_auras(id));
+        changes.map_or_else(Vec::new, |mut changes| {
+            engine.adapt(&engine.store.actors.ids_in_spawn_order(), &mut changes);
+            engine.adapt_phase(changes.restart);
+            changes.misfits.into_list()
+        })
+    }
+}
