@@ -75,10 +75,13 @@ pub enum ServerError {
     /// A game state is over [`MAX_GAME_STATE_BYTES`].
     #[error("a game state of {0} bytes is over the limit of {MAX_GAME_STATE_BYTES}")]
     GameStateTooLong(usize),
-    /// A new world is at another tick, or has another tick rate.
-    #[error("a running server cannot change its tick or its tick rate")]
-    DifferentClock,
-    /// A new world's rule files are over [`MAX_RECORD_BYTES`] in all.
+    /// New rules have another tick rate.
+    #[error("a running server cannot change its tick rate")]
+    DifferentTickRate,
+    /// The world cannot go on under new rules, for this reason.
+    #[error("{0}")]
+    Reload(String),
+    /// New rules' files are over [`MAX_RECORD_BYTES`] in all.
     #[error("the rule files are over the {MAX_RECORD_BYTES} bytes that clients accept")]
     RulesTooLarge,
 }

@@ -1,27 +1,15 @@
 //! New rules in a running match.
 
-use spellwire::{Rules, Seed, View, World};
+use spellwire::{Rules, View};
 use spellwire_net::{ClientEvent, Conditions, ServerError, Turn};
 
 use crate::game::*;
-
-/// A world of `rules` with the same actors, at the same tick.
-fn successor(game: &Game, rules: &Rules) -> World {
-    let mut world = World::new(rules.clone(), Seed(1));
-    game.actors
-        .iter()
-        .for_each(|&actor| assert_eq!(spawn(&mut world), actor));
-    while world.tick() < game.world().tick() {
-        world.step().for_each(drop);
-    }
-    world
-}
 
 #[test]
 fn connected_clients_get_new_rules_and_resynchronise() {
     // Every id moves, since ids follow the order of names.
     let edited = DUEL
-        .replace("Power = 10", "Power = 25\nAgility = 3")
+        .replace("Power = 10", "Power = 10\nAgility = 3")
         .replace("[abilities]", "[abilities]\nAim = {}");
     let rules: Rules = edited.parse().unwrap();
     for seed in 0..10 {
@@ -31,8 +19,10 @@ fn connected_clients_get_new_rules_and_resynchronise() {
                 client.command(activate("Count", None)).unwrap();
             }
         });
-        let world = successor(&game, &rules);
-        game.server().replace_world(world).unwrap();
+        let uses = value(game.world(), game.actors[0], "Uses");
+        assert!(uses > 0.0);
+        let misfits = game.server().reload(rules.clone()).unwrap();
+        assert_eq!(misfits, []);
         game.wait(4.0);
         assert_eq!(game.client(FIRST).rules().hash(), rules.hash());
         assert!(game.notices.contains(&(SECOND, ClientEvent::RulesChanged)));
@@ -43,21 +33,19 @@ fn connected_clients_get_new_rules_and_resynchronise() {
         game.wait(2.0);
         let other = game.client(SECOND);
         assert_eq!(
-            ["Power", "Uses"].map(|name| value(other, game.actors[0], name)),
-            [25.0, 1.0]
+            ["Agility", "Uses"].map(|name| value(other, game.actors[0], name)),
+            [3.0, uses + 1.0]
         );
         game.assert_agreement();
     }
 }
 
 #[test]
-fn a_world_at_another_tick_is_refused() {
+fn another_tick_rate_is_refused() {
     let mut game = Game::new(1, Conditions::GOOD, 1);
     game.wait(1.0);
-    let outcome = game
-        .server()
-        .replace_world(World::new(RULES.clone(), Seed(1)));
-    assert_eq!(outcome.err(), Some(ServerError::DifferentClock));
+    let outcome = game.server().reload("tick_rate = 7".parse().unwrap());
+    assert_eq!(outcome.err(), Some(ServerError::DifferentTickRate));
     game.wait(1.0);
     game.assert_agreement();
 }

@@ -79,7 +79,11 @@ impl Engine<'_> {
         }
     }
 
-    fn capture_missing<'a>(&mut self, all: impl IntoIterator<Item = &'a Capture>, frame: &mut Frame) {
+    fn capture_missing<'a>(
+        &mut self,
+        all: impl IntoIterator<Item = &'a Capture>,
+        frame: &mut Frame,
+    ) {
         for capture in all {
             if self.store.values[(frame.vars, capture.slot)].is_nan() {
                 self.capture([capture], frame);
@@ -99,7 +103,10 @@ impl Engine<'_> {
             let flight = &self.store.actors[actor].flights[at];
             let (effect, len) = (flight.effect, flight.vars.len());
             let vars = self.store.values.allocate_from(&flight.vars);
-            let mut frame = Frame { vars, ..Frame::of(flight.source) };
+            let mut frame = Frame {
+                vars,
+                ..Frame::of(flight.source)
+            };
             self.capture_missing(&self.effect(effect).0.captures.launch, &mut frame);
             self.store.actors[actor].flights[at].vars = self.store.values.slice(vars, len).to_vec();
             self.store.values.release(vars, len);
@@ -118,12 +125,18 @@ impl Engine<'_> {
         let Some((owner, age)) = store.held_by(&store.instances[place]) else {
             return;
         };
-        let aura = store.auras.binary_search_by_key(&(owner, age), |aura| aura.owner);
+        let aura = store
+            .auras
+            .binary_search_by_key(&(owner, age), |aura| aura.owner);
         let by_aura = aura.is_ok_and(|at| {
             let (def, _) = self.effect(store.instances[store.auras[at].instance].effect);
             def.aura.as_ref().is_some_and(|aura| aura.effect == effect)
         });
-        let activations = store.actors.get(owner).into_iter().flat_map(|it| &it.activations);
+        let activations = store
+            .actors
+            .get(owner)
+            .into_iter()
+            .flat_map(|it| &it.activations);
         let by_ability = activations
             .map(|&place| &store.activations[place].state)
             .any(|it| it.age == age && self.ability(it.ability).0.effects.contains(&effect));
@@ -143,10 +156,18 @@ impl Engine<'_> {
             _ => None,
         };
         let is_new_period = it.period == Time::NEVER;
-        let period = def.period.as_ref().filter(|it| is_new_period || it.constant().is_some());
+        let period = def
+            .period
+            .as_ref()
+            .filter(|it| is_new_period || it.constant().is_some());
         let mut frame = self.instance_frame(place);
-        let [duration, period] = [duration, period].map(|formula| Some(self.time(formula?, &mut frame)));
-        if [duration, period].iter().flatten().any(|it| it.is_none_or(|it| it == Time::ZERO)) {
+        let [duration, period] =
+            [duration, period].map(|formula| Some(self.time(formula?, &mut frame)));
+        if [duration, period]
+            .iter()
+            .flatten()
+            .any(|it| it.is_none_or(|it| it == Time::ZERO))
+        {
             let outcome = "was ended: its new duration or period is no time at all";
             misfits.add(Some(holder), MisfitKind::Effect, &def.name, outcome);
             self.store.instances[place].expires = now;
@@ -186,7 +207,10 @@ impl Engine<'_> {
         let phases = &mut self.store.phases;
         if restart {
             self.set_phase(self.defs.phases.restart);
-        } else if self.defs.phases.phases[phases.current.index()].duration.is_none() {
+        } else if self.defs.phases.phases[phases.current.index()]
+            .duration
+            .is_none()
+        {
             phases.ends = Time::NEVER;
         } else if phases.ends == Time::NEVER && !phases.released {
             self.start_phase_clock(self.store.now);

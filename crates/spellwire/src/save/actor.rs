@@ -31,7 +31,9 @@ impl World {
     /// If the actor has gone, or the world is a client's.
     pub fn save_actor(&self, actor: ActorId) -> Result<ActorSave, WorldError> {
         self.check().authority()?;
-        let Departed { state, position, .. } = self.check().actor(actor).map(|()| self.likeness(actor))?;
+        let Departed {
+            state, position, ..
+        } = self.check().actor(actor).map(|()| self.likeness(actor))?;
         let known = |other| match self.contains(other) {
             true => Some((other, self.likeness(other))),
             false => Some((other, self.store.departed.get(&other)?.clone())),
@@ -57,7 +59,8 @@ impl World {
     pub fn load_actor(&mut self, save: &ActorSave) -> Result<(ActorId, Vec<Misfit>), SaveError> {
         let saved = &save.0;
         self.check().authority()?;
-        self.check().actor_spec(&ActorSpec::new().position(saved.position))?;
+        self.check()
+            .actor_spec(&ActorSpec::new().position(saved.position))?;
         require(saved.now <= Time::LONGEST, "its world is too old")?;
         let id = self.store.actors.next_id();
         let mut translator = Translator::new(&self.rules, &saved.legend);
@@ -88,7 +91,8 @@ impl World {
         acquaintances.remove(&saved.id);
         for (old, mut gone) in acquaintances {
             let Some(&new) = ids.get(&old) else { continue };
-            gone.state.rename_actors(|other| *ids.get(&other).unwrap_or(&ActorId::NOBODY));
+            gone.state
+                .rename_actors(|other| *ids.get(&other).unwrap_or(&ActorId::NOBODY));
             gone.state.move_clock(&self.rules, gone.at, store.now);
             gone.at = store.now;
             store.departed.insert(new, gone);

@@ -236,7 +236,12 @@ fn spell_local(rules: &Rules, local: Local) -> String {
 impl Rules {
     /// The context field that has this bit among the flags.
     pub(super) fn flag(&self, bit: u8) -> Option<FieldId> {
-        let is_it = |def: &crate::rules::FieldDef| def.kind == crate::FieldKind::Flag && def.bit == bit;
-        self.defs().fields.iter().position(is_it).map(FieldId::from_index)
+        let is_it =
+            |def: &crate::rules::FieldDef| def.kind == crate::FieldKind::Flag && def.bit == bit;
+        self.defs()
+            .fields
+            .iter()
+            .position(is_it)
+            .map(FieldId::from_index)
     }
 }

@@ -77,7 +77,10 @@ impl Snapshot {
         let living = residents(&places).map(|(_, it)| &it.state);
         Self {
             legend: Legend::new(rules, living, store.departed.values()),
-            phase_names: rules.all().map(|id: PhaseId| rules.name(id).into()).collect(),
+            phase_names: rules
+                .all()
+                .map(|id: PhaseId| rules.name(id).into())
+                .collect(),
             tick_rate: rules.tick_rate().get(),
             tick: store.tick,
             finished: store.finished,
@@ -122,7 +125,8 @@ impl Snapshot {
 
     /// At another tick rate, the world goes on from the first tick that is not in its past.
     fn translate_clock(&mut self, rate: TickRate) -> Result<(), SaveError> {
-        let saved = TickRate::new(self.tick_rate).ok_or(SaveError::Damaged("it has no tick rate"))?;
+        let saved =
+            TickRate::new(self.tick_rate).ok_or(SaveError::Damaged("it has no tick rate"))?;
         let now = saved.time_of(self.tick);
         require(now <= Time::LONGEST, "its world is too old")?;
         self.tick = rate.tick_at(now);
@@ -132,7 +136,9 @@ impl Snapshot {
     fn translate_phases(&mut self, rules: &Rules, changes: &mut Changes) -> Result<(), SaveError> {
         let present = |saved: PhaseId| match self.phase_names.get(saved.index()) {
             Some(name) => Ok((name, rules.lookup::<PhaseId>(name))),
-            None => Err(SaveError::Damaged("it uses a phase for which it has no name")),
+            None => Err(SaveError::Damaged(
+                "it uses a phase for which it has no name",
+            )),
         };
         let (name, current) = present(self.phases.current)?;
         if current.is_none() {
@@ -144,7 +150,9 @@ impl Snapshot {
         let (tasks, mut ids) = (std::mem::take(&mut self.phases.tasks), BTreeSet::new());
         for task in tasks {
             require(
-                ids.insert(task.id) && ids.len() <= limits::TASKS && task.text.len() <= limits::TASK_TEXT,
+                ids.insert(task.id)
+                    && ids.len() <= limits::TASKS
+                    && task.text.len() <= limits::TASK_TEXT,
                 "its tasks are malformed",
             )?;
             match present(task.phase)?.1 {

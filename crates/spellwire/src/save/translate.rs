@@ -43,7 +43,10 @@ impl Bridge {
     /// `values` may be just the first of the saved layout.
     fn carry(&self, values: &[f64]) -> Vec<f64> {
         let value = |from: &Option<usize>| from.and_then(|at| values.get(at)).copied();
-        self.0.iter().map(|it| value(it).unwrap_or(f64::NAN)).collect()
+        self.0
+            .iter()
+            .map(|it| value(it).unwrap_or(f64::NAN))
+            .collect()
     }
 
     /// The saved labels that lead nowhere.

@@ -56,7 +56,9 @@ impl World {
             None => self.store.events = old.events,
             Some(changes) if !old.events.is_empty() => {
                 let (count, outcome) = (old.events.len(), "undrained events were dropped");
-                changes.misfits.add(None, MisfitKind::Events, &count.to_string(), outcome);
+                changes
+                    .misfits
+                    .add(None, MisfitKind::Events, &count.to_string(), outcome);
             }
             Some(_) => {}
         }

@@ -32,12 +32,16 @@ impl ActorState {
             rename_all(actors.chain(&mut it.other), rename);
             it.targeted.sort_unstable();
             it.targeted.dedup();
-            it.mailbox.iter_mut().for_each(|it| it.rename_actors(rename));
+            it.mailbox
+                .iter_mut()
+                .for_each(|it| it.rename_actors(rename));
             it.context.rename_actors(rename);
         }
         if let Some(it) = &mut self.queued {
             rename_all(&mut it.other, rename);
-            it.mailbox.iter_mut().for_each(|it| it.rename_actors(rename));
+            it.mailbox
+                .iter_mut()
+                .for_each(|it| it.rename_actors(rename));
             it.context.rename_actors(rename);
         }
     }
@@ -52,7 +56,9 @@ impl ActorState {
             [&mut it.since, &mut it.due].into_iter().for_each(shift);
         }
         for it in &mut self.effects {
-            [&mut it.expires, &mut it.next_execution].into_iter().for_each(shift);
+            [&mut it.expires, &mut it.next_execution]
+                .into_iter()
+                .for_each(shift);
             let plan = &rules.plan().effects[it.effect.index()];
             for slot in plan.handler_cooldowns.iter().flatten() {
                 it.vars[slot.index()] += to.micros() as f64 - from.micros() as f64;
@@ -60,8 +66,14 @@ impl ActorState {
         }
         for it in &mut self.activations {
             it.pressed.iter_mut().for_each(shift);
-            for strand in it.strands.iter_mut().filter(|it| it.status == super::StrandStatus::Waiting) {
-                [&mut strand.since, &mut strand.due].into_iter().for_each(shift);
+            for strand in it
+                .strands
+                .iter_mut()
+                .filter(|it| it.status == super::StrandStatus::Waiting)
+            {
+                [&mut strand.since, &mut strand.due]
+                    .into_iter()
+                    .for_each(shift);
             }
         }
     }
@@ -84,7 +96,10 @@ impl Context {
         rename_all(&mut self.instigator, rename);
         if let Some(rare) = self.rare.as_mut().map(std::sync::Arc::make_mut) {
             let struck = rare.hit.iter_mut().flat_map(|hit| &mut hit.actor);
-            rename_all(struck.chain(&mut rare.causer).chain(&mut rare.actors), rename);
+            rename_all(
+                struck.chain(&mut rare.causer).chain(&mut rare.actors),
+                rename,
+            );
         }
     }
 }

@@ -29,7 +29,9 @@ fn apply(world: &mut World, effect: &str, on: ActorId, by: ActorId) {
 
 fn travel(from: &World, actor: ActorId, to: &mut World) -> ActorId {
     let bytes = from.save_actor(actor).unwrap().to_bytes();
-    let (actor, misfits) = to.load_actor(&ActorSave::from_bytes(&bytes).unwrap()).unwrap();
+    let (actor, misfits) = to
+        .load_actor(&ActorSave::from_bytes(&bytes).unwrap())
+        .unwrap();
     assert_eq!(misfits, []);
     actor
 }
@@ -38,7 +40,10 @@ fn travel(from: &World, actor: ActorId, to: &mut World) -> ActorId {
 fn no_time_passes_for_an_actor_whether_its_new_world_is_younger_or_older() {
     for age in [0.0, 60.0] {
         let (mut home, hero, _) = world_at(20.0);
-        let (mend, poke) = (home.rules().ability("Mend").unwrap(), home.rules().tag("Poke").unwrap());
+        let (mend, poke) = (
+            home.rules().ability("Mend").unwrap(),
+            home.rules().tag("Poke").unwrap(),
+        );
         home.grant(hero, mend, 1.0).unwrap();
         home.activate(hero, mend, Target::none()).unwrap();
         apply(&mut home, "Poison", hero, hero);
@@ -52,7 +57,11 @@ fn no_time_passes_for_an_actor_whether_its_new_world_is_younger_or_older() {
                 run(world, 0.25);
                 world.send(actor, poke, 0.0, actor).unwrap();
                 let remaining = world.cooldown(actor, mend).unwrap().remaining;
-                (value(world, actor, "Health"), value(world, actor, "Power"), remaining)
+                (
+                    value(world, actor, "Health"),
+                    value(world, actor, "Power"),
+                    remaining,
+                )
             });
             assert_eq!(went, stayed);
         }
@@ -94,13 +103,19 @@ fn its_own_aura_comes_along_and_that_of_another_lets_go() {
 fn an_actor_loads_under_other_rules_and_its_misfits_name_its_new_id() {
     let (mut home, _, hero) = world_at(0.0);
     apply(&mut home, "Spines", hero, hero);
-    let mut away = World::new(rules("attributes = { Armor = 4, Health = 1, Power = 0 }"), Seed(1));
+    let mut away = World::new(
+        rules("attributes = { Armor = 4, Health = 1, Power = 0 }"),
+        Seed(1),
+    );
     let (guest, misfits) = away.load_actor(&home.save_actor(hero).unwrap()).unwrap();
     assert_eq!(
         lines(&misfits),
         ["the effect \"Spines\" was dropped: the rules no longer have it (actor #0)"]
     );
-    assert_eq!(["Armor", "Health"].map(|name| value(&away, guest, name)), [4.0, 100.0]);
+    assert_eq!(
+        ["Armor", "Health"].map(|name| value(&away, guest, name)),
+        [4.0, 100.0]
+    );
 }
 
 #[test]
@@ -114,7 +129,10 @@ fn actors_taken_from_any_moment_of_a_fight_fight_on() {
         assert!(away.running(guest).eq(home.running(hero)));
         assert_eq!(value(&away, guest, "Mana"), value(&home, hero, "Mana"));
         for event in (0..20).flat_map(|turn| skirmish::play(&mut away, seed, turn)) {
-            assert!(!matches!(event.kind, spellwire::EventKind::Error(_)), "{event:?}");
+            assert!(
+                !matches!(event.kind, spellwire::EventKind::Error(_)),
+                "{event:?}"
+            );
         }
     }
 }

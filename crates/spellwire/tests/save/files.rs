@@ -36,7 +36,9 @@ fn nonsense_behind_a_right_checksum_is_refused_or_runs() {
     for at in (9..bytes.len() - 8).step_by(5) {
         let mut changed = bytes.clone();
         changed[at] ^= 1 << (at % 7);
-        match Save::from_bytes(&resealed(changed)).and_then(|save| World::load(rules.clone(), &save)) {
+        match Save::from_bytes(&resealed(changed))
+            .and_then(|save| World::load(rules.clone(), &save))
+        {
             Ok((mut world, _)) => {
                 crate::run(&mut world, 0.5);
                 loaded += 1;
@@ -51,21 +53,34 @@ fn nonsense_behind_a_right_checksum_is_refused_or_runs() {
 fn another_kind_of_file_and_a_later_version_are_named() {
     let mut bytes = world().save().to_bytes();
     let error = ActorSave::from_bytes(&bytes).unwrap_err();
-    assert_eq!(error.to_string(), "this is a saved world, not a saved actor");
+    assert_eq!(
+        error.to_string(),
+        "this is a saved world, not a saved actor"
+    );
     bytes[8] = 2;
-    assert!(matches!(Save::from_bytes(&resealed(bytes)), Err(SaveError::Version(2))));
+    assert!(matches!(
+        Save::from_bytes(&resealed(bytes)),
+        Err(SaveError::Version(2))
+    ));
 }
 
 #[test]
 fn writing_replaces_a_file_whole_and_leaves_nothing_beside_it() {
     let folder = tempfile::tempdir().unwrap();
-    let (path, witness) = (folder.path().join("slot.save"), folder.path().join("witness"));
+    let (path, witness) = (
+        folder.path().join("slot.save"),
+        folder.path().join("witness"),
+    );
     fs::write(&path, "old").unwrap();
     fs::hard_link(&path, &witness).unwrap();
     let save = world().save();
     save.write(&path).unwrap();
     assert_eq!(Save::read(&path).unwrap().to_bytes(), save.to_bytes());
-    assert_eq!(fs::read(&witness).unwrap(), b"old", "the old file was written to");
+    assert_eq!(
+        fs::read(&witness).unwrap(),
+        b"old",
+        "the old file was written to"
+    );
 
     let taken = folder.path().join("folder");
     fs::create_dir(&taken).unwrap();

@@ -19,7 +19,10 @@ impl Match {
         let rules = rules(text);
         let mut world = World::new(rules.clone(), Seed(1));
         let hero = world.spawn(ActorSpec::new()).unwrap();
-        for effect in rules.all::<spellwire::EffectId>().filter(|&id| rules.name(id) != "Held") {
+        for effect in rules
+            .all::<spellwire::EffectId>()
+            .filter(|&id| rules.name(id) != "Held")
+        {
             world.apply(hero, effect).unwrap();
         }
         for ability in rules.all() {
@@ -68,7 +71,10 @@ fn changed_modifiers_derivations_and_bounds_take_effect_at_once() {
 #[test]
 fn a_stored_base_is_state_and_a_new_attribute_starts_at_its_own() {
     let mut game = Match::new(BUFF);
-    game.edit("Power = 10", "Power = 99\nattributes.Armor = 'base(Power) + 1'");
+    game.edit(
+        "Power = 10",
+        "Power = 99\nattributes.Armor = 'base(Power) + 1'",
+    );
     assert_eq!(game.after(0.0, "Power"), 11.0);
     assert_eq!(game.after(0.0, "Armor"), 11.0);
 }
@@ -95,7 +101,9 @@ fn what_the_rules_lost_is_dropped_and_reported_once_for_all_actors() {
         "tags.Odd = ''\nattributes.Luck = 1\nabilities.Dash = {{ cooldown = 9, steps = [{{ wait = 1 }}] }}\n{BUFF}"
     ));
     let other = game.world.spawn(ActorSpec::new()).unwrap();
-    game.world.add_tag(other, game.world.rules().tag("Odd").unwrap()).unwrap();
+    game.world
+        .add_tag(other, game.world.rules().tag("Odd").unwrap())
+        .unwrap();
     let misfits = game.edit(&game.text.clone(), "attributes.Power = 10");
     assert_eq!(
         lines(&misfits),
@@ -140,7 +148,11 @@ fn an_effect_that_cannot_go_on_is_reported() {
     for (from, to, why) in [
         ("duration = 5", "", "no longer lasts"),
         ("add = 1", "add = 'param.New'", "without a default"),
-        ("duration = 5", "duration = 5\nperiod = 'Power * 0'", "no time at all"),
+        (
+            "duration = 5",
+            "duration = 5\nperiod = 'Power * 0'",
+            "no time at all",
+        ),
     ] {
         let mut game = Match::new(BUFF);
         assert!(lines(&game.edit(from, to))[0].contains(why), "{why}");
@@ -162,8 +174,13 @@ fn a_snapshot_keeps_what_it_read_of_the_source_and_a_new_one_is_taken_now() {
     let text = format!("attributes.Wit = 3\nattributes.Grit = 100\n{BUFF}");
     let mut game = Match::new(&text.replace("add = 1", "add = 'snapshot(source.Wit * 2)'"));
     let wit = game.world.rules().attribute("Wit").unwrap();
-    game.world.modify(game.hero, wit, Operation::Override, 50.0).unwrap();
-    game.edit("'snapshot(source.Wit * 2)'", "'snapshot(Grit) + snapshot(source.Wit * 3)'");
+    game.world
+        .modify(game.hero, wit, Operation::Override, 50.0)
+        .unwrap();
+    game.edit(
+        "'snapshot(source.Wit * 2)'",
+        "'snapshot(Grit) + snapshot(source.Wit * 3)'",
+    );
     assert_eq!(game.after(0.0, "Power"), 119.0);
 }
 
@@ -190,7 +207,8 @@ fn a_running_ability_whose_waits_changed_is_cancelled_and_lets_go_of_its_effects
     let mut game = Match::new(SPELL);
     let misfits = game.edit("{ cast = 2 }", "{ wait = 1 }, { cast = 2 }");
     assert_eq!(misfits[0].kind(), MisfitKind::Activation);
-    let is_cancellation = |event: spellwire::Event| matches!(event.kind, EventKind::Cancelled { .. });
+    let is_cancellation =
+        |event: spellwire::Event| matches!(event.kind, EventKind::Cancelled { .. });
     assert!(game.world.drain_events().any(is_cancellation));
     assert!(game.effects().is_empty());
     assert_eq!(game.after(5.0, "Power"), 10.0);
@@ -209,7 +227,9 @@ fn a_cooldown_follows_its_ability_into_a_group_and_outlives_it_there() {
 
 #[test]
 fn phases_are_kept_by_name_and_a_lost_one_gives_way_to_the_restart_phase() {
-    let mut game = Match::new("phases = { order = ['Lobby', 'Duel'], hold = ['Lobby', 'Duel'], restart = 'Lobby' }");
+    let mut game = Match::new(
+        "phases = { order = ['Lobby', 'Duel'], hold = ['Lobby', 'Duel'], restart = 'Lobby' }",
+    );
     let duel = game.world.rules().phase("Duel").unwrap();
     game.world.set_phase(duel).unwrap();
     game.world.add_task(TaskId(1), duel, "Bow", None).unwrap();
@@ -226,7 +246,10 @@ fn another_tick_rate_is_refused_and_changes_nothing() {
     let mut game = Match::new(BUFF);
     let before = game.world.save().to_bytes();
     let refusal = game.world.reload(rules("tick_rate = 30"));
-    assert!(matches!(refusal, Err(SaveError::TickRate { from: 60, to: 30 })));
+    assert!(matches!(
+        refusal,
+        Err(SaveError::TickRate { from: 60, to: 30 })
+    ));
     assert_eq!(game.world.save().to_bytes(), before);
 }
 

@@ -69,7 +69,10 @@ proptest! {
 #[test]
 fn a_world_that_is_loaded_afresh_after_every_call_keeps_in_step() {
     let rules = skirmish::rules();
-    let (mut world, mut twin) = (skirmish::played(&rules, 3, 0), skirmish::played(&rules, 3, 0));
+    let (mut world, mut twin) = (
+        skirmish::played(&rules, 3, 0),
+        skirmish::played(&rules, 3, 0),
+    );
     for turn in 0..600 {
         skirmish::play(&mut world, 3, turn);
         skirmish::play(&mut twin, 3, turn);
@@ -102,9 +105,15 @@ fn a_save_loads_at_another_tick_rate_with_its_times_kept() {
     world.apply(hero, rules.effect("Stun").unwrap()).unwrap();
     run(&mut world, 0.25);
     let builder = Rules::builder().sources(rules.sources().clone());
-    let faster = builder.tick_rate(TickRate::new(100).unwrap()).build().unwrap();
+    let faster = builder
+        .tick_rate(TickRate::new(100).unwrap())
+        .build()
+        .unwrap();
     let mut world = reopened(&world, &faster);
-    assert_eq!((world.tick(), world.now()), (Tick(25), Time::from_seconds(0.25)));
+    assert_eq!(
+        (world.tick(), world.now()),
+        (Tick(25), Time::from_seconds(0.25))
+    );
     run(&mut world, 0.14);
     assert_eq!(effects(&world, hero), ["Stun"]);
     run(&mut world, 0.01);

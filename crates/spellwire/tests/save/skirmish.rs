@@ -34,7 +34,10 @@ pub fn play(world: &mut World, seed: u64, turn: u64) -> Vec<Event> {
     let (on, other) = (actors[roll(actors.len())], actors[roll(actors.len())]);
     let ability = AbilityId::from_index(roll(rules.all::<AbilityId>().len()));
     let effect = EffectId::from_index(roll(rules.all::<EffectId>().len()));
-    let (tag, mana) = (rules.tag("State.Blessed").unwrap(), rules.attribute("Mana").unwrap());
+    let (tag, mana) = (
+        rules.tag("State.Blessed").unwrap(),
+        rules.attribute("Mana").unwrap(),
+    );
     let spec = EffectSpec::new(effect).by(other);
     let (task, fight) = (TaskId(roll(2) as u64), rules.phase("Fight").unwrap());
     match roll(72) {

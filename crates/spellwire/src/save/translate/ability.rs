@@ -26,7 +26,8 @@ impl AbilityBridge {
         let id = rules.lookup(&saved.name)?;
         let (layout, landmarks) = (Layout::of_ability(rules, id), landmarks(rules, id));
         let vars = Bridge(layout.sources_in(&saved.vars));
-        let is_new_let = |&at: &usize| vars.0[at].is_none() && matches!(layout.0[at], Label::Let(_));
+        let is_new_let =
+            |&at: &usize| vars.0[at].is_none() && matches!(layout.0[at], Label::Let(_));
         let pairs = || saved.landmarks.iter().zip(&landmarks);
         let is_alike = saved.landmarks.len() == landmarks.len()
             && pairs().all(|(old, new)| old.kind == new.kind);
@@ -49,7 +50,11 @@ impl<'a> Translator<'a> {
     }
 
     /// An ability's present id. If it has none, that is a misfit of this kind.
-    fn ability(&mut self, saved: AbilityId, kind: MisfitKind) -> Result<Option<AbilityId>, SaveError> {
+    fn ability(
+        &mut self,
+        saved: AbilityId,
+        kind: MisfitKind,
+    ) -> Result<Option<AbilityId>, SaveError> {
         let (name, id) = (self.ability_name(saved)?, self.ability_id(saved));
         Ok(id.or_else(|| self.dropped(kind, name, Misfits::GONE)))
     }
@@ -103,7 +108,10 @@ impl<'a> Translator<'a> {
             vars: bridge.vars.carry(&saved.vars),
             ..saved.clone()
         };
-        bridge.new_lets.iter().for_each(|&at| activation.vars[at] = 0.0);
+        bridge
+            .new_lets
+            .iter()
+            .for_each(|&at| activation.vars[at] = 0.0);
         activation.context = self.context(&saved.context)?;
         Ok(Some(activation))
     }
@@ -131,7 +139,11 @@ impl<'a> Translator<'a> {
             let is_merged = shorter.group == longer.group;
             if is_merged && shorter.spent > 0 {
                 let outcome = "gave way to a longer one: they now share a group";
-                self.misfit(MisfitKind::Cooldown, self.rules.name(shorter.ability), outcome);
+                self.misfit(
+                    MisfitKind::Cooldown,
+                    self.rules.name(shorter.ability),
+                    outcome,
+                );
             }
             is_merged
         });
@@ -142,12 +154,20 @@ impl<'a> Translator<'a> {
     fn cooldown(&mut self, saved: &CooldownState) -> Result<Option<CooldownState>, SaveError> {
         let (rules, defs) = (self.rules, self.rules.defs());
         let name = self.ability_name(saved.ability)?;
-        let group_name = self.legend.cooldown_groups.get(&saved.group).ok_or(UNNAMED)?;
-        let in_group = |id: AbilityId| Some((id, defs.abilities[id.index()].cooldown.as_ref()?.group));
-        let heir = self.ability_id(saved.ability).and_then(in_group).or_else(|| {
-            let mut members = rules.all().filter_map(in_group);
-            members.find(|&(_, group)| defs.cooldown_groups[group as usize] == *group_name)
-        });
+        let group_name = self
+            .legend
+            .cooldown_groups
+            .get(&saved.group)
+            .ok_or(UNNAMED)?;
+        let in_group =
+            |id: AbilityId| Some((id, defs.abilities[id.index()].cooldown.as_ref()?.group));
+        let heir = self
+            .ability_id(saved.ability)
+            .and_then(in_group)
+            .or_else(|| {
+                let mut members = rules.all().filter_map(in_group);
+                members.find(|&(_, group)| defs.cooldown_groups[group as usize] == *group_name)
+            });
         if heir.is_none() && saved.spent > 0 {
             self.misfit(MisfitKind::Cooldown, name, Misfits::GONE);
         }

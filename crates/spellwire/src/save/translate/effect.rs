@@ -46,7 +46,10 @@ impl Translator<'_> {
             return Ok(self.dropped(MisfitKind::Effect, name, Misfits::GONE));
         };
         let (id, vars) = (bridge.id, bridge.vars.carry(vars));
-        let mut params = self.rules.defs().effects[id.index()].params.iter().zip(&vars);
+        let mut params = self.rules.defs().effects[id.index()]
+            .params
+            .iter()
+            .zip(&vars);
         if params.any(|(param, value)| param.default.is_none() && value.is_nan()) {
             let outcome = "was dropped: it has a new parameter without a default";
             return Ok(self.dropped(MisfitKind::Effect, name, outcome));
@@ -77,7 +80,9 @@ impl Translator<'_> {
                 let outcome = "was dropped: it no longer lasts";
                 return Ok(self.dropped(MisfitKind::Effect, &def.name, outcome));
             }
-            Lifetime::Infinite => (instance.duration, instance.expires) = (Time::NEVER, Time::NEVER),
+            Lifetime::Infinite => {
+                (instance.duration, instance.expires) = (Time::NEVER, Time::NEVER)
+            }
             Lifetime::Timed(_) => {}
         }
         if def.period.is_none() {
