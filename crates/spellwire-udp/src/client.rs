@@ -31,7 +31,7 @@ impl UdpClient {
         rules: Rules,
         config: ClientConfig,
     ) -> Result<Self, SetupError> {
-        let mut clients = UdpClients::new(server, trust, rules, config)?;
+        let mut clients = UdpClients::new(server, &trust, rules, config)?;
         clients.add(token)?;
         Ok(Self(clients))
     }
@@ -79,6 +79,6 @@ impl UdpClient {
     /// Says goodbye, which blocks for up to 3 s. Dropping the client says it
     /// once, and does not block.
     pub fn shut_down(self) {
-        self.0.shut_down();
+        UdpClients::shut_down([self.0]);
     }
 }

@@ -11,23 +11,20 @@ use spellwire_net::{Client, ClientConfig, Conditions, DisconnectReason, Status};
 use crate::transport::{Dialer, Disconnect, Event, PeerId, Traffic};
 use crate::{SetupError, Trust};
 
-/// This many clients' packets of one send tick fit even a small socket buffer.
-const CLIENTS_PER_SOCKET: usize = 64;
-
-/// Any number of [`Client`]s of one server, on few sockets: a crowd of bots.
-/// A game uses [`UdpClient`](crate::UdpClient).
+/// Several [`Client`]s of one server that share a socket, as bots do. A game
+/// uses [`UdpClient`](crate::UdpClient).
+///
+/// A send tick brings a packet for each, and a system's default socket buffer
+/// holds about 250, so give a large crowd several of these.
 ///
 /// On each frame, call [`receive`](Self::receive), step and command each
 /// client at [`now`](Self::now), and call [`send`](Self::send).
 pub struct UdpClients {
-    server: SocketAddr,
-    trust: Trust,
+    dialer: Dialer,
     rules: Rules,
     config: ClientConfig,
     start: Instant,
-    simulated: Option<(Conditions, u64)>,
-    /// Each with the numbers of its clients.
-    dialers: Vec<(Dialer, HashMap<PeerId, usize>)>,
+    numbers: HashMap<PeerId, usize>,
     members: Vec<Member>,
 }
 
@@ -39,55 +36,41 @@ struct Member {
 }
 
 impl UdpClients {
-    /// No clients yet.
+    /// Opens a socket toward `server`, with no clients yet.
     ///
     /// # Errors
     ///
-    /// If the settings make no sense.
+    /// If there is no route, `trust` does not cover the address, or the settings make no sense.
     pub fn new(
         server: SocketAddr,
-        trust: Trust,
+        trust: &Trust,
         rules: Rules,
         config: ClientConfig,
     ) -> Result<Self, SetupError> {
         Client::new(Duration::ZERO, rules.clone(), config.clone())?;
         Ok(Self {
-            server,
-            trust,
+            dialer: Dialer::new(server, trust)?,
             rules,
             config,
             start: Instant::now(),
-            simulated: None,
-            dialers: Vec::new(),
+            numbers: HashMap::new(),
             members: Vec::new(),
         })
     }
 
     /// From now on delays, loses and repeats every client's packets, in both directions.
     pub fn simulate(&mut self, conditions: Conditions, seed: u64) {
-        self.simulated = Some((conditions, seed));
-        for ((dialer, _), number) in self.dialers.iter_mut().zip(0..) {
-            dialer.simulate(Instant::now(), conditions, seed.wrapping_add(number));
-        }
+        self.dialer.simulate(Instant::now(), conditions, seed);
     }
 
     /// Dials for one more client, and returns its number. They count from 0.
     ///
     /// # Errors
     ///
-    /// If there is no route, the trust does not cover the address, or the token is too long.
+    /// If the token is too long, or the server's address or name is not valid.
     pub fn add(&mut self, token: Option<&str>) -> Result<usize, SetupError> {
-        let number = self.members.len();
-        if self.dialers.len() == number / CLIENTS_PER_SOCKET {
-            let dialer = Dialer::new(self.server, &self.trust)?;
-            self.dialers.push((dialer, HashMap::new()));
-            if let Some((conditions, seed)) = self.simulated {
-                self.simulate(conditions, seed);
-            }
-        }
-        let (dialer, numbers) = &mut self.dialers[number / CLIENTS_PER_SOCKET];
-        let peer = dialer.dial(Instant::now(), token)?;
-        numbers.insert(peer, number);
+        let (number, peer) = (self.members.len(), self.dialer.dial(Instant::now(), token)?);
+        self.numbers.insert(peer, number);
         self.members.push(Member {
             peer,
             client: None,
@@ -116,54 +99,45 @@ impl UdpClients {
         self.members.get(number)?.failure.as_ref()
     }
 
-    /// What has passed through all the sockets.
+    /// What has passed through the socket.
     pub fn traffic(&self) -> Traffic {
-        let each = self.dialers.iter().map(|(dialer, _)| dialer.traffic());
-        each.fold(Traffic::default(), Traffic::plus)
+        self.dialer.traffic()
     }
 
     /// Hands each client whatever has arrived.
     pub fn receive(&mut self) {
-        for (dialer, numbers) in &mut self.dialers {
-            let now = Instant::now();
-            dialer.receive(now);
-            let now = now - self.start;
-            while let Some(event) = dialer.poll_event() {
-                let member = &mut self.members[numbers[&event.peer()]];
-                match (event, &mut member.client) {
-                    (Event::Connected { .. }, client) => {
-                        *client = Client::new(now, self.rules.clone(), self.config.clone()).ok();
-                    }
-                    (Event::Datagram { bytes, .. }, Some(client)) => {
-                        client.handle_packet(now, &bytes)
-                    }
-                    (Event::Datagram { .. }, None) => {}
-                    (Event::Disconnected { reason, .. }, _) => member.fail(reason),
+        self.dialer.receive(Instant::now());
+        let now = self.now();
+        while let Some(event) = self.dialer.poll_event() {
+            let member = &mut self.members[self.numbers[&event.peer()]];
+            match (event, &mut member.client) {
+                (Event::Connected { .. }, client) => {
+                    *client = Client::new(now, self.rules.clone(), self.config.clone()).ok();
                 }
+                (Event::Datagram { bytes, .. }, Some(client)) => client.handle_packet(now, &bytes),
+                (Event::Datagram { .. }, None) => {}
+                (Event::Disconnected { reason, .. }, _) => member.fail(reason),
             }
         }
     }
 
     /// Sends the packets that are due.
     pub fn send(&mut self) {
-        let crowds = self.members.chunks_mut(CLIENTS_PER_SOCKET);
-        for ((dialer, _), members) in self.dialers.iter_mut().zip(crowds) {
-            let now = Instant::now();
-            for Member { peer, client, .. } in members {
-                let Some(client) = client else { continue };
-                while let Some(packet) = client.poll_packet(now - self.start) {
-                    // A closed connection is reported by `receive`.
-                    let _ = dialer.send(*peer, packet);
-                }
+        let now = self.now();
+        for Member { peer, client, .. } in &mut self.members {
+            let Some(client) = client else { continue };
+            while let Some(packet) = client.poll_packet(now) {
+                // A closed connection is reported by `receive`.
+                let _ = self.dialer.send(*peer, packet);
             }
-            dialer.flush(now);
         }
+        self.dialer.flush(Instant::now());
     }
 
-    /// Says goodbye for every client, which blocks for up to 3 s. Dropping them
-    /// says it once, and does not block.
-    pub fn shut_down(self) {
-        Dialer::shut_down(self.dialers.into_iter().map(|(dialer, _)| dialer));
+    /// Says goodbye for every client of these crowds, which blocks for up to 3 s
+    /// in all. Dropping a crowd says it once, and does not block.
+    pub fn shut_down(crowds: impl IntoIterator<Item = Self>) {
+        Dialer::shut_down(crowds.into_iter().map(|crowd| crowd.dialer));
     }
 }
 
@@ -184,6 +158,6 @@ impl Member {
 
 impl fmt::Debug for UdpClients {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "UdpClients({} of {})", self.members.len(), self.server)
+        write!(f, "UdpClients({}, {:?})", self.members.len(), self.dialer)
     }
 }

@@ -47,7 +47,7 @@
 //! | Login service | A token for each player | [`JoinKey::sign`] |
 //! | Client | The token, and a [`Trust`] | [`Trust::system`] or [`Trust::from_pem`] |
 //!
-//! [`UdpClients`] runs a crowd of bots on few sockets, and [`transport`] is the
+//! [`UdpClients`] runs many bots on one socket, and [`transport`] is the
 //! layer underneath, which carries any bytes.
 
 #![forbid(unsafe_code)]

@@ -12,6 +12,9 @@ use spellwire_net::{ClientId, DisconnectReason, PlayerId, Server, ServerEvent};
 use crate::transport::{Disconnect, Event, Listener, PeerId, Traffic};
 use crate::{Security, SetupError};
 
+/// How long overdue ticks may keep their packets back.
+const MAX_HOLD: Duration = Duration::from_millis(100);
+
 /// A [`Server`] that clients reach over QUIC.
 ///
 /// On each tick, call [`receive`](Self::receive), act on
@@ -24,6 +27,7 @@ pub struct UdpServer {
     server: Server,
     listener: Listener,
     start: Instant,
+    flushed: Instant,
     clients: HashMap<PeerId, ClientId>,
     peers: HashMap<ClientId, PeerId>,
     events: VecDeque<ServerEvent>,
@@ -47,6 +51,7 @@ impl UdpServer {
             server,
             listener: Listener::bind(address, security)?,
             start: Instant::now(),
+            flushed: Instant::now(),
             clients: HashMap::new(),
             peers: HashMap::new(),
             events: VecDeque::new(),
@@ -128,6 +133,17 @@ impl UdpServer {
 
     /// Ends the tick, and sends its packets.
     pub fn finish_tick(&mut self) {
+        self.end_tick(true);
+    }
+
+    /// Ends a tick when the next one is already due. Its packets wait, for
+    /// 100 ms at most, to share UDP packets with those of the following ticks,
+    /// so that a server that has fallen behind catches up cheaply.
+    pub fn finish_overdue_tick(&mut self) {
+        self.end_tick(self.flushed.elapsed() >= MAX_HOLD);
+    }
+
+    fn end_tick(&mut self, flush: bool) {
         let (bytes, packets) = &mut self.outbox;
         bytes.clear();
         self.server
@@ -142,7 +158,10 @@ impl UdpServer {
                 let _ = self.listener.send(peer, &bytes[range]);
             }
         }
-        self.listener.flush(Instant::now());
+        if flush {
+            self.listener.flush(Instant::now());
+            self.flushed = Instant::now();
+        }
         self.transport_time += busy.elapsed();
         self.take_events();
     }

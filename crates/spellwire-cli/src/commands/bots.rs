@@ -86,14 +86,14 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
         tokens,
     )?;
     let mut pace = Pace::new(TickRate::default());
-    let mut frame = |crowd: &mut Crowd| {
+    let mut frame = |crowd: &mut Crowd, fighting| {
         pace.skip_missed();
         pace.wait();
-        crowd.frame(true)
+        crowd.frame(fighting)
     };
 
     while crowd.count_playing() < crowd.size() && !stop.is_raised() {
-        frame(&mut crowd)?;
+        frame(&mut crowd, false)?;
         let stopped = (crowd.count_dismissed() > 0).then(|| "the server stopped".to_owned());
         if let Some(reason) = crowd.failures().next().or(stopped) {
             bail!("cannot join {}: {reason}", args.connect);
@@ -102,7 +102,7 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
     let (start, before) = (Instant::now(), crowd.traffic());
     let time_is_up = || args.seconds.is_some_and(|limit| start.elapsed() >= limit);
     while crowd.count_playing() > 0 && !time_is_up() && !stop.is_raised() {
-        frame(&mut crowd)?;
+        frame(&mut crowd, true)?;
     }
 
     let (total, after) = (crowd.tally(), crowd.traffic());

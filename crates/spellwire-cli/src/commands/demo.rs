@@ -69,9 +69,11 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
             crowd.frame(director.stage() == Stage::Fighting)?;
             frames.skip_missed();
         } else {
-            ticks.wait();
+            let due = ticks.wait();
             let playing = crowd.count_playing();
-            host.tick(|world| director.direct(world, playing, stop.is_raised()))?;
+            host.tick(due, |world| {
+                director.direct(world, playing, stop.is_raised())
+            })?;
             host.events()
                 .iter()
                 .for_each(|event| observers.dispatch(event));

@@ -81,7 +81,7 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
     while !stop.is_raised() && end.is_none_or(|end| pace.due().max(Instant::now()) < end) {
         let due = pace.wait();
         let busy = ThreadTime::now();
-        host.tick(|world| referee.direct(world))?;
+        host.tick(due, |world| referee.direct(world))?;
         log_events(&host);
         let cpu = busy.elapsed();
         timings.record(cpu, due.elapsed());

@@ -1,6 +1,7 @@
 //! Many bots, each with a connection of its own.
 
 use std::net::SocketAddr;
+use std::time::Instant;
 
 use spellwire::{ArchetypeId, Rules};
 use spellwire_net::{Client, ClientConfig, Conditions, DisconnectReason, Status};
@@ -9,15 +10,22 @@ use spellwire_udp::{Traffic, Trust, UdpClients};
 use super::pilot::{Pilot, Tally};
 use crate::terminal;
 
+/// A squad shares a socket, and its whole frame runs while its memory is in the cache.
+const SQUAD: usize = 50;
+
+/// In a larger crowd each squad runs on every other frame, which is still once for each packet.
+const SQUADS_PER_FRAME: usize = 4;
+
 /// Handshakes are costly, and a frame that began them all would be late for those who play.
-const DIALS_PER_FRAME: usize = 8;
+const DIALS_PER_SECOND: f64 = 1000.0;
 
 pub struct Crowd {
-    clients: UdpClients,
+    squads: Vec<UdpClients>,
+    /// One for each bot that has dialled.
     pilots: Vec<Pilot>,
-    /// The join tokens of the bots that have yet to dial.
-    waiting: std::vec::IntoIter<Option<String>>,
-    size: usize,
+    tokens: Vec<Option<String>>,
+    start: Instant,
+    frames: usize,
 }
 
 impl Crowd {
@@ -36,66 +44,88 @@ impl Crowd {
         {
             terminal::warning("no archetype has a `priority` list, so the bots will stand idle");
         }
-        let mut clients = UdpClients::new(server, trust, rules, ClientConfig::new())?;
-        if let Some(conditions) = net {
-            clients.simulate(conditions, seed);
-        }
+        let squad = |number: usize| {
+            let mut squad = UdpClients::new(server, &trust, rules.clone(), ClientConfig::new())?;
+            if let Some(conditions) = net {
+                squad.simulate(conditions, seed.wrapping_add(number as u64));
+            }
+            anyhow::Ok(squad)
+        };
         Ok(Self {
-            clients,
+            squads: (0..tokens.len().div_ceil(SQUAD))
+                .map(squad)
+                .collect::<Result<_, _>>()?,
             pilots: Vec::new(),
-            size: tokens.len(),
-            waiting: tokens.into_iter(),
+            tokens,
+            start: Instant::now(),
+            frames: 0,
         })
     }
 
     pub fn frame(&mut self, fighting: bool) -> anyhow::Result<()> {
-        for token in self.waiting.by_ref().take(DIALS_PER_FRAME) {
-            self.clients.add(token.as_deref())?;
+        let dialled = (self.start.elapsed().as_secs_f64() * DIALS_PER_SECOND) as usize;
+        for number in self.pilots.len()..dialled.min(self.size()) {
+            self.squads[number / SQUAD].add(self.tokens[number].as_deref())?;
             self.pilots.push(Pilot::default());
         }
-        self.clients.receive();
-        let now = self.clients.now();
-        for (number, pilot) in self.pilots.iter_mut().enumerate() {
-            if let Some(client) = self.clients.client_mut(number) {
-                pilot.fly(client, now, fighting);
+        self.frames += 1;
+        let stride = if self.squads.len() > SQUADS_PER_FRAME {
+            2
+        } else {
+            1
+        };
+        let squads = self.squads.iter_mut().zip(self.pilots.chunks_mut(SQUAD));
+        for (squad, pilots) in squads.skip(self.frames % stride).step_by(stride) {
+            squad.receive();
+            let now = squad.now();
+            for (number, pilot) in pilots.iter_mut().enumerate() {
+                if let Some(client) = squad.client_mut(number) {
+                    pilot.fly(client, now, fighting);
+                }
             }
+            squad.send();
         }
-        self.clients.send();
         Ok(())
     }
 
+    fn client(&self, number: usize) -> Option<&Client> {
+        self.squads[number / SQUAD].client(number % SQUAD)
+    }
+
     pub fn size(&self) -> usize {
-        self.size
+        self.tokens.len()
     }
 
     /// A bot's client, while it is connected and has an actor.
     pub fn playing(&self, number: usize) -> Option<&Client> {
-        let client = self.clients.client(number)?;
+        let client = self.client(number)?;
         (matches!(client.status(), Status::Connected) && client.actor().is_some()).then_some(client)
     }
 
     pub fn count_playing(&self) -> usize {
-        (0..self.size).filter_map(|n| self.playing(n)).count()
+        (0..self.size()).filter_map(|n| self.playing(n)).count()
     }
 
     /// How many bots were told that the server stops.
     pub fn count_dismissed(&self) -> usize {
         let stopped =
             |&number: &usize| self.reason(number) == Some(&DisconnectReason::ServerStopped);
-        (0..self.size).filter(stopped).count()
+        (0..self.size()).filter(stopped).count()
     }
 
     /// Why each bot that could not join, or lost its connection, did.
     pub fn failures(&self) -> impl Iterator<Item = String> {
-        (0..self.size).filter_map(|number| match self.reason(number) {
+        (0..self.size()).filter_map(|number| match self.reason(number) {
             Some(DisconnectReason::ServerStopped) => None,
             Some(reason) => Some(reason.to_string()),
-            None => self.clients.failure(number).map(ToString::to_string),
+            None => self.squads[number / SQUAD]
+                .failure(number % SQUAD)
+                .map(ToString::to_string),
         })
     }
 
     fn reason(&self, number: usize) -> Option<&DisconnectReason> {
-        match self.clients.client(number)?.status() {
+        match self.client(number)?.status() {
             Status::Disconnected(reason) => Some(reason),
             _ => None,
         }
@@ -110,10 +140,12 @@ impl Crowd {
     }
 
     pub fn traffic(&self) -> Traffic {
-        self.clients.traffic()
+        self.squads
+            .iter()
+            .fold(Traffic::default(), |sum, squad| sum + squad.traffic())
     }
 
     pub fn shut_down(self) {
-        self.clients.shut_down();
+        UdpClients::shut_down(self.squads);
     }
 }

@@ -13,6 +13,9 @@ use super::seats::{Seat, Seats};
 
 const SEND_RATE: u32 = 30;
 
+/// By then the next packets are due too.
+const OVERDUE: Duration = Duration::from_millis(1000 / SEND_RATE as u64);
+
 pub struct Host {
     pub udp: UdpServer,
     pub stats: HostStats,
@@ -78,9 +81,10 @@ impl Host {
         &self.events
     }
 
-    /// Runs one whole tick, in which `direct` gets the game's turn.
+    /// Runs the whole tick that was `due`, in which `direct` gets the game's turn.
     pub fn tick(
         &mut self,
+        due: Instant,
         direct: impl FnOnce(&mut World) -> anyhow::Result<()>,
     ) -> anyhow::Result<()> {
         self.events.clear();
@@ -91,7 +95,11 @@ impl Host {
         }
         self.attend_to_clients()?;
         direct(self.world_mut())?;
-        self.udp.finish_tick();
+        if due.elapsed() > OVERDUE {
+            self.udp.finish_overdue_tick();
+        } else {
+            self.udp.finish_tick();
+        }
         self.events.extend(self.udp.server_mut().drain_events());
         self.count();
         Ok(())

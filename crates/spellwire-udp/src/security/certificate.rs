@@ -24,10 +24,17 @@ impl Certificate {
     ///
     /// If the system has no source of randomness.
     pub fn self_signed() -> Result<Self, SetupError> {
-        let made = rcgen::generate_simple_self_signed(["localhost".to_owned()])
-            .map_err(|error| SetupError::certificate("cannot make a certificate", error))?;
-        let key = PrivateKeyDer::Pkcs8(made.signing_key.serialize_der().into());
-        Self::new(vec![made.cert.der().clone()], key)
+        let make = || {
+            let key = rcgen::KeyPair::generate_for(&rcgen::PKCS_ECDSA_P256_SHA256)?;
+            let params = rcgen::CertificateParams::new(["localhost".to_owned()])?;
+            params
+                .self_signed(&key)
+                .map(|certificate| (certificate, key))
+        };
+        let (certificate, key) =
+            make().map_err(|error| SetupError::certificate("cannot make a certificate", error))?;
+        let key = PrivateKeyDer::Pkcs8(key.serialize_der().into());
+        Self::new(vec![certificate.der().clone()], key)
     }
 
     /// Reads a chain, the server's own certificate first, and its key from PEM text.

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::time::Instant;
 
 use bytes::Bytes;
-use quinn_proto::{Connection, ConnectionError, Side, VarInt};
+use quinn_proto::{Connection, ConnectionError, Side, TransportErrorCode, VarInt};
 
 use super::admission::{Admission, Progress};
 use super::socket::Socket;
@@ -116,6 +116,12 @@ fn explain(error: ConnectionError) -> Disconnect {
             GOODBYE => Disconnect::Closed,
             _ => Disconnect::Refused(text(&close.reason)),
         },
+        // Until the handshake is over, QUIC hides a goodbye behind this code.
+        ConnectionError::ConnectionClosed(close)
+            if close.error_code == TransportErrorCode::APPLICATION_ERROR =>
+        {
+            Disconnect::Closed
+        }
         ConnectionError::TimedOut => Disconnect::TimedOut,
         other => Disconnect::Failed(text(other.to_string().as_bytes())),
     }

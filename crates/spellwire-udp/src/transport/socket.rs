@@ -2,6 +2,7 @@
 
 use std::io;
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr, UdpSocket};
+use std::ops::Add;
 use std::time::Instant;
 
 use bytes::BytesMut;
@@ -30,8 +31,10 @@ pub struct Traffic {
     pub received_packets: u64,
 }
 
-impl Traffic {
-    pub(crate) fn plus(self, other: Self) -> Self {
+impl Add for Traffic {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
         Self {
             sent_bytes: self.sent_bytes + other.sent_bytes,
             sent_packets: self.sent_packets + other.sent_packets,
