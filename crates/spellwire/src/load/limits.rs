@@ -13,6 +13,8 @@ pub(super) const MAX_RULES_CHAIN: usize = 8;
 
 /// Tables and lists inside one another. The TOML parser's own limit is the same.
 pub(super) const MAX_TABLE_DEPTH: usize = 80;
+/// In one file, counted as opening brackets and dots outside strings.
+pub(super) const MAX_TABLES: usize = 500_000;
 pub(super) const MAX_NAME_BYTES: usize = 255;
 /// Of each kind: attributes, effects, abilities, archetypes, curves, tags and a scenario's actors.
 pub(super) const MAX_DEFINITIONS: usize = 65_535;

@@ -47,6 +47,10 @@ fn deep_tables_are_refused_without_overflowing_the_stack() {
 fn each_size_has_a_limit_that_its_error_names() {
     past_the_limit(&"#".repeat((8 << 20) + 1), "8 MiB");
     past_the_limit(&format!("attributes.{} = 1", "A".repeat(256)), "255 bytes");
+    past_the_limit(
+        &format!("a = [{}]", "{a.a.a.a=1},".repeat(125_000)),
+        "500000",
+    );
     past_the_limit(&lines(65, |i| format!("context.f{i} = 'flag'")), "64");
     past_the_limit(&lines(129, |i| format!("context.f{i} = 'number'")), "128");
     past_the_limit(&lines(256, |i| format!("effects.E.params.P{i} = 1")), "255");

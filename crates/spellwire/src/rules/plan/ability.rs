@@ -91,9 +91,9 @@ impl AbilityPlan {
             });
         }
         let introspective = def.conditions(&flat.program).any(|it| {
-                it.expr
-                    .any(&|it| matches!(it, Expr::Let(_) | Expr::Local(_)))
-            });
+            it.expr
+                .any(&|it| matches!(it, Expr::Let(_) | Expr::Local(_)))
+        });
         let conditional = def.conditions(&flat.program).next().is_some();
         Self {
             reach: Reach::of(def.conditions(&flat.program)),
