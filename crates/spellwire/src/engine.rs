@@ -113,7 +113,7 @@ impl<'r> Engine<'r> {
 
     #[inline]
     pub fn reader(&self) -> Reader<'_> {
-        Reader::new(self.rules, self.store)
+        Reader::new(self.rules, self.store).taped()
     }
 
     #[inline]

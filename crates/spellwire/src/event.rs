@@ -101,7 +101,7 @@ pub enum EventKind {
 }
 
 /// Which of the optional events a world raises. None, unless asked.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Report {
     pub(crate) changes: bool,
     pub(crate) modifiers: bool,

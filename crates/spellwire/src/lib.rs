@@ -14,6 +14,7 @@ mod load;
 mod observers;
 mod priority;
 mod query;
+pub mod record;
 mod rules;
 pub mod save;
 mod space;

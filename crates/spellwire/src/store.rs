@@ -25,6 +25,7 @@ pub(crate) use read::Reader;
 pub(crate) use slab::{Ref, Slab};
 pub(crate) use timers::{Timer, TimerKind, Timers};
 
+use crate::record::Tape;
 use crate::state::Age;
 use crate::{ActorId, Context, Event, Report, Seed, Space, Tick, TickRate, Time, Vec3};
 
@@ -54,6 +55,7 @@ pub(crate) struct Store {
     pub clocked: Vec<ActorId>,
     pub grid: Grid,
     pub space: Option<Box<dyn Space>>,
+    pub tape: Tape,
     pub phases: Phases,
     pub events: Vec<Event>,
 }
@@ -82,6 +84,7 @@ impl Store {
             clocked: Vec::new(),
             grid: Grid::default(),
             space: None,
+            tape: Tape::default(),
             phases: Phases::default(),
             events: Vec::new(),
         }

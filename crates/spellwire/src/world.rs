@@ -19,6 +19,7 @@ pub use explain::{Explanation, ModifierLine};
 pub use inspect::{ActiveCast, ActiveEffect, Cooldown};
 
 use crate::engine::{Engine, Work};
+use crate::record::Input;
 use crate::state::ActorState;
 use crate::store::{Reader, Store};
 use crate::{ActorId, Event, PhaseId, Reading, Report, Rules, Seed, Space, Tick, Time, Vec3, View};
@@ -65,6 +66,7 @@ impl World {
 
     /// Chooses the optional events to raise.
     pub fn report(&mut self, report: Report) {
+        self.note(|| Input::Report(report));
         self.store.report = report;
     }
 
@@ -72,42 +74,58 @@ impl World {
     /// [`Emitted`](crate::Emitted) event. If not, which is the default, the effect lands on
     /// each target after `distance / speed`.
     pub fn take_emits(&mut self, take: bool) {
+        self.note(|| Input::TakeEmits(take));
         self.store.takes_emits = take;
     }
 
     /// Lets the game answer where actors are, in place of [`World::set_position`].
     pub fn set_space(&mut self, space: Box<dyn Space>) {
+        self.note(|| Input::SetSpace);
         self.store.space = Some(space);
     }
 
     /// Ends the current tick, begins the next and fires its timers. Gives every event since the
     /// last drain; those that are not read are dropped with the iterator.
     pub fn step(&mut self) -> impl ExactSizeIterator<Item = Event> + '_ {
+        if self.store.tape.is_on() {
+            self.note_leaving_tick(Input::BeginTick);
+        }
+        self.next_tick();
+        self.drain_events()
+    }
+
+    #[inline]
+    pub(crate) fn next_tick(&mut self) {
         let next = self.store.tick.next();
         let mut engine = self.engine();
         engine.finish_tick();
         engine.begin_tick(next);
-        self.drain_events()
     }
 
     /// Does what follows a tick's actions: auras pick their actors, and the phase is checked.
     /// [`World::step`] does it if it has not been done, so call this only to look at the end of
     /// a tick.
     pub fn finish_tick(&mut self) {
-        self.engine().finish_tick();
+        if !self.store.finished {
+            self.note(|| Input::FinishTick);
+            self.engine().finish_tick();
+        }
     }
 
     /// Ends the current tick and passes over those in which nothing would happen, so that the
     /// next [`World::step`] begins the first that has work, or `until` if that comes sooner.
     pub fn skip_idle(&mut self, until: Tick) {
-        let mut engine = self.engine();
-        engine.finish_tick();
-        let busy = engine
+        self.finish_tick();
+        let busy = self
+            .engine()
             .next_busy_tick()
             .map_or(until, |busy| busy.min(until));
         let before =
             Tick(busy.0.saturating_sub(1)).min(self.rules.tick_rate().tick_at(Time::LONGEST));
         if before > self.store.tick {
+            if self.store.tape.is_on() {
+                self.note_leaving_tick(Input::SkipTo(before));
+            }
             self.store.timers.begin(before);
             (self.store.tick, self.store.now) = (before, self.rules.tick_rate().time_of(before));
         }
@@ -135,6 +153,12 @@ impl World {
     #[inline]
     pub(crate) fn engine(&mut self) -> Engine<'_> {
         Engine::new(&self.rules, &mut self.store, &mut self.work)
+    }
+
+    /// Every call that can change the world starts with this, or it would spoil a recording.
+    #[inline]
+    pub(crate) fn note(&self, input: impl FnOnce() -> Input) {
+        self.store.tape.note(input);
     }
 
     /// Runs one action of the game, and all that follows from it.

@@ -1,4 +1,6 @@
 //! Every question that the engine puts to the game: its extensions and its [`Space`].
+//!
+//! Each goes through the tape, which records the answer or, in a replay, gives it.
 
 use super::{Engine, Frame};
 use crate::extension::Order;
@@ -20,8 +22,16 @@ fn call_from<'a>(world: &'a Reader<'a>, frame: &'a Frame) -> Call<'a> {
 }
 
 impl Engine<'_> {
+    /// What the game reads while it answers is its own affair, and is not recorded.
+    fn game_view(&self) -> Reader<'_> {
+        Reader::new(self.rules, self.store)
+    }
+
     pub(super) fn position(&mut self, actor: ActorId) -> Option<Vec3> {
-        self.store.position(actor)
+        match self.store.space {
+            Some(_) => self.store.tape.ask(|| self.store.position(actor)),
+            None => self.store.position(actor),
+        }
     }
 
     /// Where a living actor was when a player aimed at it.
@@ -31,7 +41,10 @@ impl Engine<'_> {
         seen_at: Option<Tick>,
     ) -> Option<Vec3> {
         match (&self.store.space, seen_at) {
-            (Some(space), Some(tick)) => space.position_at(actor, tick.min(self.store.tick)),
+            (Some(space), Some(tick)) => self
+                .store
+                .tape
+                .ask(|| space.position_at(actor, tick.min(self.store.tick))),
             _ => self.position(actor),
         }
     }
@@ -39,6 +52,11 @@ impl Engine<'_> {
     /// Adds every actor within the radius, and perhaps others.
     pub(super) fn actors_near(&mut self, centre: Vec3, radius: f64, found: &mut Vec<ActorId>) {
         match &self.store.space {
+            Some(space) if self.store.tape.is_on() => found.extend(self.store.tape.ask(|| {
+                let mut near = Vec::new();
+                space.within(centre, radius, &mut near);
+                near
+            })),
             Some(space) => space.within(centre, radius, found),
             None => self.store.grid.near(centre, radius, found),
         }
@@ -50,11 +68,23 @@ impl Engine<'_> {
         arguments: &[f64],
         frame: &Frame,
     ) -> f64 {
-        (self.defs.extensions.functions[function].2)(&call_from(&self.reader(), frame), arguments)
+        let (function, world) = (
+            &self.defs.extensions.functions[function].2,
+            self.game_view(),
+        );
+        self.store
+            .tape
+            .ask(|| function(&call_from(&world, frame), arguments))
     }
 
     pub(super) fn call_target_check(&mut self, check: usize, data: &Target, frame: &Frame) -> bool {
-        (self.defs.extensions.target_checks[check].1)(&call_from(&self.reader(), frame), data)
+        let (check, world) = (
+            &self.defs.extensions.target_checks[check].1,
+            self.game_view(),
+        );
+        self.store
+            .tape
+            .ask(|| check(&call_from(&world, frame), data))
     }
 
     pub(super) fn call_step(&mut self, step: usize, source: ActorId, frame: &mut Frame) {
@@ -63,9 +93,12 @@ impl Engine<'_> {
             return;
         }
         let (name, step) = &self.defs.extensions.steps[step];
-        let mut orders = Orders::default();
-        step(&call_from(&self.reader(), frame), &mut orders);
-        for order in orders.0 {
+        let orders = self.store.tape.ask(|| {
+            let mut orders = Orders::default();
+            step(&call_from(&self.game_view(), frame), &mut orders);
+            orders.0
+        });
+        for order in orders {
             if !self.spend(frame.holder) {
                 break;
             }

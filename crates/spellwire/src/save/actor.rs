@@ -8,6 +8,7 @@ use super::error::require;
 use super::legend::Legend;
 use super::translate::Translator;
 use super::{ActorSave, Misfit, SaveError};
+use crate::record::Input;
 use crate::state::ActorState;
 use crate::store::{Block, Departed};
 use crate::{ActorId, ActorSpec, Time, Vec3, World, WorldError};
@@ -71,6 +72,7 @@ impl World {
             .collect::<Result<BTreeMap<_, _>, SaveError>>()?;
         let (is_exact, mut changes) = (translator.is_exact, translator.changes);
 
+        self.note(|| Input::LoadActor(Box::new(saved.clone())));
         let store = &mut self.store;
         store.actors.take_id();
         let row = store.values.allocate_from(&state.values);

@@ -3,6 +3,7 @@
 use super::snapshot::{Place, residents};
 use super::{Misfit, MisfitKind, Save, SaveError, Snapshot};
 use crate::engine::{Changes, Work};
+use crate::record::Input;
 use crate::store::Store;
 use crate::{ActorId, Rules, Seed, World};
 
@@ -50,6 +51,7 @@ impl World {
         }
         let mut snapshot = Snapshot::of(self);
         let mut changes = snapshot.translate(&rules)?;
+        self.note(|| Input::reload(&rules));
         let blank = Store::new(rules.tick_rate(), Seed(0));
         let old = std::mem::replace(&mut self.store, blank);
         match &mut changes {
@@ -64,6 +66,7 @@ impl World {
         }
         self.store.actors.track_changes_of(old.actors);
         (self.store.report, self.store.space) = (old.report, old.space);
+        self.store.tape = old.tape;
         (self.rules, self.work) = (rules, Work::default());
         Ok(self.install(snapshot, changes))
     }

@@ -1,6 +1,7 @@
 //! Answering what formulas ask about an actor.
 
 use super::{Actor, Departed, Instance, InstanceRef, Store};
+use crate::formula::Expr;
 use crate::state::CooldownState;
 use crate::{
     AbilityId, ActorId, EffectId, PhaseId, Reading, Rules, Subjects, TagId, Time, Vec3, View, query,
@@ -12,6 +13,8 @@ pub(crate) struct Reader<'a> {
     pub store: &'a Store,
     /// It is working out a number of charges, which therefore cannot depend on cooldowns.
     counting_charges: bool,
+    /// The engine is asking, so what the game answers belongs in a recording.
+    taped: bool,
 }
 
 fn count_in(tags: &[(TagId, u32)], tag: TagId) -> u32 {
@@ -47,6 +50,15 @@ impl<'a> Reader<'a> {
             rules,
             store,
             counting_charges: false,
+            taped: false,
+        }
+    }
+
+    #[inline]
+    pub fn taped(self) -> Self {
+        Self {
+            taped: true,
+            ..self
         }
     }
 
@@ -89,14 +101,18 @@ impl<'a> Reader<'a> {
         };
         let charges = formula.constant().unwrap_or_else(|| {
             let level = self.store.actors[actor].level_of(ability).unwrap_or(1.0);
-            query::ask(
-                &formula.expr,
-                &Self {
-                    counting_charges: true,
-                    ..self
-                },
-                Subjects::of(actor).level(level),
-            )
+            let view = Self {
+                counting_charges: true,
+                taped: false,
+                ..self
+            };
+            let ask = || query::ask(&formula.expr, &view, Subjects::of(actor).level(level));
+            let calls_game = || formula.expr.any(&|node| matches!(node, Expr::Call(..)));
+            if self.taped && self.store.tape.is_on() && calls_game() {
+                self.store.tape.ask(ask)
+            } else {
+                ask()
+            }
         });
         (charges as u32).max(1)
     }

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use crate::engine::Request;
+use crate::record::Input;
 use crate::{
     AbilityId, Action, ActorId, Command, Operation, Rejection, TagId, Target, World, WorldError,
 };
@@ -70,6 +71,7 @@ impl World {
     ) -> Result<bool, WorldError> {
         self.check().actor(on)?;
         self.check().id(ability)?;
+        self.note(|| Input::ChangeGrant(on, ability, level));
         Ok(self.act(|engine| engine.change_own_grant(on, ability, level)))
     }
 
@@ -87,6 +89,7 @@ impl World {
                 "the target data has a number that is not finite, or too many actors",
             ));
         }
+        self.note(|| Input::Command(actor, command.clone()));
         Ok(self.act(|engine| engine.command(actor, command)))
     }
 
@@ -153,6 +156,7 @@ impl World {
     pub fn interrupt(&mut self, on: ActorId, tag: TagId) -> Result<(), WorldError> {
         self.check().actor(on)?;
         self.check().id(tag)?;
+        self.note(|| Input::Interrupt(on, tag));
         self.act(|engine| engine.cancel_tagged(on, &[tag], None));
         Ok(())
     }
@@ -173,6 +177,7 @@ impl World {
             .actor(on)
             .and(check.id(ability))
             .and(check.finite("value", value))?;
+        self.note(|| Input::ModifyCooldown(on, ability, operation, value));
         let group = self.rules.defs().abilities[ability.index()]
             .cooldown
             .as_ref()
@@ -202,6 +207,7 @@ impl World {
     ) -> Result<Option<Denial>, WorldError> {
         self.check().actor(actor)?;
         self.check().id(ability)?;
+        self.note(|| Input::WhyNot(actor, ability, target.clone()));
         let request = Request {
             target: target.clone(),
             by_player: self.is_player(actor),

@@ -1,5 +1,6 @@
 //! Actors: spawning them, placing them, and giving them tags.
 
+use crate::record::Input;
 use crate::{ActorId, ActorSpec, TagId, Team, Vec3, World, WorldError};
 
 impl World {
@@ -12,6 +13,7 @@ impl World {
         let spec = spec.into();
         self.check().authority()?;
         self.check().actor_spec(&spec)?;
+        self.note(|| Input::Spawn(spec.clone()));
         Ok(self.act(|engine| engine.spawn(&spec)))
     }
 
@@ -23,6 +25,7 @@ impl World {
     pub fn despawn(&mut self, actor: ActorId) -> Result<(), WorldError> {
         self.check().authority()?;
         self.check().actor(actor)?;
+        self.note(|| Input::Despawn(actor));
         self.act(|engine| engine.despawn(actor));
         Ok(())
     }
@@ -60,6 +63,7 @@ impl World {
         let position = position.into();
         self.check().actor(actor)?;
         self.check().position(position)?;
+        self.note(|| Input::SetPosition(actor, position));
         let from = std::mem::replace(&mut self.store.actors[actor].position, position);
         self.store.grid.relocate(actor, from, position);
         Ok(())
@@ -79,6 +83,7 @@ impl World {
     /// If the actor has gone.
     pub fn set_team(&mut self, actor: ActorId, team: Team) -> Result<(), WorldError> {
         self.check().actor(actor)?;
+        self.note(|| Input::SetTeam(actor, team));
         self.act(|engine| engine.change_team(actor, team));
         Ok(())
     }
@@ -97,6 +102,7 @@ impl World {
     /// If the actor has gone.
     pub fn set_player(&mut self, actor: ActorId, player: bool) -> Result<(), WorldError> {
         self.check().actor(actor)?;
+        self.note(|| Input::SetPlayer(actor, player));
         self.store.actors[actor].player = player;
         self.store.actors.mark_changed(actor);
         Ok(())
@@ -122,6 +128,7 @@ impl World {
     fn change_tag(&mut self, on: ActorId, tag: TagId, adding: bool) -> Result<bool, WorldError> {
         self.check().actor(on)?;
         self.check().id(tag)?;
+        self.note(|| Input::ChangeTag(on, tag, adding));
         Ok(self.act(|engine| engine.change_own_tag(on, tag, adding)))
     }
 }

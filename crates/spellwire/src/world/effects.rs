@@ -1,6 +1,7 @@
 //! What the game does to actors: effects, modifiers, gameplay events and cues.
 
 use crate::engine::{Ending, Frame};
+use crate::record::Input;
 use crate::{
     ActorId, Applicable, AttributeId, Context, EffectHandle, EffectId, EffectSpec, EventKind,
     Operation, Refusal, TagId, World, WorldError,
@@ -47,6 +48,7 @@ impl World {
     fn apply_spec(&mut self, on: ActorId, spec: &EffectSpec) -> Result<Application, WorldError> {
         self.check().actor(on)?;
         self.check().effect_spec(spec)?;
+        self.note(|| Input::Apply(on, spec.clone()));
         let source = spec.source.or(spec.context.instigator).unwrap_or(on);
         Ok(
             self.act(|engine| match engine.make_from_spec(spec, source, on) {
@@ -68,6 +70,7 @@ impl World {
             .ok_or(WorldError::Malformed("an effect needs a source to be made"))?;
         self.check().source(source)?;
         self.check().effect_spec(&effect)?;
+        self.note(|| Input::Make(effect.clone()));
         let made = self.act(|engine| {
             engine
                 .make_from_spec(&effect, source, source)
@@ -85,6 +88,7 @@ impl World {
             .store
             .find_instance(instance)
             .ok_or(WorldError::NoSuchInstance(instance))?;
+        self.note(|| Input::Remove(instance));
         self.act(|engine| engine.remove_instance(place, Ending::Removed));
         Ok(())
     }
@@ -103,6 +107,7 @@ impl World {
     ) -> Result<usize, WorldError> {
         self.check().actor(on)?;
         self.check().id(effect)?;
+        self.note(|| Input::RemoveEffect(on, effect, stacks, from));
         Ok(self.act(|engine| engine.remove_effect(on, effect, stacks.unwrap_or(u32::MAX), from)))
     }
 
@@ -118,6 +123,7 @@ impl World {
     ) -> Result<usize, WorldError> {
         self.check().actor(on)?;
         self.check().id(tag)?;
+        self.note(|| Input::Dispel(on, tag, limit));
         Ok(self.act(|engine| engine.dispel(on, &[tag], limit.unwrap_or(u32::MAX), None)))
     }
 
@@ -153,6 +159,7 @@ impl World {
             .and(check.source(by))
             .and(check.stored(attribute))
             .and(check.finite("value", value))?;
+        self.note(|| Input::Modify(on, attribute, operation, value, by));
         let mut frame = Frame {
             source: by,
             context: Context::new().with_instigator(by),
@@ -179,6 +186,7 @@ impl World {
             .and(check.source(by))
             .and(check.id(event))
             .and(check.finite("value", value))?;
+        self.note(|| Input::Send(on, event, value, by));
         let mut frame = Frame {
             amount: value,
             context: Context::new().with_instigator(by),
@@ -205,6 +213,7 @@ impl World {
             .and(check.id(cue))
             .and(check.finite("value", value))
             .and(check.context(&context))?;
+        self.note(|| Input::Cue(on, cue, value, context.clone()));
         self.engine().raise(
             on,
             None,

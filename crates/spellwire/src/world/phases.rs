@@ -1,5 +1,6 @@
 //! The phases of a match, and the tasks that hold them.
 
+use crate::record::Input;
 use crate::{PhaseId, Task, TaskId, Time, World, WorldError, limits};
 
 impl World {
@@ -39,6 +40,7 @@ impl World {
         } else if text.len() > limits::TASK_TEXT {
             return Err(WorldError::Limit("the length of a task's text"));
         }
+        self.note(|| Input::AddTask(id, phase, text.to_owned(), timeout));
         let deadline = self.now()
             + timeout
                 .filter(|_| phase == self.phase())
@@ -63,12 +65,14 @@ impl World {
             .iter()
             .position(|task| task.id == id)
             .ok_or(WorldError::NoSuchTask(id))?;
+        self.note(|| Input::CompleteTask(id));
         self.store.phases.tasks.remove(at);
         Ok(())
     }
 
     /// Releases the current phase from its hold. It ends once its tasks are complete.
     pub fn advance_phase(&mut self) {
+        self.note(|| Input::AdvancePhase);
         self.store.phases.released = true;
     }
 
@@ -86,17 +90,20 @@ impl World {
                 "the match is aborted, and only a restart leaves Abort",
             ));
         }
+        self.note(|| Input::SetPhase(phase));
         self.enter(phase);
         Ok(())
     }
 
     /// Enters `Abort`, and drops every task.
     pub fn abort(&mut self) {
+        self.note(|| Input::Abort);
         self.enter(self.rules.abort_phase());
     }
 
     /// Enters the ruleset's `restart` phase, from any phase, dropping that one's tasks.
     pub fn restart(&mut self) {
+        self.note(|| Input::Restart);
         let (current, restart) = (self.phase(), self.rules.defs().phases.restart);
         self.store.phases.tasks.retain(|task| task.phase != current);
         self.enter(restart);

@@ -2,8 +2,10 @@
 
 mod actor;
 mod files;
+mod record;
 mod reload;
 mod round_trip;
+mod samples;
 mod skirmish;
 
 use spellwire::save::Misfit;

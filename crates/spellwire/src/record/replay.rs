@@ -1,0 +1,131 @@
+//! Playing a recording again.
+
+use std::fmt;
+use std::io::Read;
+
+use super::check::{Check, Checker};
+use super::entry::{Entry, Start};
+use super::frame::FrameReader;
+use super::tape::{Deck, Playback};
+use super::{Input, ReplayError, Tape};
+use crate::save::Save;
+use crate::{Event, Tick, World};
+
+/// A recording that is being played, one verified tick at a time. It holds one frame in memory.
+pub struct Replay<R> {
+    frames: FrameReader<R>,
+    world: World,
+    checker: Checker,
+    first_tick: Tick,
+    ticks: u64,
+    is_over: bool,
+}
+
+impl<R: Read> Replay<R> {
+    /// Reads the start of a recording: its rules, and the world as it began.
+    ///
+    /// # Errors
+    /// If it is no recording, or its start is damaged or cut short.
+    pub fn open(source: R) -> Result<Self, ReplayError> {
+        let mut frames = FrameReader::new(source)?;
+        let Ok((start, [])) = postcard::take_from_bytes::<Start>(&frames.read()?) else {
+            return Err(ReplayError::Damaged("its start is malformed"));
+        };
+        let rules = start.rules.compile().map_err(ReplayError::Rules)?;
+        let (mut world, _) = World::load(rules, &Save(start.world)).map_err(ReplayError::Start)?;
+        world.report(start.report);
+        if start.has_space {
+            Input::SetSpace.repeat(&mut world)?;
+        }
+        world.store.tape = Tape::new(Deck::Playing(Playback::default()));
+        Ok(Self {
+            frames,
+            first_tick: world.tick(),
+            world,
+            checker: Checker::default(),
+            ticks: 0,
+            is_over: false,
+        })
+    }
+
+    /// Plays one tick to its end, and verifies it. Gives false once there is none left, and
+    /// after an error.
+    ///
+    /// # Errors
+    /// If the tick differs from the recorded one, or the recording is damaged or cut short here.
+    pub fn step(&mut self) -> Result<bool, ReplayError> {
+        self.world.store.events.clear();
+        if self.is_over {
+            return Ok(false);
+        }
+        let played = self.play_tick();
+        self.is_over |= played.is_err();
+        played.map(|()| true)
+    }
+
+    fn play_tick(&mut self) -> Result<(), ReplayError> {
+        if self.playback(|it| it.is_exhausted()) {
+            let frame = self.frames.read()?;
+            self.playback(|it| it.start(frame));
+        }
+        loop {
+            match self.playback(Playback::next_entry)? {
+                Entry::Input(input) => input.repeat(&mut self.world)?,
+                Entry::Answer(_) => self.playback(|it| it.out_of_step = true),
+                Entry::Check(check) => return self.verify(&check, None),
+                Entry::End(check, state_hash) => {
+                    self.is_over = true;
+                    if !self.playback(|it| it.is_exhausted()) || !self.frames.is_exhausted()? {
+                        return Err(ReplayError::Damaged("something follows its end"));
+                    }
+                    return self.verify(&check, Some(state_hash));
+                }
+            }
+        }
+    }
+
+    fn verify(&mut self, recorded: &Check, state_hash: Option<u64>) -> Result<(), ReplayError> {
+        let (tick, played) = (self.world.tick(), self.checker.check(&self.world));
+        if played != *recorded
+            || self.playback(|it| it.out_of_step)
+            || state_hash.is_some_and(|hash| hash != self.world.state_hash())
+        {
+            let actor = played.first_difference(recorded);
+            return Err(ReplayError::Diverged { tick, actor });
+        }
+        self.ticks = tick.0 - self.first_tick.0 + 1;
+        Ok(())
+    }
+
+    fn playback<T>(&self, visit: impl FnOnce(&mut Playback) -> T) -> T {
+        match self.world.store.tape.deck().as_deref_mut() {
+            Some(Deck::Playing(playback)) => visit(playback),
+            _ => unreachable!("nothing takes the tape out of a replay's world"),
+        }
+    }
+}
+
+impl<R> Replay<R> {
+    /// The world, as the last [step](Replay::step) left it.
+    pub fn world(&self) -> &World {
+        &self.world
+    }
+
+    /// What happened in the last step.
+    pub fn events(&self) -> &[Event] {
+        &self.world.store.events
+    }
+
+    /// How many ticks have been verified, with those that were skipped as idle.
+    pub fn ticks(&self) -> u64 {
+        self.ticks
+    }
+}
+
+impl<R> fmt::Debug for Replay<R> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Replay")
+            .field("world", &self.world)
+            .finish_non_exhaustive()
+    }
+}
