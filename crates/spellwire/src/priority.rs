@@ -1,9 +1,13 @@
 //! Priority lists: how bots and simulated actors choose an ability.
 
+mod pause;
+
+pub use self::pause::{Pause, costs, follows_clock};
 use crate::formula::{Formula, truth};
 use crate::rules::TargetStep;
 use crate::{
-    AbilityId, Action, ActorId, Command, Query, Reading, Seed, Subjects, Target, View, World, query,
+    AbilityId, Action, ActorId, AttributeId, Command, Query, Reading, Seed, Subjects, Target, View,
+    World, query,
 };
 
 /// One entry of a `priority` list.
@@ -18,6 +22,11 @@ impl Priority {
     /// The ability that it uses.
     pub fn ability(&self) -> AbilityId {
         self.ability
+    }
+
+    /// The condition on which it is used.
+    pub fn when(&self) -> Option<&Query> {
+        self.when.as_ref()
     }
 }
 
@@ -61,57 +70,84 @@ impl<'a> Bot<'a> {
         actor: ActorId,
         enemies: impl Iterator<Item = ActorId> + Clone,
     ) -> Option<Command> {
-        let body = world.store.actors.get(actor)?;
-        if world
-            .running(actor)
-            .any(|ability| self.list.iter().any(|entry| entry.ability == ability))
-        {
+        if self.is_busy(world, actor) {
             return None;
         }
-        (0..).zip(self.list).find_map(|(place, entry): (u64, _)| {
-            let level = body.level_of(entry.ability)?;
-            if world.reader().ready_at(actor, entry.ability) > world.now() {
-                return None;
+        self.pick(view, world, actor, enemies).ok()
+    }
+
+    fn is_busy(&self, world: &World, actor: ActorId) -> bool {
+        world
+            .running(actor)
+            .any(|ability| self.list.iter().any(|entry| entry.ability == ability))
+    }
+
+    /// The first entry that can be used, or else the first attribute whose lack alone bars one.
+    fn pick(
+        &self,
+        view: &impl View,
+        world: &World,
+        actor: ActorId,
+        enemies: impl Iterator<Item = ActorId> + Clone,
+    ) -> Result<Command, Option<AttributeId>> {
+        let mut first_lack = None;
+        for (place, entry) in self.list.iter().enumerate() {
+            let Some(target) = self.wish(place, view, world, actor, enemies.clone()) else {
+                continue;
+            };
+            match world.reader().foresee(view, actor, entry.ability, &target) {
+                Ok(()) => return Ok(Command::new(entry.ability, Action::Activate(target))),
+                Err(lack) => first_lack = first_lack.or(lack),
             }
-            let seed = Seed(
-                self.seed.0 ^ world.tick().0.rotate_left(32) ^ u64::from(actor.index) << 8 ^ place,
-            );
-            let subjects = Subjects::of(actor)
-                .level(level)
-                .named(self.named)
-                .seed(seed);
-            let step = world.rules.plan().abilities[entry.ability.index()].first_target_step();
-            let try_on = |other: Option<ActorId>| {
-                let subjects = other.map_or(subjects, |other| subjects.target(other));
-                let target = match (step, other) {
-                    (Some(step), _) => aim(step, view, actor, other?, subjects)?,
-                    (None, other) => Target::actors(other),
-                };
-                let is_wanted = entry
-                    .when
-                    .as_ref()
-                    .is_none_or(|when| when.holds(view, subjects));
-                (is_wanted
-                    && world
-                        .reader()
-                        .can_activate(view, actor, entry.ability, &target))
-                .then_some(target)
+        }
+        Err(first_lack)
+    }
+
+    /// The target of an entry that is off cooldown, has one, and whose `when` holds.
+    fn wish(
+        &self,
+        place: usize,
+        view: &impl View,
+        world: &World,
+        actor: ActorId,
+        mut enemies: impl Iterator<Item = ActorId>,
+    ) -> Option<Target> {
+        let entry = &self.list[place];
+        let level = world.store.actors.get(actor)?.level_of(entry.ability)?;
+        if world.reader().ready_at(actor, entry.ability) > world.now() {
+            return None;
+        }
+        let seed = Seed(
+            self.seed.0
+                ^ world.tick().0.rotate_left(32)
+                ^ u64::from(actor.index) << 8
+                ^ place as u64,
+        );
+        let subjects = Subjects::of(actor)
+            .level(level)
+            .named(self.named)
+            .seed(seed);
+        let step = world.rules.plan().abilities[entry.ability.index()].first_target_step();
+        let aim_at = |other| {
+            let subjects = subjects.target(other);
+            let target = match step {
+                Some(step) => aim(step, view, actor, other, subjects)?,
+                None => Target::actor(other),
             };
-            let accepted = |&enemy: &ActorId| {
-                step.is_none_or(|step| {
-                    aim(step, view, actor, enemy, subjects.target(enemy)).is_some()
-                })
-            };
-            let other = if entry.on_self {
-                Some(actor)
-            } else {
-                enemies.clone().find(accepted)
-            };
-            Some(Command::new(
-                entry.ability,
-                Action::Activate(try_on(other)?),
-            ))
-        })
+            Some((target, subjects))
+        };
+        let aimed = if entry.on_self {
+            aim_at(actor)
+        } else {
+            enemies.find_map(aim_at)
+        };
+        let (target, subjects) =
+            aimed.or_else(|| step.is_none().then(|| (Target::none(), subjects)))?;
+        entry
+            .when
+            .as_ref()
+            .is_none_or(|when| when.holds(view, subjects))
+            .then_some(target)
     }
 }
 

@@ -39,7 +39,7 @@ impl AbilityDef {
     }
 
     /// Each condition of starting, with the truth that it must have.
-    pub(super) fn entry_conditions(&self) -> impl Iterator<Item = (&Formula, bool)> {
+    pub(crate) fn entry_conditions(&self) -> impl Iterator<Item = (&Formula, bool)> {
         self.activate_if
             .iter()
             .map(|it| (it, true))
@@ -88,13 +88,14 @@ impl Reader<'_> {
 
     /// Whether a request would be accepted, as far as can be told without running anything.
     /// Formulas read `view`, which on a client knows more of other actors than its world does.
-    pub fn can_activate(
+    /// A refusal names the attribute that the actor lacks, if nothing else is in the way.
+    pub fn foresee(
         self,
         view: &impl View,
         actor: ActorId,
         ability: AbilityId,
         target: &Target,
-    ) -> bool {
+    ) -> Result<(), Option<AttributeId>> {
         let (def, body) = (
             &self.rules.defs().abilities[ability.index()],
             &self.store.actors[actor],
@@ -104,7 +105,7 @@ impl Reader<'_> {
                 .standing_obstacle(actor, ability, body.player)
                 .is_some()
         {
-            return false;
+            return Err(None);
         }
         let subjects = Subjects::of(actor).level(body.level_of(ability).unwrap_or(1.0));
         let subjects = target
@@ -126,12 +127,16 @@ impl Reader<'_> {
                         .partial_cmp(&cost)
                         .is_none_or(|it| it.is_ge())
         };
-        def.cost
-            .iter()
-            .all(|(attribute, cost)| foretell(cost).is_none_or(|cost| can_pay(*attribute, cost)))
-            && def.entry_conditions().all(|(condition, wanted)| {
-                foretell(condition).is_none_or(|it| (it.is_finite() && truth(it)) == wanted)
-            })
+        let fails = |(condition, wanted)| {
+            foretell(condition).is_some_and(|it| (it.is_finite() && truth(it)) != wanted)
+        };
+        if def.entry_conditions().any(fails) {
+            return Err(None);
+        }
+        let lack = def.cost.iter().find(|(attribute, cost)| {
+            foretell(cost).is_some_and(|cost| !can_pay(*attribute, cost))
+        });
+        lack.map_or(Ok(()), |&(attribute, _)| Err(Some(attribute)))
     }
 
     fn cannot_foretell(self, expr: &Expr) -> bool {

@@ -192,7 +192,7 @@ impl World {
     pub fn can_activate(&self, actor: ActorId, ability: AbilityId, target: &Target) -> bool {
         self.contains(actor)
             && self.rules.contains(ability)
-            && self.reader().can_activate(self, actor, ability, target)
+            && self.reader().foresee(self, actor, ability, target).is_ok()
     }
 
     /// Why [`World::activate`] would not start an ability now, if it would not.

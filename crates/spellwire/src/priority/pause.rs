@@ -1,0 +1,91 @@
+//! Why a bot does nothing, and for how long: what lets the simulator pass over idle time.
+
+use super::{Bot, Priority};
+use crate::formula::{Expr, Formula};
+use crate::{AbilityId, ActorId, AttributeId, Command, Query, Reading, Rules, Tick, World};
+
+const NEVER: Tick = Tick(u64::MAX);
+
+/// A bot's decision to do nothing.
+#[derive(Clone, Copy, Debug)]
+pub struct Pause {
+    /// The first tick on which time alone may change its mind.
+    pub until: Tick,
+    /// The attribute whose lack is all that keeps it from acting.
+    pub lacks: Option<AttributeId>,
+}
+
+impl Bot<'_> {
+    /// As [`Bot::choose`], with the reason for doing nothing. Not a stable interface.
+    #[doc(hidden)]
+    pub fn decide(
+        &self,
+        world: &World,
+        actor: ActorId,
+        enemies: impl Iterator<Item = ActorId> + Clone,
+    ) -> Result<Command, Pause> {
+        if !world.contains(actor) || self.is_busy(world, actor) {
+            return Err(Pause {
+                until: NEVER,
+                lacks: None,
+            });
+        }
+        self.pick(world, world, actor, enemies).map_err(|lacks| {
+            let chances = self
+                .list
+                .iter()
+                .map(|entry| entry.next_chance(world, actor));
+            Pause {
+                until: chances.min().unwrap_or(NEVER),
+                lacks,
+            }
+        })
+    }
+}
+
+impl Priority {
+    fn next_chance(&self, world: &World, actor: ActorId) -> Tick {
+        match world.reader().ready_at(actor, self.ability) {
+            ready if ready > world.now() => world.rules.tick_rate().tick_at(ready),
+            _ if self.formulas(&world.rules).any(drifts) => world.tick().next(),
+            _ => NEVER,
+        }
+    }
+
+    /// Every formula that has a say in whether it is used.
+    fn formulas<'a>(&'a self, rules: &'a Rules) -> impl Iterator<Item = &'a Formula> {
+        let def = &rules.defs().abilities[self.ability.index()];
+        let step = rules.plan().abilities[self.ability.index()].first_target_step();
+        (self.when.iter().map(|when| &when.0))
+            .chain(
+                step.into_iter()
+                    .flat_map(|step| step.range.iter().chain(&step.filter)),
+            )
+            .chain(def.entry_conditions().map(|(condition, _)| condition))
+            .chain(def.cost.iter().map(|(_, cost)| cost))
+    }
+}
+
+/// Whether a formula's value can change while nothing happens in the world.
+fn drifts(formula: &Formula) -> bool {
+    formula.expr.any(&|expr| match *expr {
+        Expr::Read(_, reading) | Expr::ReadFrom { reading, .. } => {
+            matches!(reading, Reading::Remaining(_) | Reading::Cooldown(_))
+        }
+        Expr::Chance(_) | Expr::Random(_) | Expr::Call(..) => true,
+        _ => false,
+    })
+}
+
+/// Whether a query must be asked on every tick.
+pub fn follows_clock(query: &Query) -> bool {
+    drifts(&query.0)
+}
+
+/// The attributes that an ability is paid with.
+pub fn costs(rules: &Rules, ability: AbilityId) -> impl Iterator<Item = AttributeId> {
+    rules.defs().abilities[ability.index()]
+        .cost
+        .iter()
+        .map(|&(attribute, _)| attribute)
+}
