@@ -14,7 +14,14 @@
 //!
 //! [`Scenario`] gives more control: the game's own extensions, another tick rate or seed, a
 //! simulated network and a log.
+//!
+//! # Simulations
+//!
+//! A [`Simulation`] plays thousands of fights on the game's own rules, as `spellwire sim` does. Its
+//! figures are in the [`simulation`] module.
 
 mod scenario;
+pub mod simulation;
 
 pub use scenario::{Scenario, Verdict, assert_scenarios_pass, find_scenarios};
+pub use simulation::Simulation;

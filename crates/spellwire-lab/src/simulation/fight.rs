@@ -1,0 +1,256 @@
+//! One fight: who acts when, who is defeated, and when it ends.
+
+mod count;
+
+use rand_core::{Rng, SeedableRng};
+use rand_pcg::Pcg64Mcg;
+use spellwire::{
+    AbilityId, ActorId, Bot, EffectId, Event, Report, Seed, Subjects, Team, Tick, World,
+    WorldError, trial,
+};
+
+use super::FightResult;
+use super::fighter::Fighter;
+use super::lineup::Lineup;
+use super::replay::Chronicle;
+use super::tally::Tally;
+
+/// What holds the world that a fight is played on.
+pub(super) trait Host {
+    fn world(&mut self) -> &mut World;
+    fn events(&mut self) -> impl Iterator<Item = Event>;
+}
+
+pub(super) struct Fight<'a> {
+    pub lineup: &'a Lineup,
+    pub seed: Seed,
+    /// By seat.
+    pub ids: Vec<ActorId>,
+    /// By seat.
+    pub fighters: Vec<Fighter>,
+    pub tally: &'a mut Tally,
+    pub chronicle: Option<&'a mut Chronicle>,
+    /// The seats as they spawned, which is the order of their turns and of their ids' indices.
+    order: Vec<usize>,
+    /// The lasting effects that came or went since the world was last looked at.
+    stirred: Vec<(usize, EffectId)>,
+    /// What the actor whose turn it is has used in this tick.
+    used_now: Vec<AbilityId>,
+    next_sample: Tick,
+    is_decided: bool,
+    defeat_follows_clock: bool,
+}
+
+impl<'a> Fight<'a> {
+    /// Spawns the actors, and runs the phases as far as they go by themselves.
+    pub fn begin(
+        lineup: &'a Lineup,
+        seed: Seed,
+        tally: &'a mut Tally,
+        chronicle: Option<&'a mut Chronicle>,
+    ) -> Result<(Self, World), WorldError> {
+        let mut world = World::new(lineup.rules.clone(), seed);
+        world.report(if chronicle.is_some() {
+            Report::ALL
+        } else {
+            Report::NONE.modifiers()
+        });
+        let order = shuffled(lineup.actors().len(), seed);
+        let spawn = |&seat: &usize| Ok((seat, world.spawn(lineup.actors()[seat].spec.clone())?));
+        let mut spawned = order
+            .iter()
+            .map(spawn)
+            .collect::<Result<Vec<_>, WorldError>>()?;
+        spawned.sort_unstable();
+        let ids: Vec<_> = spawned.into_iter().map(|(_, id)| id).collect();
+        let fighter =
+            |enemies: &Vec<usize>| Fighter::facing(enemies.iter().map(|&seat| ids[seat]).collect());
+        let mut fight = Self {
+            fighters: lineup.enemies.iter().map(fighter).collect(),
+            stirred: Vec::new(),
+            used_now: Vec::new(),
+            next_sample: Tick(0),
+            is_decided: false,
+            defeat_follows_clock: trial::follows_clock(&lineup.script.defeated),
+            lineup,
+            seed,
+            ids,
+            tally,
+            chronicle,
+            order,
+        };
+        if let Some(chronicle) = &mut fight.chronicle {
+            chronicle.introduce(&world, &fight.ids);
+        }
+        world.finish_tick();
+        Ok((fight, world))
+    }
+
+    /// Plays a tick whose timers have fired. Gives the tick by which the actors must be asked
+    /// again even if the world stays quiet, or `None` once the fight is over and counted.
+    pub fn play_tick(&mut self, host: &mut impl Host) -> Result<Option<Tick>, WorldError> {
+        self.count(host.events());
+        self.judge(host)?;
+        let (tick, last) = (host.world().tick(), self.lineup.last_tick);
+        let mut wake = if tick < last {
+            self.take_turns(host)?
+        } else {
+            last
+        };
+        host.world().finish_tick();
+        if self.count(host.events()) {
+            self.judge(host)?;
+            wake = tick.next();
+        }
+        if self.is_decided || tick >= last {
+            self.end(host.world());
+            return Ok(None);
+        }
+        Ok(Some(if self.defeat_follows_clock {
+            tick.next()
+        } else {
+            wake.min(last)
+        }))
+    }
+
+    pub fn bot(&self, seat: usize) -> Bot<'_> {
+        Bot::new(&self.lineup.actors()[seat].priority)
+            .named(&self.ids)
+            .seed(self.seed)
+    }
+
+    fn take_turns(&mut self, host: &mut impl Host) -> Result<Tick, WorldError> {
+        let (mut wake, mut has_anyone_looked) = (self.lineup.last_tick, false);
+        for turn in 0..self.order.len() {
+            let seat = self.order[turn];
+            if self.lineup.actors()[seat].priority.is_empty() {
+                continue;
+            }
+            wake = wake.min(self.take_turn(seat, host)?);
+            // Those who went earlier have not seen what this one did.
+            if has_anyone_looked && !self.used_now.is_empty() {
+                wake = host.world().tick().next();
+            }
+            has_anyone_looked = true;
+        }
+        Ok(wake)
+    }
+
+    /// Lets an actor use abilities until it is busy or idle, each at most once in a tick.
+    fn take_turn(&mut self, seat: usize, host: &mut impl Host) -> Result<Tick, WorldError> {
+        self.used_now.clear();
+        while !self.is_decided && !self.fighters[seat].is_defeated {
+            let (world, id) = (host.world(), self.ids[seat]);
+            let decision =
+                self.bot(seat)
+                    .decide(world, id, self.fighters[seat].enemies.iter().copied());
+            self.count_lack(
+                seat,
+                decision.as_ref().err().and_then(|pause| pause.lacks),
+                world,
+            );
+            let command = match decision {
+                Ok(command) => command,
+                Err(pause) => return Ok(pause.until),
+            };
+            if self.fighters[seat].is_remote || self.used_now.contains(&command.ability) {
+                return Ok(world.tick().next());
+            }
+            if let Some(chronicle) = &mut self.chronicle {
+                let nearest = self.fighters[seat].enemies.first().copied();
+                chronicle.explain_choice(
+                    world,
+                    id,
+                    &self.lineup.actors()[seat].priority,
+                    command.ability,
+                    nearest,
+                )?;
+            }
+            self.used_now.push(command.ability);
+            world.command(id, command)?;
+            self.count(host.events());
+            self.judge(host)?;
+        }
+        Ok(self.lineup.last_tick)
+    }
+
+    /// Takes the defeated out of the world. All who are defeated at once fall together.
+    fn judge(&mut self, host: &mut impl Host) -> Result<(), WorldError> {
+        loop {
+            let world = host.world();
+            self.count_effects(world);
+            let is_falling = |&seat: &usize| {
+                let rolls = Seed(self.seed.0 ^ world.tick().0.rotate_left(32) ^ seat as u64);
+                let subjects = Subjects::of(self.ids[seat]).named(&self.ids).seed(rolls);
+                !self.fighters[seat].is_defeated
+                    && self.lineup.script.defeated.holds(world, subjects)
+            };
+            if !(0..self.ids.len()).any(|seat| is_falling(&seat)) {
+                return Ok(());
+            }
+            for seat in (0..self.ids.len()).filter(is_falling).collect::<Vec<_>>() {
+                self.defeat(seat, world)?;
+            }
+            self.count(host.events());
+        }
+    }
+
+    fn defeat(&mut self, seat: usize, world: &mut World) -> Result<(), WorldError> {
+        let (id, tally) = (self.ids[seat], &mut self.tally.actors[seat]);
+        self.fighters[seat].is_defeated = true;
+        self.fighters[seat].leave(world.now(), tally);
+        tally.defeats += 1;
+        for fighter in &mut self.fighters {
+            fighter.enemies.retain(|&enemy| enemy != id);
+        }
+        self.is_decided = self
+            .fighters
+            .iter()
+            .all(|it| it.is_defeated || it.enemies.is_empty());
+        if let Some(chronicle) = &mut self.chronicle {
+            chronicle.defeat(world.now(), id);
+        }
+        world.despawn(id)
+    }
+
+    fn winner(&self) -> Option<Team> {
+        let survivor = self.fighters.iter().position(|it| !it.is_defeated)?;
+        self.is_decided.then(|| self.lineup.actors()[survivor].team)
+    }
+
+    fn end(&mut self, world: &World) {
+        self.sample(world);
+        for (fighter, tally) in self.fighters.iter_mut().zip(&mut self.tally.actors) {
+            if !fighter.is_defeated {
+                fighter.leave(world.now(), tally);
+            }
+        }
+        // A fight that ends as it starts counts as one tick, so that it has a rate of damage.
+        let length = world
+            .now()
+            .max(self.lineup.rules.tick_rate().time_of(Tick(1)));
+        let result = FightResult {
+            seed: self.seed,
+            length,
+            winner: self.winner(),
+            timed_out: !self.is_decided,
+            dps: self
+                .fighters
+                .iter()
+                .map(|fighter| fighter.damage / length.seconds())
+                .collect(),
+        };
+        if let Some(chronicle) = &mut self.chronicle {
+            chronicle.end(world.now(), &result);
+        }
+        self.tally.results.push(result);
+    }
+}
+
+/// Whoever spawns first wins every tie, so each fight draws its own order.
+fn shuffled(count: usize, seed: Seed) -> Vec<usize> {
+    let mut rolls = Pcg64Mcg::seed_from_u64(!seed.0);
+    let mut seats: Vec<_> = (0..count).collect();
+    seats.sort_by_cached_key(|_| rolls.next_u64());
+    seats
+}

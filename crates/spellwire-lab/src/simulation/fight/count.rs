@@ -1,0 +1,144 @@
+//! Turning what happens in a fight into its tally.
+
+use spellwire::{ActorId, AttributeId, Context, Event, EventKind, Reading, View, World};
+
+use super::Fight;
+
+impl Fight<'_> {
+    /// Counts events, and says whether there were any.
+    pub fn count(&mut self, events: impl Iterator<Item = Event>) -> bool {
+        let mut any = false;
+        for event in events {
+            any = true;
+            self.count_event(&event);
+            if let Some(chronicle) = &mut self.chronicle {
+                chronicle.hear(event);
+            }
+        }
+        any
+    }
+
+    /// Counts an event of a player's client, if it takes a prediction back.
+    pub fn count_correction(&mut self, seat: usize, event: Event) {
+        if let EventKind::Corrected { .. } = event.kind {
+            self.tally.actors[seat].corrections += 1;
+            if let Some(chronicle) = &mut self.chronicle {
+                chronicle.hear(event);
+            }
+        }
+    }
+
+    /// Notes the actors' resources, which have been as they are since the last call.
+    #[inline]
+    pub fn sample(&mut self, world: &World) {
+        if world.tick() >= self.next_sample {
+            let values =
+                self.ids
+                    .iter()
+                    .zip(&self.lineup.resources)
+                    .flat_map(|(&id, resources)| {
+                        resources
+                            .iter()
+                            .map(move |&resource| world.read(id, Reading::Current(resource)))
+                    });
+            self.next_sample = self
+                .tally
+                .curves
+                .add(self.next_sample, world.tick(), values);
+        }
+    }
+
+    /// Brings the uptimes, and the log, up to the world's time.
+    pub(super) fn count_effects(&mut self, world: &World) {
+        while let Some((seat, effect)) = self.stirred.pop() {
+            let is_held = world.contains(self.ids[seat])
+                && world.read(self.ids[seat], Reading::Stacks(effect)) > 0.0;
+            self.fighters[seat].note_effect(
+                effect,
+                is_held,
+                world.now(),
+                &mut self.tally.actors[seat],
+            );
+        }
+        if let Some(chronicle) = &mut self.chronicle {
+            chronicle.write_events(world);
+        }
+    }
+
+    pub(super) fn count_lack(&mut self, seat: usize, lack: Option<AttributeId>, world: &World) {
+        if self.fighters[seat].note_lack(lack, world.now(), &mut self.tally.actors[seat])
+            && let Some(chronicle) = &mut self.chronicle
+        {
+            chronicle.lack(world, self.ids[seat], lack);
+        }
+    }
+
+    #[inline]
+    fn count_event(&mut self, event: &Event) {
+        match (&event.kind, event.actor) {
+            (&EventKind::Activated { ability }, Some(actor)) => {
+                let seat = self.seat(actor);
+                self.fighters[seat].note_use(ability);
+                self.tally.actors[seat]
+                    .abilities
+                    .entry(Some(ability))
+                    .or_default()
+                    .uses += 1;
+            }
+            (
+                EventKind::Modified {
+                    attribute,
+                    change,
+                    context,
+                },
+                Some(actor),
+            ) if *attribute == self.lineup.script.damage && *change < 0.0 => {
+                self.count_damage(actor, -change, context);
+            }
+            (
+                &(EventKind::Applied { effect, .. }
+                | EventKind::Expired { effect }
+                | EventKind::Removed { effect }),
+                Some(actor),
+            ) if self.lineup.rules.is_lasting(effect) => {
+                self.stirred.push((self.seat(actor), effect));
+            }
+            (EventKind::Error(fault), _) => {
+                self.tally.errors += 1;
+                self.tally
+                    .first_error
+                    .get_or_insert_with(|| fault.to_string());
+            }
+            _ => {}
+        }
+    }
+
+    fn count_damage(&mut self, victim: ActorId, amount: f64, context: &Context) {
+        let victim_seat = self.seat(victim);
+        self.tally.actors[victim_seat].damage_taken += amount;
+        // Paying with one's own life is not dealing damage.
+        let Some(source) = context.instigator().filter(|&source| source != victim) else {
+            return;
+        };
+        let (seat, lineup) = (self.seat(source), self.lineup);
+        self.fighters[seat].damage += amount;
+        // A reaction, such as thorns, may carry the ability of whoever provoked it.
+        let ability = context
+            .ability()
+            .filter(|&ability| self.fighters[seat].has_used(ability));
+        let tally = self.tally.actors[seat]
+            .abilities
+            .entry(ability)
+            .or_default();
+        tally.hits += 1;
+        tally.damage += amount;
+        tally.flagged.resize(lineup.flags.len(), 0);
+        for (count, &flag) in tally.flagged.iter_mut().zip(&lineup.flags) {
+            *count += u64::from(context.flag(&lineup.rules, flag));
+        }
+    }
+
+    pub fn seat(&self, actor: ActorId) -> usize {
+        self.order[actor.index()]
+    }
+}

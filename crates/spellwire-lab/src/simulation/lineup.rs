@@ -1,0 +1,71 @@
+//! What is the same in every fight, worked out once.
+
+use std::collections::BTreeSet;
+
+use spellwire::{AttributeId, FieldId, FieldKind, Rules, Tick, trial};
+
+use super::{Simulation, SimulationError};
+
+/// Actors are known by their *seat*: their position in the file.
+#[derive(Clone)]
+pub(super) struct Lineup {
+    pub rules: Rules,
+    pub script: trial::Simulation,
+    /// For each seat, the seats of the other teams, nearest first.
+    pub enemies: Vec<Vec<usize>>,
+    /// For each seat, the damage attribute and then those that its listed abilities cost.
+    pub resources: Vec<Vec<AttributeId>>,
+    pub flags: Vec<FieldId>,
+    /// Its timers fire, but nobody acts on it.
+    pub last_tick: Tick,
+}
+
+impl Lineup {
+    pub fn new(rules: Rules, script: trial::Simulation) -> Result<Self, SimulationError> {
+        let actors = &script.actors;
+        if actors.len() > Simulation::MAX_ACTORS {
+            return Err(SimulationError::TooManyActors(actors.len()));
+        }
+        if actors.iter().all(|actor| actor.team == actors[0].team) {
+            return Err(SimulationError::OneTeam);
+        }
+        let is_flag = |&field: &FieldId| rules.field_kind(field) == Some(FieldKind::Flag);
+        Ok(Self {
+            enemies: actors.iter().map(|actor| enemies(actor, actors)).collect(),
+            resources: actors
+                .iter()
+                .map(|actor| resources(actor, &rules, script.damage))
+                .collect(),
+            flags: rules.all().filter(is_flag).collect(),
+            last_tick: rules.tick_rate().tick_at(script.duration),
+            rules,
+            script,
+        })
+    }
+
+    pub fn actors(&self) -> &[trial::Actor] {
+        &self.script.actors
+    }
+
+    pub fn name(&self, seat: usize) -> &str {
+        &self.actors()[seat].name
+    }
+}
+
+fn enemies(actor: &trial::Actor, all: &[trial::Actor]) -> Vec<usize> {
+    let distance = |seat: usize| actor.position.distance(all[seat].position);
+    let mut seats: Vec<_> = (0..all.len())
+        .filter(|&seat| all[seat].team != actor.team)
+        .collect();
+    seats.sort_by(|&a, &b| distance(a).total_cmp(&distance(b)));
+    seats
+}
+
+fn resources(actor: &trial::Actor, rules: &Rules, damage: AttributeId) -> Vec<AttributeId> {
+    let costs = actor
+        .priority
+        .iter()
+        .flat_map(|entry| trial::costs(rules, entry.ability()));
+    let others: BTreeSet<_> = costs.filter(|&cost| cost != damage).collect();
+    [damage].into_iter().chain(others).collect()
+}

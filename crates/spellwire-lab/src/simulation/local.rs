@@ -1,0 +1,25 @@
+//! A fight on one world, which passes over the ticks in which nothing can happen.
+
+use spellwire::{Event, World};
+
+use super::SimulationError;
+use super::fight::{Fight, Host};
+
+pub(super) fn play(mut fight: Fight<'_>, mut world: World) -> Result<(), SimulationError> {
+    while let Some(wake) = fight.play_tick(&mut world)? {
+        world.skip_idle(wake);
+        fight.sample(&world);
+        fight.count(world.step());
+    }
+    Ok(())
+}
+
+impl Host for World {
+    fn world(&mut self) -> &mut World {
+        self
+    }
+
+    fn events(&mut self) -> impl Iterator<Item = Event> {
+        self.drain_events()
+    }
+}
