@@ -9,6 +9,7 @@ mod import;
 mod init;
 mod schema;
 mod serve;
+mod sim;
 mod test;
 mod token;
 mod wire;
@@ -27,6 +28,8 @@ pub enum Command {
     Check(check::Args),
     /// Run scenario files, or folders of them
     Test(test::Args),
+    /// Play thousands of fights, and report damage, win rates and what each ability did
+    Sim(Box<sim::Args>),
     /// Print a formula's value for a freshly spawned actor
     Eval(eval::Args),
     /// Run a dedicated server
@@ -58,6 +61,7 @@ impl Command {
             Self::Schema(args) => schema::run(args),
             Self::Completions(args) => completions::run(args),
             Self::Test(args) => test::run(args),
+            Self::Sim(args) => sim::run(&args),
             Self::Eval(args) => eval::run(args),
             Self::Init(args) => init::run(args),
             Self::Import(args) => import::run(args),
