@@ -5,6 +5,7 @@ mod frame;
 mod import;
 mod play;
 mod rpg;
+mod sim;
 mod wire;
 
 use std::process::Command;

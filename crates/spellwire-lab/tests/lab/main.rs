@@ -2,3 +2,4 @@
 
 mod cookbook;
 mod scenarios;
+mod simulation;

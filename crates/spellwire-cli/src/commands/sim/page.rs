@@ -82,8 +82,9 @@ fn actor(build: &Build, seat: usize, actor: &ActorSummary) -> anyhow::Result<Mar
             @for curve in &actor.resources {
                 (figure(&format!("{}: mean of the fights still running", curve.attribute), charts::resource(curve)?))
             }
+            (table(&tables::abilities(actor)))
+            (table(&tables::states(actor)))
         }
-        .cards { (table(&tables::abilities(actor))) (table(&tables::states(actor))) }
     })
 }
 
@@ -104,6 +105,11 @@ fn figure(caption: &str, chart: Markup) -> Markup {
     html! { figure { figcaption { (Plain(caption)) } (chart) } }
 }
 
+/// On a narrow screen a cell may wrap, but not within its interval.
+fn unbroken(cell: &str) -> String {
+    Plain(cell).to_string().replace("± ", "±\u{a0}")
+}
+
 fn table(table: &Table) -> Markup {
     html! {
         @if !table.rows.is_empty() {
@@ -112,7 +118,7 @@ fn table(table: &Table) -> Markup {
                 .scrolls tabindex="0" {
                     table {
                         thead { tr { @for name in &table.header { th scope="col" { (Plain(name)) } } } }
-                        tbody { @for row in &table.rows { tr { @for cell in row { td { (Plain(cell)) } } } } }
+                        tbody { @for row in &table.rows { tr { @for cell in row { td { (unbroken(cell)) } } } } }
                     }
                 }
             }

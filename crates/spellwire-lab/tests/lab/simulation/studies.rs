@@ -1,6 +1,6 @@
 //! Comparisons and sweeps.
 
-use crate::{assert_near, load, rogue, run, using};
+use super::{assert_near, load, rogue, run, using};
 
 #[test]
 fn shared_seeds_show_a_difference_that_either_runs_noise_would_hide() {

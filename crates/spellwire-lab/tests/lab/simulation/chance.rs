@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicU32, Ordering};
 
 use spellwire::Seed;
 
-use crate::{assert_near, load, rogue, run};
+use super::{assert_near, load, rogue, run};
 
 /// Twenty hits of 10, each doubled with a chance of a quarter, over 20 s.
 #[test]

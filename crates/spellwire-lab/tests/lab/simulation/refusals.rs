@@ -5,7 +5,7 @@ use std::fmt::Debug;
 use spellwire_lab::Simulation;
 use spellwire_lab::simulation::SimulationError;
 
-use crate::{load, rogue, run, try_load};
+use super::{load, rogue, run, try_load};
 
 #[track_caller]
 fn assert_refused(result: Result<impl Debug, SimulationError>, words: &str) {

@@ -3,7 +3,7 @@
 use spellwire_lab::Simulation;
 use spellwire_lab::simulation::Summary;
 
-use crate::{assert_near, load, rogue, run, using};
+use super::{assert_near, load, rogue, run, using};
 
 fn over(link: &str, simulation: Simulation, fights: u32) -> Summary {
     run(simulation.with_net(link.parse().unwrap()), fights)

@@ -2,7 +2,7 @@
 
 use spellwire_lab::simulation::SpanKind;
 
-use crate::{against_dummy, assert_near, load, rogue, run, using};
+use super::{against_dummy, assert_near, load, rogue, run, using};
 
 #[test]
 fn a_steady_attack_has_its_exact_dps_and_no_interval() {
