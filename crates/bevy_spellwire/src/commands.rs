@@ -1,0 +1,222 @@
+//! Using abilities, and acting on actors, through Bevy's `Commands`.
+
+use std::borrow::Cow;
+
+use bevy_ecs::prelude::*;
+use bevy_math::Vec3;
+use spellwire::{Action, ActorId, Command, EffectSpec, Hit, Operation, Target};
+
+use crate::{Error, Spellwire, actor};
+
+/// What is under the cursor. An `Entity`, a `Vec3` and `()` convert to it.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub enum Aim {
+    /// Nothing, or nothing yet.
+    #[default]
+    None,
+    /// An actor.
+    Entity(Entity),
+    /// Several actors.
+    Entities(Vec<Entity>),
+    /// A point.
+    Point(Vec3),
+    /// Where a ray struck.
+    Hit {
+        /// The actor struck, unless it was the scenery.
+        entity: Option<Entity>,
+        /// The point of impact.
+        point: Vec3,
+        /// The surface's normal there.
+        normal: Vec3,
+    },
+}
+
+impl From<()> for Aim {
+    fn from((): ()) -> Self {
+        Self::None
+    }
+}
+
+impl From<Entity> for Aim {
+    fn from(entity: Entity) -> Self {
+        Self::Entity(entity)
+    }
+}
+
+impl From<Vec3> for Aim {
+    fn from(point: Vec3) -> Self {
+        Self::Point(point)
+    }
+}
+
+impl Aim {
+    fn resolve(self, world: &mut World) -> Result<Target, Error> {
+        let precise = |vector: Vec3| vector.as_dvec3().to_array();
+        let mut find = |entity| actor_of(world, entity);
+        Ok(match self {
+            Self::None => Target::none(),
+            Self::Entity(entity) => Target::actor(find(entity)?),
+            Self::Entities(all) => {
+                Target::actors(all.into_iter().map(find).collect::<Result<Vec<_>, _>>()?)
+            }
+            Self::Point(point) => Target::point(precise(point)),
+            Self::Hit {
+                entity,
+                point,
+                normal,
+            } => {
+                let actor = entity.map(find).transpose()?;
+                Target::hit(Hit::new(actor, precise(point), precise(normal)))
+            }
+        })
+    }
+}
+
+/// The commands of an actor's entity.
+///
+/// A client may use the abilities of its [`LocalActor`](crate::LocalActor), and predicts them. The
+/// rest needs [authority](crate::has_authority). What the rules refuse comes as a
+/// [`Rejected`](crate::Rejected) event, and a mistake, such as a wrong name, as a
+/// [`Failed`](crate::Failed) one.
+pub trait ActorCommands: sealed::Sealed {
+    /// Starts an ability.
+    fn activate(
+        &mut self,
+        ability: impl Into<Cow<'static, str>>,
+        aim: impl Into<Aim>,
+    ) -> &mut Self {
+        order(self, ability.into(), aim.into(), Action::Activate)
+    }
+
+    /// Sends target data to an ability that waits for some.
+    fn aim(&mut self, ability: impl Into<Cow<'static, str>>, aim: impl Into<Aim>) -> &mut Self {
+        order(self, ability.into(), aim.into(), |it| Action::Aim(it, None))
+    }
+
+    /// Tells a running ability that its key went down again.
+    fn press(&mut self, ability: impl Into<Cow<'static, str>>) -> &mut Self {
+        order(self, ability.into(), Aim::None, |_| Action::Press)
+    }
+
+    /// Tells a running ability that its key came up.
+    fn release(&mut self, ability: impl Into<Cow<'static, str>>) -> &mut Self {
+        order(self, ability.into(), Aim::None, |_| Action::Release)
+    }
+
+    /// Cancels an ability.
+    fn cancel(&mut self, ability: impl Into<Cow<'static, str>>) -> &mut Self {
+        order(self, ability.into(), Aim::None, |_| Action::Cancel)
+    }
+
+    /// Applies an effect by name, at level 1, with the actor as its own source.
+    fn apply_effect(&mut self, effect: impl Into<Cow<'static, str>>) -> &mut Self {
+        let effect = effect.into();
+        decree(self, move |game, on| {
+            Ok(game.apply(on, game.rules().effect(&effect)?)?)
+        })
+    }
+
+    /// Applies an effect that has a source or parameters, such as an [`Emitted`](crate::Emitted) one.
+    fn apply_spec(&mut self, spec: EffectSpec) -> &mut Self {
+        decree(self, |game, on| Ok(game.apply(on, spec)?))
+    }
+
+    /// Changes an attribute's base.
+    fn modify(
+        &mut self,
+        attribute: impl Into<Cow<'static, str>>,
+        operation: Operation,
+        value: f64,
+    ) -> &mut Self {
+        let name = attribute.into();
+        decree(self, move |game, on| {
+            Ok(game.modify(on, game.rules().attribute(&name)?, operation, value)?)
+        })
+    }
+
+    /// Gives the actor an ability at a level.
+    fn grant(&mut self, ability: impl Into<Cow<'static, str>>, level: f64) -> &mut Self {
+        let name = ability.into();
+        decree(self, move |game, on| {
+            Ok(game.grant(on, game.rules().ability(&name)?, level)?)
+        })
+    }
+
+    /// Takes an ability away.
+    fn revoke(&mut self, ability: impl Into<Cow<'static, str>>) -> &mut Self {
+        let name = ability.into();
+        decree(self, move |game, on| {
+            Ok(game.revoke(on, game.rules().ability(&name)?)?)
+        })
+    }
+}
+
+impl ActorCommands for EntityCommands<'_> {}
+
+mod sealed {
+    pub trait Sealed {
+        fn parts(&mut self) -> (super::Entity, super::Commands<'_, '_>);
+    }
+
+    impl Sealed for super::EntityCommands<'_> {
+        fn parts(&mut self) -> (super::Entity, super::Commands<'_, '_>) {
+            (self.id(), self.commands())
+        }
+    }
+}
+
+/// An entity that was spawned a moment ago becomes an actor here, so that no command is lost.
+fn actor_of(world: &mut World, entity: Entity) -> Result<ActorId, Error> {
+    actor::admit(world, entity);
+    world.resource::<Spellwire>().require_actor(entity)
+}
+
+fn queue<C: ActorCommands + ?Sized>(
+    commands: &mut C,
+    run: impl FnOnce(&mut World, ActorId) -> Result<(), Error> + Send + 'static,
+) -> &mut C {
+    let (entity, mut queue) = commands.parts();
+    queue.queue(move |world: &mut World| {
+        if let Err(error) = actor_of(world, entity).and_then(|actor| run(world, actor)) {
+            error.report(entity, world);
+        }
+    });
+    commands
+}
+
+/// An actor's own request, which its client may make too.
+fn order<'a, C: ActorCommands + ?Sized>(
+    commands: &'a mut C,
+    ability: Cow<'static, str>,
+    aim: Aim,
+    action: fn(Target) -> Action,
+) -> &'a mut C {
+    queue(commands, move |world, actor| {
+        let action = action(aim.resolve(world)?);
+        let mut spellwire = world.resource_mut::<Spellwire>();
+        let rules = spellwire.rules().ok_or(Error::NoMatch)?;
+        let command = Command::new(rules.ability(&ability)?, action);
+        match spellwire.client_mut() {
+            Some(client) if client.actor() == Some(actor) => _ = client.command(command)?,
+            _ => {
+                _ = spellwire
+                    .require_server()?
+                    .world_mut()
+                    .command(actor, command)?
+            }
+        }
+        Ok(())
+    })
+}
+
+/// What only the server may do.
+fn decree<C: ActorCommands + ?Sized, T>(
+    commands: &mut C,
+    run: impl FnOnce(&mut spellwire::World, ActorId) -> Result<T, Error> + Send + 'static,
+) -> &mut C {
+    queue(commands, |world, actor| {
+        let mut spellwire = world.resource_mut::<Spellwire>();
+        run(spellwire.require_server()?.world_mut(), actor).map(drop)
+    })
+}

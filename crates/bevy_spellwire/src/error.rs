@@ -1,0 +1,45 @@
+//! Why something that the game asked for was not done.
+
+use bevy_ecs::prelude::*;
+use spellwire::{UnknownName, WorldError};
+use spellwire_net::{CommandError, ServerError};
+
+use crate::Failed;
+
+/// What a [`Failed`] event reports.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The rules are not loaded yet, or there is no [`Role`](crate::Role).
+    #[error("no match is running")]
+    NoMatch,
+    /// The entity has no [`Actor`](crate::Actor), or is gone.
+    #[error("the entity {0} is not an actor")]
+    NotAnActor(Entity),
+    /// A client tried what only a server may do.
+    #[error("a client can only use the abilities of its own actor")]
+    NoAuthority,
+    /// The rules have nothing of that name.
+    #[error(transparent)]
+    Name(#[from] UnknownName),
+    /// The world refused.
+    #[error(transparent)]
+    World(#[from] WorldError),
+    /// The server refused.
+    #[error(transparent)]
+    Server(#[from] ServerError),
+    /// The client could not send a command or an input.
+    #[error(transparent)]
+    Command(#[from] CommandError),
+}
+
+impl Error {
+    /// Logs it, and tells the entity's observers.
+    pub(crate) fn report(self, entity: Entity, world: &mut World) {
+        tracing::warn!("{entity}: {self}");
+        world.trigger(Failed {
+            entity,
+            error: self,
+        });
+    }
+}

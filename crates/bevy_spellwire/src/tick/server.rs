@@ -1,0 +1,237 @@
+//! A server's tick: entities go into the world, and its events come out.
+
+use std::collections::BTreeMap;
+
+use bevy_ecs::prelude::*;
+use bevy_transform::prelude::*;
+use spellwire::EventKind;
+use spellwire_net::{ClientId, DisconnectReason, PlayerId, ServerEvent};
+
+use super::announce::announce;
+use super::run;
+use crate::actor::{self, Admitted};
+use crate::transport::Arrival;
+use crate::{
+    Error, GameInput, GameState, Owner, Peer, PlayerJoined, PlayerLeft, Role, Spellwire, Team,
+    Transport, phase, rules,
+};
+
+/// The server's connection for each peer, and back.
+#[derive(Resource, Default)]
+pub(crate) struct Connections {
+    clients: BTreeMap<Peer, ClientId>,
+    peers: BTreeMap<ClientId, Peer>,
+}
+
+impl Connections {
+    pub fn into_peers(self) -> impl Iterator<Item = Peer> {
+        self.clients.into_keys()
+    }
+
+    fn remove(&mut self, peer: Peer) -> Option<ClientId> {
+        let client = self.clients.remove(&peer)?;
+        self.peers.remove(&client);
+        Some(client)
+    }
+}
+
+pub(super) fn begin(world: &mut World, arrivals: Vec<(Peer, Arrival)>) {
+    world.resource_scope(|world, mut connections: Mut<Connections>| {
+        for (peer, arrival) in arrivals {
+            deliver(world, &mut connections, peer, arrival);
+        }
+    });
+    greet_players(world);
+    // Events name ids, so those of the old rules must be out before a reload.
+    publish(world);
+    rules::reload(world);
+    tell_world(world);
+    let mut spellwire = world.resource_mut::<Spellwire>();
+    let events = spellwire.server_mut().map(|it| it.start_tick().collect());
+    run(world, read_inputs);
+    publish_events(world, events.unwrap_or_default());
+}
+
+pub(super) fn finish(world: &mut World) {
+    tell_world(world);
+    run(world, write_game_states);
+    run(world, finish_tick);
+    greet_players(world);
+    publish(world);
+}
+
+fn deliver(world: &mut World, connections: &mut Connections, peer: Peer, arrival: Arrival) {
+    let mut spellwire = world.resource_mut::<Spellwire>();
+    let (now, is_online) = (spellwire.now(), spellwire.role() != Some(Role::Offline));
+    let Some(server) = spellwire.server_mut() else {
+        return;
+    };
+    if !matches!(arrival, Arrival::Packet(_))
+        && let Some(client) = connections.remove(peer)
+    {
+        server.disconnect(client, DisconnectReason::Left);
+    }
+    match arrival {
+        Arrival::Connected(player) if is_online && player != Role::HOST => {
+            let client = server.connect(now, player);
+            connections.clients.insert(peer, client);
+            connections.peers.insert(client, peer);
+        }
+        Arrival::Connected(_) => world.resource_mut::<Transport>().close(peer),
+        Arrival::Packet(packet) => {
+            if let Some(&client) = connections.clients.get(&peer) {
+                server.handle_packet(now, client, &packet);
+            }
+        }
+        Arrival::Disconnected => {}
+    }
+}
+
+fn greet_players(world: &mut World) {
+    let poll = |world: &mut World| world.resource_mut::<Spellwire>().server_mut()?.poll_event();
+    while let Some(event) = poll(world) {
+        let spellwire = world.resource::<Spellwire>();
+        let actor_of = |player: PlayerId| spellwire.entity(spellwire.server()?.actor_of(player)?);
+        match event {
+            ServerEvent::Joined { player, .. } => {
+                let actor = actor_of(player);
+                world.trigger(PlayerJoined { player, actor });
+            }
+            ServerEvent::Left { player, reason, .. } => {
+                let actor = actor_of(player);
+                world.trigger(PlayerLeft {
+                    player,
+                    actor,
+                    reason,
+                });
+            }
+            ServerEvent::Closed { client } => {
+                let mut connections = world.resource_mut::<Connections>();
+                if let Some(&peer) = connections.peers.get(&client) {
+                    connections.remove(peer);
+                    world.resource_mut::<Transport>().close(peer);
+                }
+            }
+            _ => {}
+        }
+        world.flush();
+    }
+}
+
+fn tell_world(world: &mut World) {
+    run(world, move_actors);
+    run(world, change_sides);
+    run(world, phase::register_tasks);
+}
+
+/// A child moves with its parent, with no change to its own transform.
+type Moved = (With<Admitted>, Or<(Changed<Transform>, With<ChildOf>)>);
+
+fn move_actors(world: &mut World, moved: &mut QueryState<Entity, Moved>) {
+    for entity in Vec::from_iter(moved.iter(world)) {
+        let position = actor::locate(world, entity);
+        change(world, entity, |server, actor| {
+            Ok(server.world_mut().set_position(actor, position)?)
+        });
+    }
+}
+
+type Swayed = (With<Admitted>, Or<(Changed<Team>, Changed<Owner>)>);
+
+fn change_sides(actors: Query<(Entity, &Team, Option<&Owner>), Swayed>, mut commands: Commands) {
+    for (entity, &Team(team), owner) in &actors {
+        let owner = owner.copied();
+        commands.queue(move |world: &mut World| {
+            change(world, entity, |server, actor| {
+                Ok(server.world_mut().set_team(actor, spellwire::Team(team))?)
+            });
+            if let Some(owner) = owner.filter(|it| world.get(entity) == Some(it))
+                && let Err(error) = actor::assign(world, entity, owner)
+            {
+                error.report(entity, world);
+            }
+        });
+    }
+}
+
+type Restated = (With<Admitted>, Or<(Changed<GameState>, Added<Admitted>)>);
+
+fn write_game_states(world: &mut World, states: &mut QueryState<(Entity, &GameState), Restated>) {
+    let states = states
+        .iter(world)
+        .map(|(it, state)| (it, state.bytes.clone()));
+    for (entity, bytes) in Vec::from_iter(states) {
+        change(world, entity, |server, actor| {
+            Ok(server.set_game_state(actor, &bytes)?)
+        });
+    }
+}
+
+fn change(
+    world: &mut World,
+    entity: Entity,
+    change: impl FnOnce(&mut spellwire_net::Server, spellwire::ActorId) -> Result<(), Error>,
+) {
+    let mut spellwire = world.resource_mut::<Spellwire>();
+    if let Some((actor, server)) = spellwire.actor(entity).zip(spellwire.server_mut())
+        && let Err(error) = change(server, actor)
+    {
+        error.report(entity, world);
+    }
+}
+
+fn read_inputs(spellwire: Res<Spellwire>, mut actors: Query<(Entity, &Owner, &mut GameInput)>) {
+    for (entity, &Owner(player), mut input) in &mut actors {
+        if let Some((server, actor)) = spellwire.server().zip(spellwire.actor(entity))
+            && player != Role::HOST
+            && input.0 != server.input(actor)
+        {
+            server.input(actor).clone_into(&mut input.0);
+        }
+    }
+}
+
+fn finish_tick(
+    mut spellwire: ResMut<Spellwire>,
+    connections: Res<Connections>,
+    mut transport: ResMut<Transport>,
+) {
+    let now = spellwire.now();
+    let Some(server) = spellwire.server_mut() else {
+        return;
+    };
+    server.finish_tick(now, |client, packet| {
+        if let Some(&peer) = connections.peers.get(&client) {
+            transport.send(now, peer, packet);
+        }
+    });
+}
+
+fn publish(world: &mut World) {
+    let mut spellwire = world.resource_mut::<Spellwire>();
+    let events = spellwire.server_mut().map(|it| it.drain_events().collect());
+    publish_events(world, events.unwrap_or_default());
+}
+
+/// Only the actors that changed are looked at, so idle ones cost nothing.
+fn publish_events(world: &mut World, events: Vec<spellwire::Event>) {
+    let spellwire = world.resource::<Spellwire>();
+    let Some(rules) = spellwire.rules().cloned() else {
+        return;
+    };
+    let changes = events.iter().filter(|event| {
+        matches!(
+            event.kind,
+            EventKind::AttributeChanged { .. } | EventKind::TagChanged { .. }
+        )
+    });
+    let mut changed = Vec::from_iter(changes.filter_map(|event| spellwire.entity(event.actor?)));
+    changed.sort_unstable();
+    changed.dedup();
+    for entity in changed {
+        actor::refresh(world, entity);
+    }
+    for event in events {
+        announce(world, &rules, event);
+    }
+}

@@ -1,0 +1,148 @@
+//! The seam between Spellwire's packets and whatever carries them.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::time::Duration;
+
+use bevy_ecs::prelude::*;
+use spellwire_net::limits::MAX_PACKET_BYTES;
+use spellwire_net::{Conditions, Link, PlayerId};
+
+/// The other end of a connection, numbered as the game's networking likes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Peer(pub u64);
+
+impl Peer {
+    /// A client's only peer.
+    pub const SERVER: Self = Self(0);
+}
+
+/// The packets on their way into and out of this app.
+///
+/// Carry them on any unreliable channel: they may be lost, repeated or reordered, and have at most
+/// [`MAX_PACKET_BYTES`]. The networking must authenticate its peers.
+#[derive(Resource, Debug, Default)]
+pub struct Transport {
+    incoming: VecDeque<(Peer, Arrival)>,
+    outgoing: VecDeque<(Peer, Vec<u8>)>,
+    closed: Vec<Peer>,
+    conditions: Conditions,
+    detours: BTreeMap<Peer, Detour>,
+}
+
+#[derive(Debug)]
+pub(crate) enum Arrival {
+    Connected(PlayerId),
+    Packet(Vec<u8>),
+    Disconnected,
+}
+
+/// The simulated link of one peer.
+#[derive(Debug)]
+struct Detour {
+    inward: Link,
+    outward: Link,
+}
+
+impl Transport {
+    /// The most packets that wait in each direction. Later ones are lost.
+    pub const CAPACITY: usize = 65_536;
+
+    /// On a server, says that a peer has connected, and which player it is.
+    pub fn connect(&mut self, peer: Peer, player: PlayerId) {
+        self.incoming.push_back((peer, Arrival::Connected(player)));
+    }
+
+    /// Says that the connection to a peer is over.
+    pub fn disconnect(&mut self, peer: Peer) {
+        self.incoming.push_back((peer, Arrival::Disconnected));
+    }
+
+    /// Hands over a packet that has arrived.
+    pub fn receive(&mut self, peer: Peer, packet: &[u8]) {
+        if self.incoming.len() < Self::CAPACITY {
+            // One byte too many is enough to have it refused.
+            let packet = packet[..packet.len().min(MAX_PACKET_BYTES + 1)].to_vec();
+            self.incoming.push_back((peer, Arrival::Packet(packet)));
+        }
+    }
+
+    /// Takes the packets to send.
+    pub fn drain_packets(&mut self) -> impl Iterator<Item = (Peer, Vec<u8>)> + '_ {
+        self.outgoing.drain(..)
+    }
+
+    /// Takes the peers that the server is done with, whose connections can be closed.
+    pub fn drain_closed(&mut self) -> impl Iterator<Item = Peer> + '_ {
+        self.closed.drain(..)
+    }
+
+    /// From now on delays, loses and repeats packets in both directions, to try a bad network.
+    pub fn simulate(&mut self, conditions: Conditions) {
+        self.conditions = conditions;
+        for detour in self.detours.values_mut() {
+            detour.inward.set_conditions(conditions);
+            detour.outward.set_conditions(conditions);
+        }
+    }
+
+    /// What is being simulated.
+    pub fn conditions(&self) -> Conditions {
+        self.conditions
+    }
+
+    pub(crate) fn take_arrivals(&mut self, now: Duration) -> Vec<(Peer, Arrival)> {
+        let mut arrivals = Vec::new();
+        while let Some((peer, arrival)) = self.incoming.pop_front() {
+            match (arrival, self.detours.get_mut(&peer)) {
+                (Arrival::Packet(packet), Some(detour)) => detour.inward.send(now, packet),
+                (Arrival::Disconnected, _) => {
+                    self.detours.remove(&peer);
+                    arrivals.push((peer, Arrival::Disconnected));
+                }
+                (arrival, _) => arrivals.push((peer, arrival)),
+            }
+        }
+        for (&peer, detour) in &mut self.detours {
+            let due = std::iter::from_fn(|| detour.inward.receive(now));
+            arrivals.extend(due.map(|packet| (peer, Arrival::Packet(packet))));
+        }
+        arrivals
+    }
+
+    pub(crate) fn send(&mut self, now: Duration, peer: Peer, packet: &[u8]) {
+        let conditions = self.conditions;
+        if conditions != Conditions::PERFECT {
+            let detour = self.detours.entry(peer).or_insert_with(|| Detour {
+                inward: Link::new(conditions, peer.0),
+                outward: Link::new(conditions, !peer.0),
+            });
+            detour.outward.send(now, packet.to_vec());
+        } else if self.outgoing.len() < Self::CAPACITY {
+            self.outgoing.push_back((peer, packet.to_vec()));
+        }
+    }
+
+    /// Lets out what the simulated links have delayed until now.
+    pub(crate) fn flush(&mut self, now: Duration) {
+        for (&peer, detour) in &mut self.detours {
+            let due = std::iter::from_fn(|| detour.outward.receive(now));
+            self.outgoing.extend(due.map(|packet| (peer, packet)));
+        }
+        self.outgoing.truncate(Self::CAPACITY);
+    }
+
+    pub(crate) fn close(&mut self, peer: Peer) {
+        self.detours.remove(&peer);
+        if self.closed.len() < Self::CAPACITY {
+            self.closed.push(peer);
+        }
+    }
+
+    /// Forgets a match's packets, and closes its peers.
+    pub(crate) fn reset(&mut self, peers: impl Iterator<Item = Peer>) {
+        self.incoming
+            .retain(|(_, arrival)| matches!(arrival, Arrival::Connected(_)));
+        self.detours.clear();
+        peers.for_each(|peer| self.close(peer));
+    }
+}

@@ -1,0 +1,180 @@
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use bevy_app::prelude::*;
+use bevy_asset::prelude::*;
+use bevy_ecs::prelude::*;
+use bevy_spellwire::prelude::*;
+use bevy_spellwire::spellwire::Rules;
+use tempfile::TempDir;
+
+use crate::game::{self, Drive, Network, RULES};
+
+/// Each reload's misfits, and each rejection's report.
+#[derive(Resource, Default)]
+struct News(Vec<Result<Vec<String>, String>>);
+
+fn folder(files: &[(&str, &str)]) -> TempDir {
+    let root = tempfile::tempdir().unwrap();
+    for (name, text) in files {
+        let path = root.path().join(name);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(path, text).unwrap();
+    }
+    root
+}
+
+fn app(root: &Path, rules: &'static str, role: Role) -> App {
+    let mut app = App::new();
+    let assets = AssetPlugin {
+        file_path: root.display().to_string(),
+        ..Default::default()
+    };
+    app.add_plugins((TaskPoolPlugin::default(), assets))
+        .init_resource::<News>()
+        .add_observer(|it: On<RulesReloaded>, mut news: ResMut<News>| {
+            news.0.push(Ok(it.misfits.clone()));
+        })
+        .add_observer(|it: On<RulesRejected>, mut news: ResMut<News>| {
+            news.0.push(Err(it.report.clone()));
+        });
+    let mut app = game::complete(app, SpellwirePlugin::from_assets([rules]), role);
+    wait(&mut app, |app| {
+        app.spellwire().role().is_some() || !news(app).is_empty()
+    });
+    app
+}
+
+fn news(app: &App) -> &[Result<Vec<String>, String>] {
+    &app.world().resource::<News>().0
+}
+
+fn wait(app: &mut App, is_done: impl Fn(&App) -> bool) {
+    let deadline = Instant::now() + Duration::from_secs(60);
+    while !is_done(app) {
+        assert!(Instant::now() < deadline, "the assets never loaded");
+        app.update();
+        std::thread::sleep(Duration::from_millis(20));
+    }
+}
+
+/// Saves `rules/main.toml`, does what Bevy's file watcher would, and gives the outcome.
+fn edit(app: &mut App, root: &TempDir, text: &str) -> Result<Vec<String>, String> {
+    let known = news(app).len();
+    std::fs::write(root.path().join("rules/main.toml"), text).unwrap();
+    app.world()
+        .resource::<AssetServer>()
+        .reload("rules/main.toml");
+    wait(app, |app| news(app).len() > known);
+    news(app)[known].clone()
+}
+
+#[test]
+fn a_folder_loads_with_its_imports_as_the_command_line_would_load_it() {
+    let root = folder(&[
+        (
+            "rules/a.toml",
+            "\u{feff}attributes.Armor = 'curve(Plate, 2)'",
+        ),
+        (
+            "rules/b.toml",
+            "import.curves = [{ file = '../tables/armor.csv' }]",
+        ),
+        (
+            "rules/duel.toml",
+            "[scenario]\ntitle = 'no part of the rules'",
+        ),
+        ("rules/old/a.toml", "attributes.Armor = 1"),
+        ("tables/armor.csv", "Name,1,2\nPlate,30,45"),
+    ]);
+    let mut app = app(root.path(), "rules", Role::DedicatedServer);
+    assert_eq!(news(&app), []);
+    let knight = app.world_mut().spawn(Actor::new()).id();
+    app.ticks(1);
+    assert_eq!(app.value(knight, "Armor"), 45.0);
+    let expected = Rules::load(root.path().join("rules")).unwrap();
+    assert_eq!(app.spellwire().rules().unwrap().hash(), expected.hash());
+}
+
+#[test]
+fn mistakes_show_as_check_shows_them_and_the_match_starts_once_they_are_mended() {
+    let broken = "attributes = { Health = 100, Half = 'Helth / 2' }";
+    let root = folder(&[("rules/main.toml", broken)]);
+    let mut app = app(root.path(), "rules/main.toml", Role::DedicatedServer);
+    let error = Rules::builder()
+        .text("rules/main.toml", broken)
+        .build()
+        .unwrap_err();
+    assert_eq!(news(&app), [Err(error.to_string())]);
+    assert_eq!(app.spellwire().role(), None);
+
+    std::fs::write(root.path().join("rules/main.toml"), RULES).unwrap();
+    app.world()
+        .resource::<AssetServer>()
+        .reload("rules/main.toml");
+    wait(&mut app, |app| app.spellwire().role().is_some());
+}
+
+#[test]
+fn rules_that_are_not_there_are_reported_by_name() {
+    let root = folder(&[("empty/notes.txt", "")]);
+    for path in ["absent.toml", "absent", "empty"] {
+        let app = app(root.path(), path, Role::Offline);
+        assert!(
+            matches!(news(&app), [Err(report)] if report.contains(path)),
+            "{:?}",
+            news(&app)
+        );
+    }
+}
+
+#[test]
+fn an_edit_reloads_into_the_running_match_and_its_clients() {
+    let root = folder(&[("rules/main.toml", RULES)]);
+    let mut network = Network::new(app(root.path(), "rules", Role::DedicatedServer));
+    network.join(app(root.path(), "rules", Role::Client));
+    network.ticks(30);
+    let (mage, original) = (network.clients[0].local(), network.original(0));
+    network.clients[0].order(mage, |it| _ = it.activate("Ward", ()));
+    network.ticks(30);
+
+    // A new attribute that sorts first moves the id of every other.
+    let edited = RULES
+        .replace("Mana = 5 }", "Mana = 20 }")
+        .replace("{ Health", "{ Aim = 3, Health");
+    assert_eq!(edit(&mut network.server, &root, &edited), Ok(Vec::new()));
+    network.ticks(30);
+    let client = &mut network.clients[0];
+    assert_eq!((client.local(), news(client).len()), (mage, 1));
+    assert_eq!(
+        (client.value(mage, "Aim"), client.value(mage, "Mana")),
+        (3.0, 45.0)
+    );
+    client.order(mage, |it| _ = it.activate("Ward", ()));
+    network.ticks(30);
+    assert_eq!(network.clients[0].value(mage, "Mana"), 25.0);
+    assert_eq!(network.server.value(original, "Mana"), 25.0);
+}
+
+#[test]
+fn an_edit_that_cannot_be_taken_is_reported_and_changes_nothing() {
+    let root = folder(&[("rules/main.toml", RULES)]);
+    let mut app = app(root.path(), "rules", Role::Offline);
+    let (mage, hash) = (app.local(), app.spellwire().rules().unwrap().hash());
+    for (old, new, word) in [
+        ("Mana = 5 }", "Mnaa = 5 }", "Mnaa"),
+        ("rate = 50", "rate = 20", "tick rate"),
+    ] {
+        let report = edit(&mut app, &root, &RULES.replace(old, new)).unwrap_err();
+        assert!(report.contains(word), "{report}");
+        assert_eq!(app.spellwire().rules().unwrap().hash(), hash);
+    }
+    app.order(mage, |it| _ = it.activate("Ward", ()));
+    app.ticks(1);
+    assert_eq!(app.value(mage, "Mana"), 45.0);
+    assert_eq!(
+        edit(&mut app, &root, RULES),
+        Ok(Vec::new()),
+        "undoing the edit is news too"
+    );
+}

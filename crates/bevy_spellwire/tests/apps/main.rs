@@ -1,0 +1,9 @@
+//! Headless apps in every role, on a virtual clock.
+
+mod actors;
+mod assets;
+mod game;
+mod network;
+mod phases;
+#[cfg(feature = "udp")]
+mod udp;
