@@ -73,9 +73,11 @@ fn options() -> Result<Options, Box<dyn Error>> {
 fn set_up(rules: &Rules, options: &Options) -> Result<(World, Vec<ActorId>), Box<dyn Error>> {
     let mut world = World::new(rules.clone(), Seed(1));
     let unit = rules.archetype("Unit")?;
-    let actors = (0..options.actors)
-        .map(|_| world.spawn(unit))
-        .collect::<Result<Vec<_>, _>>()?;
+    let mut actors = Vec::new();
+    for _ in 0..options.actors {
+        actors.push(world.spawn(unit)?);
+        world.drain_events().for_each(drop);
+    }
     for _ in 0..options.idle {
         world.spawn(ActorSpec::new())?;
     }

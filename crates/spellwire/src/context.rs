@@ -196,6 +196,14 @@ impl Context {
         Ok(())
     }
 
+    #[inline]
+    pub(crate) fn is_empty(&self) -> bool {
+        self.instigator.is_none()
+            && self.ability.is_none()
+            && self.flags == 0
+            && self.rare.is_none()
+    }
+
     pub(crate) fn value(&self, field: FieldId) -> Option<FieldValue> {
         let fields = &self.rare.as_ref()?.fields;
         fields

@@ -23,10 +23,12 @@ mod instance;
 mod make;
 mod obstacle;
 mod phase;
+mod plain;
 mod react;
 mod reasons;
 mod remove;
 mod restore;
+mod runs;
 mod send;
 mod settle;
 mod spawn;
@@ -45,6 +47,7 @@ pub(crate) use aggregate::Channel;
 pub(crate) use frame::Frame;
 pub(crate) use make::Made;
 pub(crate) use remove::Ending;
+pub(crate) use runs::Run;
 
 use crate::rules::{AbilityDef, AbilityPlan, Definitions, EffectDef, EffectPlan, Plan};
 use crate::store::{ActivationRef, InstanceRef, Reader, Store};
@@ -139,6 +142,26 @@ impl<'r> Engine<'r> {
             key,
             kind,
         });
+    }
+
+    /// As [`Engine::raise`], but builds the event in its place in the queue. Copying it there
+    /// makes the processor wait for every earlier store, cache misses included.
+    #[inline(always)]
+    fn raise_in_place(
+        &mut self,
+        actor: ActorId,
+        key: Option<PredictionKey>,
+        kind: impl FnOnce() -> EventKind,
+    ) {
+        if self.store.events.len() < limits::EVENTS {
+            self.store.events.extend(std::iter::once_with(|| Event {
+                actor: Some(actor),
+                key,
+                kind: kind(),
+            }));
+        } else {
+            self.overflow_events();
+        }
     }
 
     #[inline]
@@ -236,9 +259,15 @@ impl<'r> Engine<'r> {
     }
 
     /// Ends a chain: an action of the game, or one timer.
-    #[inline]
+    #[inline(always)]
     pub fn end_chain(&mut self) {
         (self.work.steps, self.work.cut) = (0, false);
+        if !self.work.retired_instances.is_empty() || !self.work.retired_activations.is_empty() {
+            self.free_retired();
+        }
+    }
+
+    fn free_retired(&mut self) {
         while let Some(place) = self.work.retired_instances.pop() {
             self.free_instance(place);
         }

@@ -4,12 +4,14 @@ mod arithmetic;
 mod capture;
 mod evaluate;
 mod inspect;
+mod program;
 
 use std::sync::Arc;
 
 pub(crate) use arithmetic::{Binary, Unary, clamp, truth};
 pub(crate) use capture::{Capture, Captures, Slot, Slots};
 pub(crate) use evaluate::Inputs;
+pub(crate) use program::{Bank, Memory, Program};
 
 use crate::{AbilityId, AttributeId, EffectId, FieldId, PhaseId, TagId};
 
@@ -17,6 +19,7 @@ use crate::{AbilityId, AttributeId, EffectId, FieldId, PhaseId, TagId};
 #[derive(Clone, Debug)]
 pub(crate) struct Formula {
     pub expr: Expr,
+    pub program: Program,
     pub text: Arc<str>,
     /// The key's path, such as `effects.Burn.duration`.
     pub place: Arc<str>,
@@ -27,6 +30,7 @@ impl Formula {
     pub fn new(mut expr: Expr, text: impl Into<Arc<str>>, place: impl Into<Arc<str>>) -> Self {
         expr.fold();
         Self {
+            program: Program::new(&expr),
             expr,
             text: text.into(),
             place: place.into(),

@@ -197,18 +197,21 @@ pub(crate) mod sealed {
     }
 
     impl Lend for EffectId {
+        #[inline]
         fn lend<R>(self, to: impl FnOnce(&EffectSpec) -> R) -> R {
             to(&self.into())
         }
     }
 
     impl Lend for EffectSpec {
+        #[inline]
         fn lend<R>(self, to: impl FnOnce(&EffectSpec) -> R) -> R {
             to(&self)
         }
     }
 
     impl Lend for &EffectSpec {
+        #[inline]
         fn lend<R>(self, to: impl FnOnce(&EffectSpec) -> R) -> R {
             to(self)
         }

@@ -4,6 +4,7 @@
 mod actor;
 mod arena;
 mod grid;
+mod holdings;
 mod instance;
 mod phases;
 mod read;
@@ -15,9 +16,10 @@ use std::collections::BTreeMap;
 use rand_core::SeedableRng;
 use rand_pcg::Pcg64Mcg;
 
-pub(crate) use actor::{Actor, Actors, Departed, Due, Grant, TermEntry};
+pub(crate) use actor::{Actor, Actors, Departed, Due, Grant};
 pub(crate) use arena::{Arena, Block};
 pub(crate) use grid::Grid;
+pub(crate) use holdings::{Holdings, TermEntry};
 pub(crate) use instance::{Activation, ActivationRef, AuraField, Extra, Instance, InstanceRef};
 pub(crate) use phases::Phases;
 pub use phases::Task;
@@ -26,6 +28,7 @@ pub(crate) use slab::{Ref, Slab};
 pub(crate) use timers::{Timer, TimerKind, Timers};
 
 use crate::record::Tape;
+use crate::rules::Plan;
 use crate::state::Age;
 use crate::{ActorId, Context, Event, Report, Seed, Space, Tick, TickRate, Time, Vec3};
 
@@ -90,16 +93,22 @@ impl Store {
         }
     }
 
-    /// An actor's instances, oldest first.
-    pub fn instances_of(&self, actor: &Actor) -> impl Iterator<Item = InstanceRef> {
-        std::iter::successors(actor.oldest, |&instance| self.instances[instance].newer)
-    }
-
     #[inline]
     pub fn context_of(&self, instance: &Instance) -> Context {
         match instance.extra {
             Some(extra) => self.extras[extra].context.clone(),
             None => Context::new().with_instigator(instance.source),
+        }
+    }
+
+    /// The duration that an instance's latest application evaluated, and its present period.
+    #[inline]
+    pub fn times_of(&self, plan: &Plan, instance: &Instance) -> (Time, Time) {
+        match instance.extra {
+            Some(extra) => self.extras[extra].times,
+            None => plan.effects[instance.effect.index()]
+                .fixed_times()
+                .unwrap_or((Time::NEVER, Time::NEVER)),
         }
     }
 

@@ -97,7 +97,7 @@ impl<'r> Engine<'r> {
                 self.add_to_stack(place, made, terms, stacking, frame);
                 (place, stacking.period == PeriodPolicy::Execute)
             }
-            None if !self.has_room(on, made) => return Application::Failed,
+            None if !self.has_room(on) => return self.turn_away(on, made),
             None => (self.add_instance(on, made, terms), def.execute_on_apply),
         };
         frame.instance = Some(place);
@@ -111,7 +111,7 @@ impl<'r> Engine<'r> {
     }
 
     fn find_stack(&self, on: ActorId, made: &Made, stacking: &Stacking) -> Option<InstanceRef> {
-        let mut instances = self.reader().instances(&self.store.actors[on], made.effect);
+        let mut instances = self.reader().instances(on, made.effect);
         instances
             .find(|(_, it)| !it.held && (!stacking.by_source || it.source == made.source))
             .map(|(place, _)| place)
@@ -162,8 +162,7 @@ impl<'r> Engine<'r> {
     /// The oldest active instance that makes an actor immune to an effect.
     #[inline]
     fn immunity(&self, on: ActorId, made: &Made) -> Option<InstanceRef> {
-        let (def, _) = self.effect(made.effect);
-        if def.tags.is_empty() && def.grants.is_empty() {
+        if !self.effect(made.effect).1.blockable {
             return None;
         }
         self.store.actors[on]
@@ -228,22 +227,23 @@ impl<'r> Engine<'r> {
     }
 
     #[inline]
-    fn has_room(&mut self, on: ActorId, made: &Made) -> bool {
-        let actor = &self.store.actors[on];
-        let has_room = (actor.instance_count as usize) < limits::EFFECTS_PER_ACTOR
-            && actor.next_age.0 < u32::MAX;
-        if !has_room {
-            let name = &self.effect(made.effect).0.name;
-            self.fault(
-                on,
-                FaultKind::Limit,
-                format!(
-                    "{name:?} was not applied: an actor holds at most {} effects",
-                    limits::EFFECTS_PER_ACTOR
-                ),
-            );
-        }
-        has_room
+    pub(super) fn has_room(&self, on: ActorId) -> bool {
+        let holdings = self.store.actors.holdings(on);
+        (holdings.count as usize) < limits::EFFECTS_PER_ACTOR && holdings.next_age.0 < u32::MAX
+    }
+
+    #[cold]
+    fn turn_away(&mut self, on: ActorId, made: &Made) -> Application {
+        let name = &self.effect(made.effect).0.name;
+        self.fault(
+            on,
+            FaultKind::Limit,
+            format!(
+                "{name:?} was not applied: an actor holds at most {} effects",
+                limits::EFFECTS_PER_ACTOR
+            ),
+        );
+        Application::Failed
     }
 
     fn run_instant(&mut self, made: &Made, frame: &mut Frame) {

@@ -26,21 +26,18 @@ impl Store {
 }
 
 impl Engine<'_> {
-    /// Says that an attribute's base or modifiers have changed. The caller must settle.
-    #[inline]
+    /// Works out a current value again after its base or its modifiers have changed. Its own
+    /// live formulas have not, so their last values stand. The caller must settle.
+    #[inline(always)]
     pub(super) fn touch(&mut self, actor: ActorId, attribute: AttributeId) {
         let plan = &self.plan.attributes[attribute.index()];
-        if plan.isolated && !self.store.report.changes {
-            let row = self.store.actors.row_of(actor);
-            let base = self.store.values[(row, attribute.base_slot())];
-            if let Some(value) =
-                self.current_from(actor, attribute, base, self.store.bounds(row, plan))
-            {
-                self.store.values[(row, attribute.current_slot())] = value;
-            }
-        } else {
-            self.mark_stale(plan.rank);
+        if plan.scaled_to.is_some() {
+            return self.mark_stale(plan.rank);
         }
+        let row = self.store.actors.row_of(actor);
+        let (min, max) = self.store.bounds(row, plan);
+        let base = clamp(self.store.values[(row, attribute.base_slot())], min, max);
+        self.publish(actor, attribute, base, (min, max));
     }
 
     pub(super) fn mark_stale(&mut self, rank: u32) {
@@ -121,34 +118,38 @@ impl Engine<'_> {
             }
             base
         };
-        self.refresh_terms(actor, attribute);
-        let previous = self.store.values[(row, attribute.current_slot())];
-        if let Some(value) = self
-            .current_from(actor, attribute, base, (min, max))
-            .filter(|&value| value != previous)
-        {
-            self.store.values[(row, attribute.current_slot())] = value;
-            if plan.announced.is_some() || self.store.report.changes {
-                self.work.moved.push((attribute, previous));
-            }
-            self.notify(&self.plan.wiring.current[attribute.index()]);
-        }
+        self.refresh_terms(actor, plan);
+        self.publish(actor, attribute, base, (min, max));
     }
 
-    #[inline]
-    fn current_from(
+    /// Stores the current value that a base gives, and tells those who follow it.
+    #[inline(always)]
+    fn publish(
         &mut self,
         actor: ActorId,
         attribute: AttributeId,
         base: f64,
         (min, max): (f64, f64),
-    ) -> Option<f64> {
-        let value = clamp(self.reader().aggregate(actor, attribute, base), min, max);
-        if value.is_finite() {
-            return Some(value + 0.0);
+    ) {
+        let plan = &self.plan.attributes[attribute.index()];
+        let value = clamp(self.aggregate(actor, plan, base), min, max) + 0.0;
+        if !value.is_finite() {
+            return self.overflowed(actor, attribute);
         }
-        self.overflowed(actor, attribute);
-        None
+        let current = (self.store.actors.row_of(actor), attribute.current_slot());
+        let previous = std::mem::replace(&mut self.store.values[current], value);
+        if (!plan.isolated || self.store.report.changes) && value != previous {
+            self.note_move(attribute, previous);
+        }
+    }
+
+    fn note_move(&mut self, attribute: AttributeId, previous: f64) {
+        if self.plan.attributes[attribute.index()].announced.is_some() || self.store.report.changes
+        {
+            self.work.moved.push((attribute, previous));
+            self.work.unsettled = true;
+        }
+        self.notify(&self.plan.wiring.current[attribute.index()]);
     }
 
     #[cold]
@@ -193,10 +194,12 @@ impl Engine<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn write_base(&mut self, actor: ActorId, attribute: AttributeId, base: f64) {
         let place = (self.store.actors.row_of(actor), attribute.base_slot());
-        if std::mem::replace(&mut self.store.values[place], base) != base {
+        if std::mem::replace(&mut self.store.values[place], base) != base
+            && !self.plan.attributes[attribute.index()].isolated
+        {
             self.notify(&self.plan.wiring.base[attribute.index()]);
         }
     }

@@ -1,8 +1,11 @@
 //! Giving a formula its inputs from the world.
 
 use super::{Engine, Frame};
-use crate::formula::{Capture, Expr, Formula, Inputs, Local, Reading, Slot, Who, truth};
+use crate::formula::{
+    Bank, Capture, Expr, Formula, Inputs, Local, Memory, Reading, Slot, Who, truth,
+};
 use crate::state::Cause;
+use crate::store::Block;
 use crate::{ActorId, FaultKind, FieldValue, TagId, Time, query};
 
 impl<'r> Engine<'r> {
@@ -17,7 +20,20 @@ impl<'r> Engine<'r> {
     }
 
     fn computed_value(&mut self, formula: &Formula, frame: &mut Frame) -> Option<f64> {
-        let value = self.raw_value(&formula.expr, frame)?;
+        let actors = &self.store.actors;
+        let value = match actors.row(frame.holder).zip(actors.row(frame.source)) {
+            // A program does not notice what a client lacks, and reads only living actors.
+            Some((holder, source)) if !self.store.predicting => {
+                let banks = [holder, source, frame.vars, frame.lets];
+                formula.program.run(&mut Scope {
+                    engine: self,
+                    frame,
+                    lacking: false,
+                    banks,
+                })
+            }
+            _ => self.raw_value(&formula.expr, frame)?,
+        };
         if value.is_finite() {
             // Adding zero turns -0 into 0, so that equal values have equal bits.
             return Some(value + 0.0);
@@ -43,6 +59,7 @@ impl<'r> Engine<'r> {
             engine: self,
             frame,
             lacking: false,
+            banks: Default::default(),
         };
         let value = expr.evaluate(&mut scope);
         let lacking = scope.lacking;
@@ -110,6 +127,15 @@ struct Scope<'a, 'r> {
     engine: &'a mut Engine<'r>,
     frame: &'a mut Frame,
     lacking: bool,
+    /// Where each [`Bank`] starts, if a program is running.
+    banks: [Block; 4],
+}
+
+impl Memory for Scope<'_, '_> {
+    #[inline]
+    fn load(&self, bank: Bank, slot: Slot) -> f64 {
+        self.engine.store.values[(self.banks[bank as usize], slot)]
+    }
 }
 
 impl Scope<'_, '_> {
@@ -182,6 +208,9 @@ impl Inputs for Scope<'_, '_> {
         let value = match (reading, self.engine.store.actors.row(actor)) {
             (Reading::Current(attribute), Some(row)) => {
                 self.engine.store.values[(row, attribute.current_slot())]
+            }
+            (Reading::Has(tag), Some(_)) => {
+                f64::from(self.engine.store.actors[actor].tag_count(tag) > 0)
             }
             _ => self.engine.reader().read_valid(actor, reading, None),
         };

@@ -40,6 +40,10 @@ impl Engine<'_> {
     pub(super) fn execute_periodic(&mut self, place: InstanceRef) {
         let instance = &self.store.instances[place];
         let (holder, effect) = (instance.holder, instance.effect);
+        if let Some(changes) = self.plain(effect) {
+            self.execute_plain(holder, instance.key, effect, changes);
+            return self.restart_period(place);
+        }
         if instance.active {
             let mut frame = self.instance_frame(place);
             self.execute(effect, &mut frame);
@@ -55,17 +59,23 @@ impl Engine<'_> {
                 Some(seconds) if Time::from_seconds(seconds) == Time::ZERO => {
                     self.bad_value(formula, holder, seconds)
                 }
-                Some(seconds) => self.store.instances[place].period = Time::from_seconds(seconds),
-                None => {}
+                Some(seconds) if let Some(extra) = self.store.instances[place].extra => {
+                    self.store.extras[extra].times.1 = Time::from_seconds(seconds)
+                }
+                _ => {}
             }
         }
         self.restart_period(place);
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn restart_period(&mut self, place: InstanceRef) {
+        let next = self.store.now
+            + self
+                .store
+                .times_of(self.plan, &self.store.instances[place])
+                .1;
         let instance = &mut self.store.instances[place];
-        let next = self.store.now + instance.period;
         if !instance.gone && std::mem::replace(&mut instance.next_execution, next) != next {
             self.store.set_instance_timer(place, TimerKind::Execution);
         }
@@ -87,19 +97,10 @@ impl Engine<'_> {
         count: u32,
         frame: &mut Frame,
     ) {
-        let (on, plan) = (frame.holder, &self.plan.attributes[attribute.index()]);
-        let row = self.store.actors.row_of(on);
-        let before = if plan.meta {
-            0.0
-        } else {
-            self.store.values[(row, attribute.base_slot())]
+        let on = frame.holder;
+        let Some((before, after)) = self.outcome(on, attribute, operation, value, count) else {
+            return;
         };
-        let (min, max) = self.store.bounds(row, plan);
-        let result = Channel::single(before, operation, value, count);
-        if !result.is_finite() {
-            return self.overflowed(on, attribute);
-        }
-        let after = clamp(result, min, max) + 0.0;
         if self.store.report.modifiers {
             let context = frame.context.clone().with_instigator(frame.source);
             self.raise(
@@ -112,8 +113,51 @@ impl Engine<'_> {
                 },
             );
         }
-        if plan.meta {
+        if self.plan.attributes[attribute.index()].meta {
             self.resolve(attribute, after, frame);
+        } else {
+            self.move_base(on, attribute, before, after);
+        }
+    }
+
+    /// A base as it is and as a modifier would leave it, unless that is not finite.
+    #[inline(always)]
+    pub(super) fn outcome(
+        &mut self,
+        on: ActorId,
+        attribute: AttributeId,
+        operation: Operation,
+        value: f64,
+        count: u32,
+    ) -> Option<(f64, f64)> {
+        let row = self.store.actors.row_of(on);
+        // A meta attribute's base is always 0.
+        let before = self.store.values[(row, attribute.base_slot())];
+        let result = Channel::single(before, operation, value, count);
+        if !result.is_finite() {
+            self.overflowed(on, attribute);
+            return None;
+        }
+        let (min, max) = self
+            .store
+            .bounds(row, &self.plan.attributes[attribute.index()]);
+        Some((before, clamp(result, min, max) + 0.0))
+    }
+
+    #[inline(always)]
+    pub(super) fn move_base(
+        &mut self,
+        on: ActorId,
+        attribute: AttributeId,
+        before: f64,
+        after: f64,
+    ) {
+        let plan = &self.plan.attributes[attribute.index()];
+        if plan.isolated && plan.terms.is_empty() && !self.store.report.changes {
+            // With no lasting modifiers, its current value is its base.
+            let current = self.store.actors.row_of(on).from(attribute.current_slot());
+            self.store.values.slice_mut(current, 2).fill(after);
+            self.store.actors.mark_changed(on);
         } else if after != before {
             self.write_base(on, attribute, after);
             self.touch(on, attribute);

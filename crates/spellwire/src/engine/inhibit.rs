@@ -21,8 +21,8 @@ impl Engine<'_> {
             passes += 1;
             if passes >= allowed && self.work.flipped.len() > seen {
                 self.pin_restless(actor, seen);
-                // One more pass shows whether that was the cause.
-                passes = allowed - 2;
+                // The others get time to come to rest, in case that was the cause.
+                passes = allowed.saturating_sub(16);
             }
         }
         let body = &self.store.actors[actor];
@@ -36,22 +36,17 @@ impl Engine<'_> {
         for at in 0..self.store.actors[actor].notable.len() {
             let place = self.store.actors[actor].notable[at];
             let (def, plan) = self.effect(self.store.instances[place].effect);
-            let Some(restless) = plan.restless else {
+            if !plan.conditional {
                 continue;
-            };
-            let mut frame = self.instance_frame(place);
-            let eligible = !truth(self.store.values[(frame.vars, restless)])
-                && def.active_if.as_ref().is_none_or(|condition| {
-                    self.value(condition, &mut frame)
-                        .map_or(self.store.instances[place].eligible, truth)
-                });
-            self.store.instances[place].eligible = eligible;
+            }
+            let eligible = self.test_eligibility(place);
             let strength = def
                 .strongest
                 .as_ref()
                 .zip(plan.strength)
                 .filter(|_| eligible)
                 .map(|(strongest, slot)| {
+                    let mut frame = self.instance_frame(place);
                     (
                         strongest.group,
                         self.follow(&strongest.value, frame.vars, slot, &mut frame),
@@ -69,7 +64,24 @@ impl Engine<'_> {
         }
     }
 
-    fn flip(&mut self, actor: ActorId, place: InstanceRef, active: bool) {
+    /// Tests an instance's own `active_if`.
+    pub(super) fn test_eligibility(&mut self, place: InstanceRef) -> bool {
+        let (def, plan) = self.effect(self.store.instances[place].effect);
+        let mut frame = self.instance_frame(place);
+        let is_pinned = plan
+            .restless
+            .is_some_and(|slot| truth(self.store.values[(frame.vars, slot)]));
+        let last = self.store.instances[place].eligible;
+        let eligible = !is_pinned
+            && def
+                .active_if
+                .as_ref()
+                .is_none_or(|it| self.value(it, &mut frame).map_or(last, truth));
+        self.store.instances[place].eligible = eligible;
+        eligible
+    }
+
+    pub(super) fn flip(&mut self, actor: ActorId, place: InstanceRef, active: bool) {
         if self.store.instances[place].active != active {
             self.set_active(place, active);
             self.work.flipped.push(place);

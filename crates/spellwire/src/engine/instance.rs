@@ -27,19 +27,10 @@ impl Store {
                 .is_some_and(|it| !it.gone && it.holder == handle.actor && it.age == handle.age)
         };
         let hinted = InstanceRef::from_raw(handle.place.0).filter(is_it);
-        hinted.or_else(|| {
-            self.instances_of(self.actors.get(handle.actor)?)
-                .find(is_it)
-        })
+        hinted.or_else(|| self.instances_of(handle.actor).find(is_it))
     }
 
-    #[inline]
-    pub(super) fn take_age(&mut self, actor: ActorId) -> Age {
-        let next = &mut self.actors[actor].next_age;
-        std::mem::replace(next, Age(next.0.saturating_add(1)))
-    }
-
-    #[inline]
+    #[inline(always)]
     pub(super) fn set_instance_timer(&mut self, place: InstanceRef, kind: TimerKind) {
         let instance = &self.instances[place];
         let due = if kind == TimerKind::Expiry {
@@ -50,41 +41,14 @@ impl Store {
         self.timers
             .set(due, kind, instance.holder.index, instance.age, place.raw());
     }
-
-    /// Gives an instance its context and its holder, in an [`Extra`] only if it needs one.
-    #[inline]
-    pub(super) fn set_extra(
-        &mut self,
-        place: InstanceRef,
-        context: &Context,
-        held_by: Option<(ActorId, Age)>,
-    ) {
-        let instance = &mut self.instances[place];
-        let is_plain = context.instigator == Some(instance.source)
-            && context.ability.is_none()
-            && context.flags == 0
-            && context.rare.is_none();
-        match instance.extra {
-            Some(extra) => self.extras[extra].context = context.clone(),
-            None if is_plain && held_by.is_none() => {}
-            None => {
-                instance.extra = Some(self.extras.insert(Extra {
-                    context: context.clone(),
-                    held_by,
-                }))
-            }
-        }
-    }
 }
 
-impl Engine<'_> {
-    /// The caller must settle.
+impl Instance {
+    /// An instance as it arrives, before it counts.
     #[inline]
-    pub(super) fn add_instance(&mut self, on: ActorId, made: &Made, terms: Terms) -> InstanceRef {
-        let (_, plan) = self.effect(made.effect);
-        let (age, now) = (self.store.take_age(on), self.store.now);
-        let place = self.store.instances.insert(Instance {
-            holder: on,
+    pub(super) fn new(holder: ActorId, age: Age, made: &Made, terms: Terms, now: Time) -> Self {
+        Self {
+            holder,
             source: made.source,
             effect: made.effect,
             age,
@@ -92,23 +56,63 @@ impl Engine<'_> {
             stacks: terms.stacks,
             level: made.level,
             expires: now + terms.duration,
-            duration: terms.duration,
             next_execution: now + terms.period,
-            period: terms.period,
             key: made.key,
             vars: made.vars,
             extra: None,
             older: None,
             newer: None,
             active: false,
-            eligible: !plan.conditional,
-            announced: (!plan.conditional).then_some(true),
+            eligible: true,
+            announced: Some(true),
             resuming: false,
             released: false,
             held: made.held_by.is_some(),
             gone: false,
-        });
-        self.store.set_extra(place, &made.context, made.held_by);
+        }
+    }
+}
+
+impl Engine<'_> {
+    /// Gives an instance its context, holder, duration and period, in an [`Extra`] only if they
+    /// do not follow from the rest.
+    pub(super) fn set_extra(
+        &mut self,
+        place: InstanceRef,
+        context: &Context,
+        held_by: Option<(ActorId, Age)>,
+        times: (Time, Time),
+    ) {
+        let instance = &mut self.store.instances[place];
+        let follows = held_by.is_none()
+            && self.plan.effects[instance.effect.index()].fixed_times() == Some(times)
+            && *context == Context::new().with_instigator(instance.source);
+        let extra = || Extra {
+            context: context.clone(),
+            held_by,
+            times,
+        };
+        match instance.extra {
+            Some(place) => self.store.extras[place] = extra(),
+            None if follows => {}
+            None => instance.extra = Some(self.store.extras.insert(extra())),
+        }
+    }
+
+    /// The caller must settle.
+    pub(super) fn add_instance(&mut self, on: ActorId, made: &Made, terms: Terms) -> InstanceRef {
+        let (def, plan) = self.effect(made.effect);
+        let age = self.store.take_age(on);
+        let place =
+            self.store
+                .instances
+                .insert(Instance::new(on, age, made, terms, self.store.now));
+        self.set_extra(
+            place,
+            &made.context,
+            made.held_by,
+            (terms.duration, terms.period),
+        );
         self.link(place);
         self.raise(
             on,
@@ -119,7 +123,14 @@ impl Engine<'_> {
             },
         );
         if plan.conditional {
+            let instance = &mut self.store.instances[place];
+            (instance.eligible, instance.announced) = (false, None);
             self.work.flipped.push(place);
+            self.work.unsettled = true;
+            if def.strongest.is_none() {
+                let eligible = self.test_eligibility(place);
+                self.flip(on, place, eligible);
+            }
         } else {
             self.set_active(place, true);
             self.announce_activity(place, true);
@@ -140,14 +151,8 @@ impl Engine<'_> {
             instance.held,
         );
         let (def, plan) = self.effect(effect);
+        self.store.append(holder, place);
         let actor = &mut self.store.actors[holder];
-        let older = actor.newest.replace(place);
-        match older {
-            Some(older) => self.store.instances[older].newer = Some(place),
-            None => actor.oldest = Some(place),
-        }
-        self.store.instances[place].older = older;
-        actor.instance_count += 1;
         if plan.indexed {
             let at = actor.indexed.partition_point(|entry| entry.0 <= effect);
             actor.indexed.insert(at, (effect, age, place));
@@ -204,8 +209,7 @@ impl Engine<'_> {
             instance.next_execution = now + terms.period;
         }
         (instance.source, instance.level, instance.key) = (made.source, made.level, made.key);
-        (instance.applied, instance.duration, instance.period) =
-            (applied, terms.duration, terms.period);
+        instance.applied = applied;
         self.store
             .values
             .copy(made.vars, instance.vars, def.slots.count());
@@ -219,7 +223,7 @@ impl Engine<'_> {
         for (kind, _) in moved.into_iter().filter(|&(_, moved)| moved) {
             self.store.set_instance_timer(place, kind);
         }
-        self.store.set_extra(place, &made.context, None);
+        self.set_extra(place, &made.context, None, (terms.duration, terms.period));
         self.subscribe(on, plan.reach, [made.source]);
         self.raise(
             on,
@@ -254,7 +258,7 @@ impl Engine<'_> {
         let stacks = if instance.gone { 0 } else { instance.stacks };
         let (def, plan) = self.effect(effect);
         self.notify(&self.plan.wiring.effects[effect.index()]);
-        if plan.conditional || def.remove_if.is_some() {
+        if def.strongest.is_some() || plan.introspective && stacks > 0 {
             self.recheck_conditions();
         }
         if count_differs && self.store.report.changes {

@@ -20,6 +20,24 @@ pub(crate) struct Made {
     pub from_aura: bool,
 }
 
+impl Made {
+    /// One stack, with an empty context.
+    #[inline]
+    pub(super) fn bare(effect: EffectId, source: ActorId, level: f64, vars: Block) -> Self {
+        Self {
+            effect,
+            source,
+            level,
+            stacks: 1,
+            key: None,
+            context: Context::new(),
+            vars,
+            held_by: None,
+            from_aura: false,
+        }
+    }
+}
+
 impl Engine<'_> {
     /// One stack of an effect, with none of its values yet.
     #[inline]
@@ -34,17 +52,9 @@ impl Engine<'_> {
             .store
             .values
             .allocate(self.effect(effect).1.vars, f64::NAN);
-        let context = context.clone().with_instigator(source);
         Made {
-            effect,
-            source,
-            level,
-            stacks: 1,
-            key: None,
-            context,
-            vars,
-            held_by: None,
-            from_aura: false,
+            context: context.clone().with_instigator(source),
+            ..Made::bare(effect, source, level, vars)
         }
     }
 

@@ -67,18 +67,17 @@ impl Engine<'_> {
     /// Takes an instance out of its holder's lists.
     #[inline]
     pub(super) fn unlink(&mut self, place: InstanceRef) {
-        let instance = &mut self.store.instances[place];
-        instance.gone = true;
-        let (older, newer, effect, age) = (
-            instance.older,
-            instance.newer,
-            instance.effect,
-            instance.age,
-        );
+        self.store.detach(place);
+        let instance = &self.store.instances[place];
+        let (effect, age) = (instance.effect, instance.age);
         let plan = &self.plan.effects[effect.index()];
         let actor = &mut self.store.actors[instance.holder];
-        if plan.notable || instance.held {
-            actor.notable.retain(|&other| other != place);
+        if (plan.notable || instance.held)
+            && let Ok(at) = actor
+                .notable
+                .binary_search_by_key(&age, |&other| self.store.instances[other].age)
+        {
+            actor.notable.remove(at);
         }
         if plan.indexed
             && let Ok(at) = actor
@@ -87,15 +86,6 @@ impl Engine<'_> {
         {
             actor.indexed.remove(at);
         }
-        match older {
-            Some(older) => self.store.instances[older].newer = newer,
-            None => actor.oldest = newer,
-        }
-        match newer {
-            Some(newer) => self.store.instances[newer].older = older,
-            None => actor.newest = older,
-        }
-        actor.instance_count -= 1;
         self.work.retired_instances.push(place);
     }
 
@@ -119,7 +109,7 @@ impl Engine<'_> {
         count: u32,
         from: Option<ActorId>,
     ) -> usize {
-        let instances = self.reader().instances(&self.store.actors[on], effect);
+        let instances = self.reader().instances(on, effect);
         let chosen: Chosen = instances
             .filter(|(_, it)| from.is_none_or(|from| it.source == from))
             .map(|(place, _)| place)
@@ -150,7 +140,7 @@ impl Engine<'_> {
         };
         let chosen: Chosen = self
             .store
-            .instances_of(&self.store.actors[on])
+            .instances_of(on)
             .filter(matches)
             .take(limit as usize)
             .collect();
@@ -164,6 +154,9 @@ impl Engine<'_> {
     #[inline]
     pub(super) fn expire(&mut self, place: InstanceRef) {
         let instance = &self.store.instances[place];
+        if self.plain(instance.effect).is_some() && !instance.held {
+            return self.expire_plain(place);
+        }
         let (holder, stacking) = (instance.holder, &self.effect(instance.effect).0.stacking);
         let left = match stacking
             .as_ref()
@@ -176,7 +169,8 @@ impl Engine<'_> {
         if left == 0 {
             return self.remove_instance(place, Ending::Expired);
         }
-        self.store.instances[place].expires = self.store.now + instance.duration;
+        self.store.instances[place].expires =
+            self.store.now + self.store.times_of(self.plan, instance).0;
         self.store.set_instance_timer(place, TimerKind::Expiry);
         self.set_stacks(place, left);
         self.settle(holder);

@@ -11,18 +11,10 @@ impl Engine<'_> {
     pub fn restore(&mut self, id: ActorId, state: &ActorState) {
         self.empty(id);
         let row = self.store.actors.row_of(id);
+        self.store.actors.holdings_mut(id).next_age = state.next_age;
         let actor = &mut self.store.actors[id];
-        (
-            actor.team,
-            actor.player,
-            actor.next_age,
-            actor.global_cooldown,
-        ) = (
-            state.team,
-            state.player,
-            state.next_age,
-            state.global_cooldown,
-        );
+        (actor.team, actor.player, actor.global_cooldown) =
+            (state.team, state.player, state.global_cooldown);
         actor.own_tags.clone_from(&state.tags);
         actor.own_grants.clone_from(&state.grants);
         actor.cooldowns.clone_from(&state.cooldowns);
@@ -62,7 +54,7 @@ impl Engine<'_> {
     }
 
     fn empty(&mut self, id: ActorId) {
-        while let Some(place) = self.store.actors[id].newest {
+        while let Some(place) = self.store.actors.holdings(id).newest {
             self.unlink(place);
         }
         let actor = &mut self.store.actors[id];
@@ -70,8 +62,9 @@ impl Engine<'_> {
             self.store.activations[place].over = true;
             self.work.retired_activations.push(place);
         }
-        actor.terms.clear();
         actor.tags.clear();
+        actor.runs.clear();
+        self.store.actors.holdings_mut(id).terms.clear();
         self.store.auras.retain(|aura| aura.owner.0 != id);
         self.end_chain();
     }
@@ -87,9 +80,9 @@ impl Engine<'_> {
             stacks: state.stacks,
             level: state.level,
             expires: state.expires,
-            duration: state.duration,
+
             next_execution: state.next_execution,
-            period: state.period,
+
             key: state.key,
             vars,
             extra: None,
@@ -103,7 +96,12 @@ impl Engine<'_> {
             held: state.held_by.is_some(),
             gone: false,
         });
-        self.store.set_extra(place, &state.context, state.held_by);
+        self.set_extra(
+            place,
+            &state.context,
+            state.held_by,
+            (state.duration, state.period),
+        );
         self.link(place);
         if state.active {
             self.recount_terms(place, 0, state.stacks);

@@ -132,7 +132,7 @@ impl Engine<'_> {
         // Reactions wait, since those on other actors do run their steps.
         (self.work.cut, self.work.reactions_deep) = (true, u32::MAX);
         self.cancel_where(id, |_| true);
-        while let Some(place) = self.store.actors[id].oldest {
+        while let Some(place) = self.store.actors.holdings(id).oldest {
             self.remove_instance(place, Ending::Removed);
         }
         (self.work.cut, self.work.reactions_deep) = (false, 0);
@@ -155,9 +155,9 @@ impl Store {
     /// Forgets the actors that left long ago, and that no formula can read any more.
     fn sweep_departed(&mut self) {
         let mut read = BTreeSet::new();
-        for actor in self.actors.ids().map(|id| &self.actors[id]) {
+        for (id, actor) in self.actors.ids().map(|id| (id, &self.actors[id])) {
             read.extend(
-                self.instances_of(actor)
+                self.instances_of(id)
                     .map(|place| self.instances[place].source),
             );
             read.extend(actor.flights.iter().map(|flight| flight.source));

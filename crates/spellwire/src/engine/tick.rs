@@ -41,7 +41,11 @@ impl Engine<'_> {
     }
 
     fn fire_timers(&mut self) {
+        let mut warm_from = usize::MAX;
         while let Some((timer, is_sudden)) = self.store.timers.pop() {
+            if self.store.timers.planned().len() < warm_from {
+                warm_from = self.warm_next_timers();
+            }
             let Some((actor, alarm)) = self.alarm(timer) else {
                 continue;
             };
@@ -65,13 +69,47 @@ impl Engine<'_> {
         }
     }
 
-    #[inline]
+    /// Reads what the next few timers will touch, so that their cache misses overlap instead of
+    /// following one another. Gives how many timers that leaves cold.
+    fn warm_next_timers(&self) -> usize {
+        let (store, planned) = (&*self.store, self.store.timers.planned());
+        let cold = planned.len().saturating_sub(64);
+        let mut touched = 0;
+        for timer in planned[cold..]
+            .iter()
+            .filter(|it| matches!(it.kind(), TimerKind::Execution | TimerKind::Expiry))
+        {
+            if let Some((actor, place)) = store
+                .actors
+                .at(timer.actor)
+                .zip(InstanceRef::from_raw(timer.subject))
+            {
+                let (instance, row) = (&store.instances[place], store.actors.row_of(actor));
+                let value = self.plan.effects[instance.effect.index()]
+                    .first_attribute
+                    .map_or(0.0, |it| store.values[(row, it.base_slot())]);
+                let held = if timer.kind() == TimerKind::Expiry {
+                    store.actors.holdings(actor).count
+                } else {
+                    0
+                };
+                touched ^= value.to_bits()
+                    ^ instance.expires.micros()
+                    ^ u64::from(held)
+                    ^ u64::from(instance.gone);
+            }
+        }
+        std::hint::black_box(touched);
+        cold
+    }
+
+    #[inline(always)]
     fn alarm(&self, timer: Timer) -> Option<(ActorId, Alarm)> {
         let (actor, due) = (self.store.actors.at(timer.actor)?, timer.due());
         let instance = || {
             let place = InstanceRef::from_raw(timer.subject)?;
             Some((place, &self.store.instances[place]))
-                .filter(|(_, it)| !it.gone && it.holder == actor && it.age == timer.age)
+                .filter(|(_, it)| !it.gone && it.holder == actor && it.age == { timer.age })
         };
         let alarm = match timer.kind() {
             TimerKind::Execution => {
@@ -93,7 +131,7 @@ impl Engine<'_> {
                 let it = &self.store.activations[place];
                 let is_meant = !it.over
                     && it.holder == actor
-                    && it.state.age == timer.age
+                    && it.state.age == { timer.age }
                     && it.state.strands.iter().any(|it| it.due == due);
                 is_meant.then_some(Alarm::Wait(place))?
             }

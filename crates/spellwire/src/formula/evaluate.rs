@@ -58,10 +58,7 @@ impl Expr {
                 let x = x.evaluate(inputs);
                 inputs.curve(*curve, x)
             }
-            Self::Chance(odds) => match odds.evaluate(inputs) {
-                odds if odds.is_nan() => odds,
-                odds => f64::from(inputs.roll() < odds),
-            },
+            Self::Chance(odds) => chance(odds.evaluate(inputs), inputs),
             Self::Random(range) => {
                 let (low, high) = (range[0].evaluate(inputs), range[1].evaluate(inputs));
                 clamp(low + (high - low) * inputs.roll(), low, high)
@@ -69,6 +66,15 @@ impl Expr {
             Self::Actors(condition) => inputs.count_actors(condition),
             Self::Call(function, arguments) => call(*function, arguments, inputs),
         }
+    }
+}
+
+#[inline]
+pub(super) fn chance(odds: f64, inputs: &mut impl Inputs) -> f64 {
+    if odds.is_nan() {
+        odds
+    } else {
+        f64::from(inputs.roll() < odds)
     }
 }
 

@@ -43,6 +43,7 @@ macro_rules! named {
                 $list.len()
             }
 
+            #[inline]
             fn name_in(self, rules: &Rules) -> Option<&str> {
                 let $defs = rules.defs();
                 $list.get(self.index()).map($name)

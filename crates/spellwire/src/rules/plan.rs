@@ -8,7 +8,7 @@ mod secrets;
 use std::ops::Range;
 
 pub(crate) use ability::{AbilityPlan, Instruction, Op};
-pub(crate) use effect::{EffectPlan, Term, TermId, TermValue};
+pub(crate) use effect::{Change, EffectPlan, Term, TermId, TermValue};
 pub(crate) use readers::{Reach, Readers, Wiring};
 pub(crate) use secrets::Secrecy;
 
@@ -45,7 +45,7 @@ pub(crate) struct AttributePlan {
     pub scaled_to: Option<Slot>,
     /// For `on_change`: the value that its last run began with.
     pub announced: Option<Slot>,
-    /// Nothing live feeds it or follows it, so a change needs no settling.
+    /// No live formula and no `on_change` follows it, so a change needs no settling.
     pub isolated: bool,
     pub meta: bool,
     pub hidden: bool,
@@ -139,11 +139,6 @@ fn plan_attribute(
     let min = Bound::new(def.min.as_ref(), f64::NEG_INFINITY, row);
     let max = Bound::new(def.max.as_ref(), f64::INFINITY, row);
     let announced = (!def.on_change.steps.is_empty()).then(|| row.fresh());
-    let is_fed = def.derive.is_some()
-        || min.slot().or(max.slot()).is_some()
-        || terms[first..end]
-            .iter()
-            .any(|term| matches!(term.value, TermValue::Live { .. }));
     let is_followed = announced.is_some()
         || !wiring.current[id.index()].is_empty()
         || !wiring.base[id.index()].is_empty();
@@ -155,7 +150,7 @@ fn plan_attribute(
         scaled_to: (def.keep_ratio && def.derive.is_none() && max.slot().is_some())
             .then(|| row.fresh()),
         announced,
-        isolated: !is_fed && !is_followed,
+        isolated: !is_followed,
         meta: def.meta,
         hidden: def.meta || def.replicate == Replicate::None,
     }

@@ -19,7 +19,7 @@ impl Reader<'_> {
         ) = (
             actor.team,
             actor.player,
-            actor.next_age,
+            store.actors.holdings(id).next_age,
             actor.global_cooldown,
         );
         store
@@ -31,9 +31,11 @@ impl Reader<'_> {
         state.cooldowns.clone_from(&actor.cooldowns);
         state.flights.clone_from(&actor.flights);
         state.queued = actor.queued.as_deref().cloned();
-        state.effects.truncate(actor.instance_count as usize);
+        state
+            .effects
+            .truncate(store.actors.holdings(id).count as usize);
         for (at, it) in store
-            .instances_of(actor)
+            .instances_of(id)
             .map(|place| &store.instances[place])
             .enumerate()
         {
@@ -46,6 +48,7 @@ impl Reader<'_> {
                 .values
                 .slice(it.vars, plan.effects[it.effect.index()].vars)
                 .clone_into(&mut vars);
+            let (duration, period) = store.times_of(plan, it);
             let copy = InstanceState {
                 effect: it.effect,
                 age: it.age,
@@ -56,9 +59,9 @@ impl Reader<'_> {
                 active: it.active,
                 eligible: it.eligible,
                 expires: it.expires,
-                duration: it.duration,
+                duration,
                 next_execution: it.next_execution,
-                period: it.period,
+                period,
                 key: it.key,
                 held_by: store.held_by(it),
                 context: store.context_of(it),

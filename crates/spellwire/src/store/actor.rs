@@ -6,21 +6,15 @@ use std::ops::{Index, IndexMut};
 
 use serde::{Deserialize, Serialize};
 
-use super::{ActivationRef, Block, InstanceRef};
-use crate::rules::TermId;
+use super::{ActivationRef, Block, Holdings, InstanceRef};
+
+use crate::engine::Run;
 use crate::state::{ActorState, Age, CooldownState, FlightState, QueuedState};
 use crate::{AbilityId, ActorId, EffectId, TagId, Team, Time, Vec3};
 
-/// The fields that every application and expiry touches come first, to share a cache line.
+/// An actor, apart from its values and its [`Holdings`].
 #[derive(Default)]
-#[repr(C, align(64))]
 pub(crate) struct Actor {
-    /// The lasting modifiers that count now, sorted by term, then age.
-    pub terms: Vec<TermEntry>,
-    pub oldest: Option<InstanceRef>,
-    pub newest: Option<InstanceRef>,
-    pub instance_count: u32,
-    pub next_age: Age,
     /// The instances that scans look at, oldest first.
     pub notable: Vec<InstanceRef>,
     pub due: Due,
@@ -43,18 +37,10 @@ pub(crate) struct Actor {
     pub own_grants: Vec<(AbilityId, f64)>,
     /// The actors that may have a live formula which reads this one, sorted.
     pub watchers: Vec<ActorId>,
+    /// Kept sums of its modifiers, if it has many; sorted.
+    pub runs: Vec<Run>,
     pub spawn_order: u64,
     pub position: Vec3,
-}
-
-/// A lasting modifier on an actor: one instance's, or the sum of all that share the term.
-#[derive(Clone, Copy)]
-pub(crate) struct TermEntry {
-    pub term: TermId,
-    pub age: Age,
-    /// How many times it counts.
-    pub count: u32,
-    pub instance: InstanceRef,
 }
 
 #[derive(Clone, Copy)]
@@ -113,6 +99,7 @@ struct Entry {
 #[derive(Default)]
 pub(crate) struct Actors {
     entries: Vec<Entry>,
+    holdings: Vec<Holdings>,
     bodies: Vec<Actor>,
     /// The ids for the next actors: free places, each at its next generation.
     pub vacant: BTreeSet<ActorId>,
@@ -140,6 +127,17 @@ impl Actors {
     #[inline]
     pub fn row_of(&self, id: ActorId) -> Block {
         self.entries[self.place(id)].row
+    }
+
+    #[inline]
+    pub fn holdings(&self, id: ActorId) -> &Holdings {
+        &self.holdings[self.place(id)]
+    }
+
+    #[inline]
+    pub fn holdings_mut(&mut self, id: ActorId) -> &mut Holdings {
+        let place = self.place(id);
+        &mut self.holdings[place]
     }
 
     #[inline]
@@ -193,6 +191,7 @@ impl Actors {
     pub fn extend_to(&mut self, places: usize) {
         if self.entries.len() < places {
             self.entries.resize(places, Entry::default());
+            self.holdings.resize_with(places, Holdings::default);
             self.bodies.resize_with(places, Actor::default);
         }
     }
@@ -207,8 +206,11 @@ impl Actors {
         };
         self.spawned += 1;
         self.mark_changed(id);
-        self.bodies[place] = Actor {
+        self.holdings[place] = Holdings {
             next_age: Age(1),
+            ..Holdings::default()
+        };
+        self.bodies[place] = Actor {
             spawn_order: self.spawned,
             ..Actor::default()
         };

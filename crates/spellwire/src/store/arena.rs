@@ -64,10 +64,12 @@ impl Arena {
             .copy_within(from.0 as usize..from.0 as usize + len, to.0 as usize);
     }
 
+    #[inline]
     pub fn slice(&self, block: Block, len: usize) -> &[f64] {
         &self.values[block.0 as usize..][..len]
     }
 
+    #[inline]
     pub fn slice_mut(&mut self, block: Block, len: usize) -> &mut [f64] {
         &mut self.values[block.0 as usize..][..len]
     }

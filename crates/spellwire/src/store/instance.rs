@@ -17,9 +17,7 @@ pub(crate) struct Instance {
     pub stacks: u32,
     pub level: f64,
     pub expires: Time,
-    pub duration: Time,
     pub next_execution: Time,
-    pub period: Time,
     pub key: Option<PredictionKey>,
     pub vars: Block,
     pub extra: Option<Ref<Extra>>,
@@ -41,11 +39,14 @@ pub(crate) struct Instance {
     pub gone: bool,
 }
 
-/// What an instance needs only if it is held, or its context has more than its source.
+/// What an instance needs only if it is held, its context has more than its source, or its
+/// duration or period is not the effect's constant one.
 #[derive(Default)]
 pub(crate) struct Extra {
     pub context: Context,
     pub held_by: Option<(ActorId, Age)>,
+    /// Its duration and its period.
+    pub times: (Time, Time),
 }
 
 /// An instance with an aura, and the instances that it holds on others.

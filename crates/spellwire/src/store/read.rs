@@ -65,9 +65,10 @@ impl<'a> Reader<'a> {
     /// An actor's instances of one effect, oldest first.
     pub fn instances(
         self,
-        actor: &'a Actor,
+        id: ActorId,
         effect: EffectId,
     ) -> impl Iterator<Item = (InstanceRef, &'a Instance)> {
+        let actor = &self.store.actors[id];
         let indexed = self.rules.plan().effects[effect.index()].indexed;
         let start = actor.indexed.partition_point(|entry| entry.0 < effect);
         let looked_up = actor.indexed[start..]
@@ -75,7 +76,7 @@ impl<'a> Reader<'a> {
             .take_while(move |entry| entry.0 == effect)
             .map(|entry| entry.2);
         let scanned = (!indexed)
-            .then(|| self.store.instances_of(actor))
+            .then(|| self.store.instances_of(id))
             .into_iter()
             .flatten();
         looked_up
@@ -163,7 +164,7 @@ impl<'a> Reader<'a> {
         };
         let actor = &self.store.actors[id];
         let instances = |effect| {
-            self.instances(actor, effect)
+            self.instances(id, effect)
                 .map(|(_, it)| it)
                 .filter(|it| source.is_none_or(|source| it.source == source))
         };

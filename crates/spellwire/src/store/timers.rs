@@ -28,12 +28,13 @@ pub(crate) enum TimerKind {
 
 /// Timers fire in the order of their fields, none of which depends on where things are stored.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[repr(C, packed(4))]
 pub(crate) struct Timer {
     due_and_kind: u64,
-    /// Of the instance or activation; for a cooldown, its group.
-    pub age: Age,
     /// The actor's index.
     pub actor: u32,
+    /// Of the instance or activation; for a cooldown, its group.
+    pub age: Age,
     /// The instance's or activation's place.
     pub subject: u32,
 }
@@ -92,7 +93,7 @@ impl Timers {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn set(&mut self, due: Time, kind: TimerKind, actor: u32, age: Age, subject: u32) {
         if due.micros() >> (u64::BITS - KIND_BITS) != 0 {
             return;
@@ -114,21 +115,24 @@ impl Timers {
         }
     }
 
-    #[inline]
+    fn add_chunk(&mut self, bucket: usize) -> Ref<Chunk> {
+        let earlier = self.wheel[bucket];
+        let chunk = self.chunks.recycle(|| Chunk {
+            earlier,
+            len: 0,
+            timers: [Timer::default(); CHUNK],
+        });
+        (self.chunks[chunk].earlier, self.chunks[chunk].len) = (earlier, 0);
+        self.wheel[bucket] = Some(chunk);
+        self.occupied[bucket / 64] |= 1 << (bucket % 64);
+        chunk
+    }
+
+    #[inline(always)]
     fn push_near(&mut self, bucket: usize, timer: Timer) {
         let chunk = match self.wheel[bucket] {
             Some(chunk) if self.chunks[chunk].len < CHUNK => chunk,
-            earlier => {
-                let chunk = self.chunks.recycle(|| Chunk {
-                    earlier,
-                    len: 0,
-                    timers: [Timer::default(); CHUNK],
-                });
-                (self.chunks[chunk].earlier, self.chunks[chunk].len) = (earlier, 0);
-                self.wheel[bucket] = Some(chunk);
-                self.occupied[bucket / 64] |= 1 << (bucket % 64);
-                chunk
-            }
+            _ => self.add_chunk(bucket),
         };
         let chunk = &mut self.chunks[chunk];
         chunk.timers[chunk.len] = timer;
@@ -147,7 +151,10 @@ impl Timers {
             self.far.pop();
             self.batch.push(timer);
         }
-        self.batch.sort_unstable_by(|a, b| b.cmp(a));
+        // One wide comparison has no branches to mispredict.
+        self.batch.sort_unstable_by_key(|it| {
+            !(u128::from(it.due_and_kind) << 64 | u128::from(it.actor) << 32 | u128::from(it.age.0))
+        });
     }
 
     fn empty_bucket(&mut self, bucket: usize) {
@@ -170,6 +177,12 @@ impl Timers {
             }
             _ => Some((self.batch.pop()?, false)),
         }
+    }
+
+    /// This tick's timers that are still to fire, the next one last.
+    #[inline]
+    pub fn planned(&self) -> &[Timer] {
+        &self.batch
     }
 
     #[inline]

@@ -42,7 +42,14 @@ impl World {
         on: ActorId,
         effect: impl Applicable,
     ) -> Result<Application, WorldError> {
-        effect.lend(|spec| self.apply_spec(on, spec))
+        effect.lend(|spec| {
+            let plain = if self.store.tape.is_on() {
+                None
+            } else {
+                self.engine().apply_plain(on, spec)
+            };
+            plain.map_or_else(|| self.apply_spec(on, spec), Ok)
+        })
     }
 
     fn apply_spec(&mut self, on: ActorId, spec: &EffectSpec) -> Result<Application, WorldError> {

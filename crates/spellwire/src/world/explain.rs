@@ -55,7 +55,7 @@ impl World {
         let (base, value) = (self.base(actor, attribute)?, self.value(actor, attribute)?);
         let (store, plan) = (&self.store, self.rules.plan());
         let mut modifiers = Vec::new();
-        for place in store.instances_of(&store.actors[actor]) {
+        for place in store.instances_of(actor) {
             let instance = self.active_effect(place);
             let effect = &plan.effects[instance.effect.index()];
             let terms = effect.terms.iter().map(|term| &plan.terms[term.0 as usize]);
@@ -83,7 +83,9 @@ impl World {
             &plan.attributes[attribute.index()],
         );
         let bound = |bound: f64| bound.is_finite().then_some(bound);
-        let unbounded = self.reader().aggregate(actor, attribute, base);
+        let holdings = store.actors.holdings(actor);
+        let span = holdings.span_of(plan.attributes[attribute.index()].terms.clone());
+        let unbounded = self.reader().fold(&holdings.terms[span], base);
         Ok(Explanation {
             rules: self.rules.clone(),
             attribute,

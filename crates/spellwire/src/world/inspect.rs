@@ -109,13 +109,9 @@ impl World {
 
     /// An actor's effect instances, oldest first.
     pub fn effects(&self, actor: ActorId) -> impl Iterator<Item = ActiveEffect> + '_ {
-        let places = self
-            .store
-            .actors
-            .get(actor)
-            .into_iter()
-            .flat_map(|actor| self.store.instances_of(actor));
-        places.map(|place| self.active_effect(place))
+        self.store
+            .instances_of(actor)
+            .map(|place| self.active_effect(place))
     }
 
     /// One effect instance.
@@ -156,7 +152,7 @@ impl World {
             level: it.level,
             stacks: it.stacks,
             remaining: it.expires - self.now(),
-            duration: it.duration,
+            duration: self.store.times_of(self.rules.plan(), it).0,
             inhibited: !it.active,
         }
     }

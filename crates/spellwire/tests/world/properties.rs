@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use spellwire::{EffectId, Operation};
+use spellwire::{EffectId, Operation, World};
 
 use crate::Game;
 
@@ -226,4 +226,55 @@ proptest! {
         }
         prop_assert_eq!(look(&game), expected);
     }
+}
+
+/// Enough modifiers on one attribute that their sums are kept in runs.
+#[test]
+fn hundreds_of_modifiers_give_what_a_restored_copy_works_out_afresh() {
+    let mut text = String::from("attributes = { Power = 1, Bonus = 0 }\n");
+    for number in 0..60 {
+        let (operation, channel) = (["add", "increase", "add_final"][number % 3], number % 2);
+        let value = ["0.1", "'level / 70'", "'Bonus / 30 + 0.1'", "0.07"][number % 4];
+        let stacking = if number % 5 == 0 {
+            "stacking = {},"
+        } else {
+            ""
+        };
+        writeln!(text, "effects.E{number} = {{ duration = 'infinite', {stacking} modifiers = [{{ attribute = 'Power', {operation} = {value}, channel = {channel} }}] }}").unwrap();
+    }
+    let (mut game, mut handles) = (Game::new(&text), Vec::new());
+    let (hero, power) = (game.hero, game.id("Power"));
+    for turn in 0..900usize {
+        let roll = turn * turn * 7919 % 1009;
+        match roll % 10 {
+            0 => game.add("Bonus", 1.0),
+            1..=3 if !handles.is_empty() => game
+                .world
+                .remove(handles.swap_remove(roll % handles.len()))
+                .unwrap(),
+            _ => {
+                let handle = game
+                    .world
+                    .apply(hero, EffectId::from_index((roll + turn) % 60))
+                    .unwrap()
+                    .handle()
+                    .unwrap();
+                handles.extend(Some(handle).filter(|handle| !handles.contains(handle)));
+            }
+        }
+        let value = game.world.value(hero, power).unwrap();
+        let straight = game.world.explain(hero, power).unwrap().unbounded;
+        assert!(
+            (value - straight).abs() < 1e-9 * straight,
+            "{value} is not {straight} on turn {turn}"
+        );
+    }
+    assert!(handles.len() > 100);
+    let mut state = Default::default();
+    game.world.owner_state(hero, &mut state).unwrap();
+    let mut copy = World::predicting(game.rules.clone(), hero, game.world.tick(), &state).unwrap();
+    for world in [&mut game.world, &mut copy] {
+        world.modify(hero, power, Operation::Add, 0.3).unwrap();
+    }
+    assert_eq!(copy.value(hero, power), game.world.value(hero, power));
 }

@@ -1,7 +1,9 @@
 //! What a world needs to know about each effect.
 
+use std::collections::BTreeSet;
+
 use super::{Reach, Secrecy, Wiring};
-use crate::formula::{Formula, Slot};
+use crate::formula::{Expr, Formula, Slot, Who};
 use crate::rules::{Definitions, EffectDef, Lifetime, Modifier, Operation, Verb, walk};
 use crate::{AttributeId, EffectId, Time};
 
@@ -17,6 +19,8 @@ pub(crate) struct Term {
     pub value: TermValue,
     /// All instances give the same term, so an actor keeps just their count.
     pub shared: bool,
+    /// Its formulas read some actor's state.
+    pub reads_actors: bool,
     pub effect: EffectId,
     /// Its position among the effect's modifiers.
     pub modifier: usize,
@@ -32,11 +36,19 @@ pub(crate) enum TermValue {
     },
 }
 
+/// An executed modifier whose value is known.
+pub(crate) type Change = (AttributeId, Operation, f64);
+
 pub(crate) struct EffectPlan {
+    /// For an effect that does nothing but modify by constants: the modifiers that it executes.
+    pub plain: Option<Box<[Change]>>,
+    pub first_attribute: Option<AttributeId>,
     pub terms: Vec<TermId>,
     /// How many values an instance keeps.
     pub vars: usize,
     pub instant: bool,
+    /// Some effect's `immune_to` matches it.
+    pub blockable: bool,
     /// Stacks count more than once.
     pub scales: bool,
     /// Some scan looks for its instances: for a condition, a handler, an immunity or a grant.
@@ -45,6 +57,8 @@ pub(crate) struct EffectPlan {
     pub indexed: bool,
     /// It can be inhibited.
     pub conditional: bool,
+    /// Its conditions read the instance itself: its stacks, level, parameters or source.
+    pub introspective: bool,
     pub reach: Reach,
     /// Its `duration` ([`Time::NEVER`] if infinite) and `period`, where they are constants.
     pub duration: Option<Time>,
@@ -58,6 +72,14 @@ pub(crate) struct EffectPlan {
     pub secrecy: Secrecy,
     /// Values of lasting modifiers on hidden attributes.
     pub hidden_vars: Vec<Slot>,
+}
+
+impl EffectPlan {
+    /// Its duration and its period, if both are constants.
+    #[inline]
+    pub fn fixed_times(&self) -> Option<(Time, Time)> {
+        self.duration.zip(self.period)
+    }
 }
 
 pub(super) fn plan_effects(defs: &Definitions, wiring: &Wiring) -> (Vec<EffectPlan>, Vec<Term>) {
@@ -80,7 +102,43 @@ pub(super) fn plan_effects(defs: &Definitions, wiring: &Wiring) -> (Vec<EffectPl
             }
         });
     }
+    let barred: BTreeSet<_> = defs.effects.iter().flat_map(|def| &def.immune_to).collect();
+    for (plan, def) in plans.iter_mut().zip(&defs.effects) {
+        let mut tags = def
+            .tags
+            .iter()
+            .chain(&def.grants)
+            .flat_map(|&tag| defs.tags.lineage(tag));
+        plan.blockable = tags.any(|tag| barred.contains(&tag));
+        plan.plain = plain_changes(defs, def, plan);
+    }
     (plans, terms)
+}
+
+fn plain_changes(defs: &Definitions, def: &EffectDef, plan: &EffectPlan) -> Option<Box<[Change]>> {
+    let only_modifies = !plan.notable
+        && !plan.indexed
+        && plan.vars == 0
+        && plan.fixed_times().is_some()
+        && def.apply_if.is_none()
+        && def.cue.is_none()
+        && !plan.blockable
+        && def.grants.is_empty()
+        && def.removes.is_empty()
+        && def.lists().all(<[_]>::is_empty);
+    let change = |modifier: &Modifier| {
+        let is_direct =
+            modifier.when.is_none() && !defs.attributes[modifier.attribute.index()].meta;
+        Some((
+            modifier.attribute,
+            modifier.operation,
+            modifier
+                .value
+                .constant()
+                .filter(|value| is_direct && value.is_finite())?,
+        ))
+    };
+    only_modifies.then(|| def.modifiers.iter().map(change).collect())?
 }
 
 fn plan_effect(effect: EffectId, def: &EffectDef, terms: &mut Vec<Term>) -> EffectPlan {
@@ -100,6 +158,10 @@ fn plan_effect(effect: EffectId, def: &EffectDef, terms: &mut Vec<Term>) -> Effe
             value,
             shared: matches!(value, TermValue::Fixed(_))
                 && modifier.operation != Operation::Override,
+            reads_actors: modifier.formulas().any(|it| {
+                it.expr
+                    .any(&|it| matches!(it, Expr::Read(..) | Expr::ReadFrom { .. }))
+            }),
             effect,
             modifier: position,
         });
@@ -123,6 +185,20 @@ fn plan_effect(effect: EffectId, def: &EffectDef, terms: &mut Vec<Term>) -> Effe
         .map(|handler| handler.cooldown.as_ref().map(|_| slots.fresh()))
         .collect();
     EffectPlan {
+        plain: None,
+        blockable: false,
+        first_attribute: def.modifiers.first().map(|modifier| modifier.attribute),
+        introspective: def.conditions().any(|it| {
+            it.expr.any(&|it| {
+                matches!(
+                    it,
+                    Expr::Var(_)
+                        | Expr::Local(_)
+                        | Expr::Read(Who::Source, _)
+                        | Expr::ReadFrom { .. }
+                )
+            })
+        }),
         terms: Vec::new(),
         vars: slots.count(),
         instant: matches!(def.lifetime, Lifetime::Instant),
