@@ -38,12 +38,12 @@ impl Engine<'_> {
         }
         for &actor in actors {
             self.complete_flights_and_activations(actor);
-            for place in Vec::from_iter(self.store.instances_of(&self.store.actors[actor])) {
+            for place in Vec::from_iter(self.store.instances_of(actor)) {
                 self.complete_instance(place);
             }
         }
         for &actor in actors {
-            for place in Vec::from_iter(self.store.instances_of(&self.store.actors[actor])) {
+            for place in Vec::from_iter(self.store.instances_of(actor)) {
                 self.release_if_orphaned(place);
                 if !changes.same_rules {
                     self.adapt_times(place, &mut changes.misfits);
@@ -62,11 +62,11 @@ impl Engine<'_> {
 
     /// Starts the new attributes as spawning does, before any modifier counts.
     fn adapt_attributes(&mut self, actor: ActorId, new: &[AttributeId]) {
-        let terms = std::mem::take(&mut self.store.actors[actor].terms);
+        let terms = std::mem::take(&mut self.store.actors.holdings_mut(actor).terms);
         for &attribute in new {
             self.start_attribute(actor, attribute, std::iter::empty());
         }
-        self.store.actors[actor].terms = terms;
+        self.store.actors.holdings_mut(actor).terms = terms;
         self.forget_changes();
         let (row, mut frame) = (self.store.actors.row_of(actor), self.attribute_frame(actor));
         for &attribute in &self.defs.spawn_order {
@@ -148,14 +148,15 @@ impl Engine<'_> {
     fn adapt_times(&mut self, place: InstanceRef, misfits: &mut Misfits) {
         let (it, now) = (&self.store.instances[place], self.store.now);
         let (holder, (def, plan)) = (it.holder, self.effect(it.effect));
+        let (old_duration, old_period) = self.store.times_of(self.plan, it);
         if let Some(restless) = plan.restless {
             self.store.values[(it.vars, restless)] = f64::NAN;
         }
         let duration = match &def.lifetime {
-            Lifetime::Timed(formula) if it.duration == Time::NEVER && !it.held => Some(formula),
+            Lifetime::Timed(formula) if old_duration == Time::NEVER && !it.held => Some(formula),
             _ => None,
         };
-        let is_new_period = it.period == Time::NEVER;
+        let is_new_period = old_period == Time::NEVER;
         let period = def
             .period
             .as_ref()
@@ -173,17 +174,20 @@ impl Engine<'_> {
             self.store.instances[place].expires = now;
             return self.store.set_instance_timer(place, TimerKind::Expiry);
         }
-        if let Some(duration) = duration.flatten() {
-            let it = &mut self.store.instances[place];
-            (it.duration, it.expires) = (duration, now + duration);
+        let (duration, period) = (duration.flatten(), period.flatten());
+        let times = (
+            duration.unwrap_or(old_duration),
+            period.unwrap_or(old_period),
+        );
+        let held_by = self.store.held_by(&self.store.instances[place]);
+        self.set_extra(place, &frame.context, held_by, times);
+        if let Some(duration) = duration {
+            self.store.instances[place].expires = now + duration;
             self.store.set_instance_timer(place, TimerKind::Expiry);
         }
-        if let Some(period) = period.flatten() {
-            self.store.instances[place].period = period;
-            if is_new_period {
-                self.store.instances[place].next_execution = now + period;
-                self.store.set_instance_timer(place, TimerKind::Execution);
-            }
+        if let Some(period) = period.filter(|_| is_new_period) {
+            self.store.instances[place].next_execution = now + period;
+            self.store.set_instance_timer(place, TimerKind::Execution);
         }
     }
 
