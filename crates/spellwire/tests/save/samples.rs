@@ -8,7 +8,7 @@ use crate::record::{Disk, replayed};
 use crate::{effects, skirmish};
 
 /// Of the saved world, in which the recording ends.
-const STATE_HASH: u64 = 0x004b_9c44_17db_cf7f;
+const STATE_HASH: u64 = 0xe1a9_fec2_2e59_1efe;
 
 #[test]
 fn the_sample_world_opens() {
@@ -23,7 +23,12 @@ fn the_sample_actor_opens() {
     let mut world = World::new(skirmish::rules(), Seed(1));
     let (actor, misfits) = world.load_actor(&save).unwrap();
     assert_eq!(misfits, []);
-    assert_eq!(effects(&world, actor), ["Thorns", "Bond"]);
+    // The skirmish applied these directly: no aura holds them.
+    let courage = ["Courage"; 5];
+    assert_eq!(
+        effects(&world, actor),
+        [&["Thorns"][..], &courage, &["Bond"]].concat()
+    );
 }
 
 /// It was recorded by an unoptimised build, so `cargo test --release` compares the two.
