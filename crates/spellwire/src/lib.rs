@@ -1,4 +1,84 @@
 //! Gameplay attributes, effects, abilities and match phases, written as data.
+//!
+//! Load [`Rules`] from TOML, put actors in a [`World`], and step it. This crate needs no threads,
+//! clock, files or network to do that. `spellwire-net` adds an authoritative server and
+//! predicting clients, and `bevy_spellwire` a Bevy plugin.
+//!
+//! ```
+//! use spellwire::{EventKind, Rules, Seed, World};
+//!
+//! let rules: Rules = r#"
+//!     attributes.Health = { base = 100, min = 0 }
+//!     attributes.Mana = 50
+//!     archetypes = { Mage.abilities = ["Ignite"], Goblin = {} }
+//!
+//!     [effects.Burn]
+//!     duration = "3s"
+//!     period = "1s"
+//!     modifiers = [{ attribute = "Health", add = -5 }]
+//!
+//!     [abilities.Ignite]
+//!     cost = { Mana = 10 }
+//!     steps = [{ target = "actor", range = 30 }, { apply = "Burn", on = "targets" }]
+//! "#
+//! .parse()?;
+//!
+//! let mut world = World::new(rules.clone(), Seed(7));
+//! let mage = world.spawn(rules.archetype("Mage")?)?;
+//! let goblin = world.spawn(rules.archetype("Goblin")?)?;
+//!
+//! world.activate(mage, rules.ability("Ignite")?, goblin)?;
+//! for _ in 0..180 {
+//!     for event in world.step() {
+//!         if let EventKind::Expired { .. } = event.kind {
+//!             assert_eq!(event.display(&rules).to_string(), "#1: Burn expired");
+//!         }
+//!     }
+//! }
+//! assert_eq!(world.value(goblin, rules.attribute("Health")?)?, 80.0);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! # Effects from the game
+//!
+//! [`World::apply`] takes an effect's id, or an [`EffectSpec`] with a source, a level, parameters
+//! and a [`Context`]. A lasting effect gives an [`EffectHandle`], and [`World::explain`] shows how
+//! a value came about.
+//!
+//! ```
+//! # use spellwire::{ActorSpec, EffectSpec, Rules, Seed, World};
+//! let rules: Rules = r#"
+//!     attributes.Armor = 10
+//!     effects.Ring = { duration = "infinite", modifiers = [{ attribute = "Armor", add = "level" }] }
+//! "#
+//! .parse()?;
+//! let mut world = World::new(rules.clone(), Seed(7));
+//! let knight = world.spawn(ActorSpec::new())?;
+//!
+//! let ring = EffectSpec::new(rules.effect("Ring")?).with_level(3.0);
+//! let left = world.apply(knight, &ring)?.handle().expect("it lasts");
+//! world.apply(knight, &ring)?;
+//! world.remove(left)?;
+//!
+//! let armor = world.explain(knight, rules.attribute("Armor")?)?;
+//! assert_eq!(armor.to_string(), "Armor = 13\n  base 10\n  add 3 from Ring by #0");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! # Where to look
+//!
+//! | To | Use |
+//! |---|---|
+//! | Load a file, a folder or several strings | [`Rules::load`], [`Rules::builder`] |
+//! | Use abilities, and send target data | [`World::activate`], [`World::aim`], [`Target`], [`Command`] |
+//! | Draw a user interface | [`World::effects`], [`World::cooldown`], [`World::casts`], [`World::can_activate`] |
+//! | React to what happens | [`Event`], [`Report`] for changes of values, [`Observers`] and [`Delegate`] for callbacks |
+//! | Run a match | [`World::phase`], [`World::add_task`], [`World::tasks`] |
+//! | Fly projectiles yourself | [`World::take_emits`], [`World::make`] |
+//! | Say where actors are | [`World::set_position`], or your own [`Space`] |
+//! | Add functions, steps and target checks | [`Extensions`] |
+//! | Ask a formula, or play a priority list | [`Rules::query`], [`Bot`] |
+//! | Save, load and reload | [`save`], [`World::reload`] |
 
 mod command;
 mod context;
