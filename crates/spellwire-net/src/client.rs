@@ -59,8 +59,8 @@ pub struct Client {
     now: Duration,
     heard_at: Duration,
     arrivals: Arrivals,
-    /// The newest beat that a packet described, and when that came.
-    heard: Option<(Beat, Duration)>,
+    /// The newest beat that a packet described.
+    heard: Option<Beat>,
     parked: VecDeque<Parked>,
 
     log: LogReceiver,
@@ -199,7 +199,7 @@ impl Client {
 
     /// The newest tick that the server has reported on: how fresh the other actors are.
     pub fn server_tick(&self) -> Tick {
-        self.tick_of(self.heard.map_or(0, |(beat, _)| beat))
+        self.tick_of(self.heard.unwrap_or_default())
     }
 
     /// The smoothed round trip, once it is known.

@@ -22,6 +22,9 @@ pub const MIN_BYTE_BUDGET: u32 = 500;
 pub const MAX_TIMEOUT: Duration = Duration::from_secs(60);
 /// The furthest that a command or an input may be stamped ahead of the server.
 pub const MAX_CLOCK_LEAD: Duration = Duration::from_secs(75);
+/// The furthest back that target data may say its player was looking. An older view tick counts as
+/// this old, so that nobody can hit what has long been out of range.
+pub const MAX_VIEW_AGE: Duration = Duration::from_secs(1);
 /// A one-shot cue that is older than this when it arrives is not played.
 pub const MAX_CUE_AGE: Duration = Duration::from_secs(3);
 /// How many bytes of events a client may fall behind before it is resynchronised from state.

@@ -2,8 +2,9 @@
 
 use std::time::Duration;
 
-use spellwire::{Command, PredictionKey, Tick, TickRate, Time};
+use spellwire::{Action, Command, PredictionKey, Tick, TickRate, Time};
 
+use crate::limits::MAX_VIEW_AGE;
 use crate::protocol::{Beat, Order};
 
 /// A world stands still on its first tick until the beat reaches that.
@@ -35,6 +36,12 @@ impl Timeline {
             .clone()
             .late_by(self.time(beat) - self.time(order.beat));
         command.key = PredictionKey::new(number);
+        if let Action::Activate(target) | Action::Aim(target, _) = &mut command.action
+            && let Some(seen) = target.view_tick()
+        {
+            let oldest = self.tick(beat - self.beats(MAX_VIEW_AGE));
+            *target = std::mem::take(target).with_view_tick(seen.clamp(oldest, self.tick(beat)));
+        }
         command
     }
 }

@@ -11,6 +11,8 @@ const SLEW: f64 = 0.1;
 const JUMP: f64 = 0.25;
 /// A clock that is ahead by more seconds than this waits.
 const STALL: f64 = 1.0;
+/// No round trip counts as longer than the smoothed one by more than this.
+const OUTLIER: Duration = Duration::from_millis(250);
 
 /// Follows the tick on which a packet sent now would reach the server, plus a margin.
 ///
@@ -19,6 +21,8 @@ const STALL: f64 = 1.0;
 pub(crate) struct Clock {
     /// For recent packets, the server's time on arrival less the local time of sending.
     trips: VecDeque<f64>,
+    /// The one of them that the lead covers.
+    slowest: Option<f64>,
     round_trip: Option<Duration>,
     /// The local time of the last reading, and what it gave.
     reading: Option<(Duration, f64)>,
@@ -31,10 +35,15 @@ impl Clock {
             self.trips.pop_front();
         }
         self.trips.push_back(arrived - sent.as_secs_f64());
-        self.round_trip = Some(
-            self.round_trip
-                .map_or(round_trip, |old| (old * 7 + round_trip) / 8),
-        );
+        self.slowest = Some(slowest_but_one(&self.trips));
+        // A packet that waited for a hung client says nothing of the link.
+        let old = self.round_trip.unwrap_or(round_trip);
+        self.round_trip = Some((old * 7 + round_trip.min(old + OUTLIER)) / 8);
+    }
+
+    /// The time that the server is thought to have at `now`.
+    pub fn server_time(&self, now: Duration) -> Option<f64> {
+        Some(now.as_secs_f64() + self.trips.back()? - self.round_trip?.as_secs_f64() / 2.0)
     }
 
     pub fn round_trip(&self) -> Option<Duration> {
@@ -46,8 +55,7 @@ impl Clock {
         if let Some((_, time)) = self.reading.filter(|(then, _)| now <= *then) {
             return Some(time);
         }
-        let slowest = self.trips.iter().copied().reduce(f64::max)?;
-        let target = now.as_secs_f64() + slowest + margin;
+        let target = now.as_secs_f64() + self.slowest? + margin;
         let time = self.reading.map_or(target, |(then, time)| {
             let elapsed = (now - then).as_secs_f64();
             let gap = target - (time + elapsed);
@@ -61,5 +69,33 @@ impl Clock {
         });
         self.reading = Some((now, time));
         Some(time)
+    }
+}
+
+/// One stray packet must not throw the clock forward, since coming back takes ten times as long.
+fn slowest_but_one(trips: &VecDeque<f64>) -> f64 {
+    let rank =
+        |(first, second): (f64, f64), &trip: &f64| (first.max(trip), second.max(first.min(trip)));
+    let (first, second) = trips.iter().fold((f64::MIN, f64::MIN), rank);
+    if trips.len() < SAMPLES / 4 {
+        first
+    } else {
+        second
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn one_stray_packet_does_not_move_the_clock_and_two_do() {
+        let (mut clock, second) = (Clock::default(), Duration::from_secs(1));
+        (0..SAMPLES).for_each(|_| clock.sample(Duration::ZERO, 0.5, second));
+        assert_eq!(clock.read(second, 0.0), Some(1.5));
+        clock.sample(Duration::ZERO, 3.5, second);
+        assert_eq!(clock.read(2 * second, 0.0), Some(2.5));
+        clock.sample(Duration::ZERO, 3.5, second);
+        assert_eq!(clock.read(3 * second, 0.0), Some(6.5));
     }
 }

@@ -16,7 +16,7 @@ impl Client {
         let mut actors: Vec<_> = members.iter().map(|member| member.actor).collect();
         actors.sort_unstable();
         self.replicas.keep_only(&actors, &mut self.outbox);
-        self.replicas.void_until = self.log_beat;
+        (self.replicas.void_until, self.replicas.has_roster) = (self.log_beat, true);
         members
             .into_iter()
             .try_for_each(|member| self.enter(member))
@@ -132,9 +132,11 @@ impl Client {
 
     /// The beat that the server is thought to be on now.
     fn server_beat(&self) -> Beat {
-        let Some((timeline, (beat, at))) = self.timeline.zip(self.heard) else {
-            return 0;
-        };
-        beat + timeline.beats(self.now - at + self.round_trip().unwrap_or_default() / 2)
+        let rate = f64::from(self.rules.tick_rate().get());
+        let by_clock = self
+            .clock
+            .server_time(self.now)
+            .map(|time| (time * rate) as Beat);
+        by_clock.max(self.heard).unwrap_or_default()
     }
 }

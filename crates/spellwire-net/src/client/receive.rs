@@ -60,14 +60,12 @@ impl Client {
         }
         let beat = match (header.stamp, self.heard) {
             (Stamp::Whole(beat), _) => beat,
-            (Stamp::Short(low), Some((near, _))) => low.expand(near),
+            (Stamp::Short(low), Some(near)) => low.expand(near),
             (Stamp::Short(_), None) => {
                 return Err(WireError::Invalid("the first beat must be whole"));
             }
         };
-        if self.heard.is_none_or(|(newest, _)| beat > newest) {
-            self.heard = Some((beat, self.now));
-        }
+        self.heard = self.heard.max(Some(beat));
         header
             .echo
             .into_iter()

@@ -58,6 +58,7 @@ pub(super) struct Replicas {
     own: Option<ActorId>,
     /// Packets up to this beat use indices or rules that are no more.
     pub void_until: Beat,
+    pub has_roster: bool,
 }
 
 impl Replicas {
@@ -71,6 +72,7 @@ impl Replicas {
             nameplates,
             own: None,
             void_until: Beat::MIN,
+            has_roster: false,
         }
     }
 

@@ -162,7 +162,9 @@ impl Client {
         UpHeader {
             sent_ms,
             ack,
-            loaded: self.sender.loaded && self.status == Status::Connected,
+            loaded: self.sender.loaded
+                && self.status == Status::Connected
+                && self.replicas.has_roster,
             epoch: simulation.as_ref().map_or(0, |_| self.possession.epoch),
             beat: self.beat,
             commands_before: simulation

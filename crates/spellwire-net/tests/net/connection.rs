@@ -132,7 +132,9 @@ fn a_client_that_hangs_catches_up() {
     game.command(FIRST, activate("Mend", None));
     game.harness.hang(FIRST, seconds(8.0));
     game.command(SECOND, activate("Bash", game.actors[0]));
+    game.command(SECOND, activate("Count", None));
     game.wait(12.0);
+    assert_eq!(game.count(FIRST, "cue Cue.Click"), 0, "it is stale");
     let late = late_commands(&game);
     assert_eq!(keep_counting(&mut game, 3.0), 3.0);
     game.wait(1.0);

@@ -1,6 +1,6 @@
 //! Target data in the command stream.
 
-use spellwire::{Action, ActorId, Command, PredictionKey, Target};
+use spellwire::{Action, ActorId, Command, PredictionKey, Space, Target, Tick, Vec3};
 use spellwire_net::Conditions;
 
 use crate::game::*;
@@ -100,4 +100,36 @@ fn data_that_names_a_despawned_actor_never_hits_the_next_with_its_index() {
     game.wait(2.0);
     assert_eq!(value(game.world(), new, "Health"), 100.0);
     assert_eq!(game.count(SERVER, "cancelled Snipe"), 1);
+}
+
+/// A world in which one actor is in range until tick 100, and far away after that.
+struct Runner(ActorId);
+
+impl Space for Runner {
+    fn position(&self, actor: ActorId) -> Option<Vec3> {
+        self.position_at(actor, Tick(u64::MAX))
+    }
+
+    fn within(&self, _: Vec3, _: f64, _: &mut Vec<ActorId>) {}
+
+    fn position_at(&self, actor: ActorId, tick: Tick) -> Option<Vec3> {
+        let far = actor == self.0 && tick > Tick(100);
+        Some(Vec3::new(if far { 99.0 } else { 0.0 }, 0.0, 0.0))
+    }
+}
+
+#[test]
+fn range_is_checked_where_the_player_saw_its_target_but_at_most_a_second_ago() {
+    for (wait, left) in [(2.0, 98.0), (3.0, 100.0)] {
+        let mut game = Game::new(2, link("100ms"), 1);
+        let runner = game.actors[1];
+        game.server()
+            .world_mut()
+            .set_space(Box::new(Runner(runner)));
+        game.wait(wait);
+        let aimed = Action::Activate(Target::actor(runner).with_view_tick(Tick(90)));
+        game.command(FIRST, Command::new(RULES.ability("Shoot").unwrap(), aimed));
+        game.wait(1.0);
+        assert_eq!(health(&game), left);
+    }
 }
