@@ -16,12 +16,13 @@ mod seat;
 mod stage;
 mod visibility;
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::time::Duration;
 
 use bulletin::Bulletin;
 use connection::Connection;
 pub use event::{ClientId, ConnectionStats, Group, PlayerId, ServerError, ServerEvent};
+use foldhash::HashMap;
 use receive::{Caller, Farewell};
 use spellwire::{ActorId, Event, World};
 use stage::Stage;
@@ -98,7 +99,7 @@ impl Server {
             connections: BTreeMap::new(),
             farewells: BTreeMap::new(),
             busy: BTreeSet::new(),
-            players: HashMap::new(),
+            players: HashMap::default(),
             stage: Stage::new(&world),
             bulletin: Bulletin::default(),
             rules_record: Vec::new(),

@@ -1,7 +1,9 @@
 //! Small indices that stand for actors or names.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 use std::hash::Hash;
+
+use foldhash::HashMap;
 
 use crate::{Archive, Wire, WireError};
 
@@ -44,8 +46,8 @@ pub struct PackageMap<K> {
 impl<K> Default for PackageMap<K> {
     fn default() -> Self {
         Self {
-            indices: HashMap::new(),
-            keys: HashMap::new(),
+            indices: HashMap::default(),
+            keys: HashMap::default(),
             released: BTreeSet::new(),
             next: 0,
         }

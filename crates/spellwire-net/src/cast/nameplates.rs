@@ -1,8 +1,9 @@
 //! What an observer shows over the heads of those who cast.
 
-use std::collections::BTreeMap;
 use std::fmt;
 use std::time::Duration;
+
+use foldhash::HashMap;
 
 use super::CastBroadcast;
 
@@ -113,7 +114,7 @@ pub struct Nameplates {
     tick_rate: u32,
     interpolation_delay: u32,
     local_player: Option<i32>,
-    casters: BTreeMap<i32, Option<Nameplate>>,
+    casters: HashMap<i32, Option<Nameplate>>,
 }
 
 impl Nameplates {
@@ -124,7 +125,7 @@ impl Nameplates {
             tick_rate,
             interpolation_delay: 0,
             local_player: None,
-            casters: BTreeMap::new(),
+            casters: HashMap::default(),
         }
     }
 
@@ -190,11 +191,10 @@ impl Nameplates {
 
     /// Every caster that has a row at `now`, in rising order.
     pub fn rows(&self, now: Duration) -> impl Iterator<Item = (i32, &Nameplate)> {
-        let rows = self
-            .casters
-            .iter()
-            .filter_map(|(&caster, row)| Some((caster, row.as_ref()?)));
-        rows.filter(move |(_, row)| now < row.expires_at)
+        let row = |&caster| Some((caster, self.row(caster, now)?));
+        let mut rows: Vec<_> = self.casters.keys().filter_map(row).collect();
+        rows.sort_unstable_by_key(|&(caster, _)| caster);
+        rows.into_iter()
     }
 
     fn missed(&self, server_tick: u32, start_tick: u32) -> Duration {

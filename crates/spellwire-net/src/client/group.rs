@@ -29,9 +29,7 @@ impl Client {
     }
 
     pub(super) fn leave(&mut self, index: NetIndex) {
-        if let Some(&actor) = self.replicas.map.key(index) {
-            self.replicas.leave(actor, &mut self.outbox);
-        }
+        self.replicas.leave(index, &mut self.outbox);
     }
 
     pub(super) fn read_cue(&mut self, reader: &mut Reader<'_>) -> Result<(), WireError> {
@@ -75,7 +73,7 @@ impl Client {
     fn enter(&mut self, mut member: Member) -> Result<(), WireError> {
         let mut ended = self
             .replicas
-            .enter(&mut member, self.log_beat, &mut self.outbox);
+            .enter(&mut member, self.log_beat, &mut self.outbox)?;
         for start in member.casts {
             let ability = self.ability_of(start)?;
             self.start_cast(start, ability, !ledger::take(&mut ended, ability));

@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 use std::mem::{Discriminant, discriminant};
 use std::time::Duration;
 
+use smallvec::SmallVec;
 use spellwire::{AbilityId, ActorId, Event, EventKind, PredictionKey};
 
 use super::outbox::Outbox;
@@ -17,6 +18,9 @@ const MAX_ENTRIES: usize = 4096;
 /// without a key could be mistaken for a later one, so it goes soon.
 const KEYED_PATIENCE: Duration = Duration::from_secs(60);
 const KEYLESS_PATIENCE: Duration = Duration::from_secs(1);
+
+/// The ability of each of one actor's casts.
+pub(super) type Casts = SmallVec<[AbilityId; 2]>;
 
 /// What makes two events the same one. The tick is no part of it, since a replay may move it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -64,7 +68,7 @@ struct Entry {
 pub(super) struct Ledger {
     entries: VecDeque<Entry>,
     /// The casts whose start the game has seen, and not their stop.
-    casting: Vec<AbilityId>,
+    casting: Casts,
 }
 
 impl Ledger {
@@ -154,8 +158,8 @@ impl Ledger {
     }
 
     /// Stops every cast that the game has seen start and that is not among those `running`.
-    pub fn stop_casts(&mut self, actor: ActorId, mut running: Vec<AbilityId>, outbox: &mut Outbox) {
-        self.casting.retain(|&ability| {
+    pub fn stop_casts(&mut self, actor: ActorId, mut running: Casts, outbox: &mut Outbox) {
+        self.casting.retain(|&mut ability| {
             let runs = take(&mut running, ability);
             if !runs {
                 outbox.show_cast_stopped(actor, ability);
@@ -179,7 +183,7 @@ impl Ledger {
 }
 
 /// Removes one `ability` from the list, and says whether there was one.
-pub(super) fn take(abilities: &mut Vec<AbilityId>, ability: AbilityId) -> bool {
+pub(super) fn take(abilities: &mut Casts, ability: AbilityId) -> bool {
     abilities
         .iter()
         .position(|&listed| listed == ability)

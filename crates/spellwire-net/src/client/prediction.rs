@@ -6,7 +6,7 @@ use spellwire::state::ActorState;
 use spellwire::{ActorId, Command, Event, EventKind, PhaseId, PredictionKey, Rules, World};
 use spellwire_wire::WireError;
 
-use super::ledger::Ledger;
+use super::ledger::{Casts, Ledger};
 use super::outbox::Outbox;
 use super::self_check::SelfCheck;
 use super::simulation::{Simulation, UNFIT_STATE};
@@ -195,7 +195,7 @@ impl Prediction {
     /// Ends what the game still shows on the actor.
     pub fn close(mut self, outbox: &mut Outbox) {
         let (actor, [fields, _]) = (self.simulation.actor, &mut self.fields);
-        self.ledger.stop_casts(actor, Vec::new(), outbox);
+        self.ledger.stop_casts(actor, Casts::new(), outbox);
         if self.introduced {
             field::gather(&self.simulation.world, actor, Reader::Owner, fields);
             outbox.end_cues(actor, fields.iter().copied());

@@ -1,24 +1,27 @@
 //! The other actors, as the client last heard of them.
 
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 
-use spellwire::{AbilityId, ActorId, Rules};
-use spellwire_wire::{NetIndex, PackageMap};
+use foldhash::HashMap;
+use spellwire::{ActorId, Rules};
+use spellwire_wire::{NetIndex, PackageMap, WireError};
 
 use super::ClientEvent;
+use super::ledger::Casts;
 use super::outbox::Outbox;
 use crate::field::Field;
 use crate::protocol::{Beat, Member, Update};
 use crate::{CastBroadcast, ClientConfig, Nameplates};
 
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub(super) struct Replica {
+    actor: ActorId,
     /// Sorted, each with the beat of its value, so that an old packet overwrites nothing.
     fields: Vec<(Field, f64, Beat)>,
     /// Until this beat, all is known from the record that brought the actor.
     entered_at: Beat,
     pub game_state: (Beat, Vec<u8>),
-    pub casts: Vec<AbilityId>,
+    pub casts: Casts,
 }
 
 impl Replica {
@@ -40,7 +43,8 @@ impl Replica {
     }
 
     /// Ends what the game still shows on the actor.
-    fn close(&mut self, actor: ActorId, outbox: &mut Outbox) {
+    fn close(&mut self, outbox: &mut Outbox) {
+        let actor = self.actor;
         outbox.end_cues(actor, self.fields());
         self.casts
             .drain(..)
@@ -52,7 +56,11 @@ impl Replica {
 #[derive(Debug)]
 pub(super) struct Replicas {
     pub map: PackageMap<ActorId>,
-    pub actors: BTreeMap<ActorId, Replica>,
+    pub actors: BTreeSet<ActorId>,
+    /// By index, because that is how every update and cast names them.
+    replicas: HashMap<NetIndex, Replica>,
+    /// While a roster is read, those that stay in view and have not got their new index yet.
+    staying: HashMap<ActorId, Replica>,
     pub nameplates: Nameplates,
     /// The client's own actor, whose replica stays empty.
     own: Option<ActorId>,
@@ -65,10 +73,12 @@ impl Replicas {
     pub fn new(rules: &Rules, config: &ClientConfig) -> Self {
         let mut nameplates = Nameplates::new(rules.tick_rate().get());
         nameplates.set_interpolation_delay(config.interpolation_delay);
-        let (map, actors) = Default::default();
+        let (map, actors, replicas, staying) = Default::default();
         Self {
             map,
             actors,
+            replicas,
+            staying,
             nameplates,
             own: None,
             void_until: Beat::MIN,
@@ -76,11 +86,15 @@ impl Replicas {
         }
     }
 
+    pub fn get(&self, actor: ActorId) -> Option<&Replica> {
+        self.replicas.get(&self.map.index(&actor)?)
+    }
+
     pub fn set_own(&mut self, own: Option<ActorId>, outbox: &mut Outbox) {
         self.own = own;
-        if let Some((actor, replica)) = own.and_then(|own| Some((own, self.actors.get_mut(&own)?)))
-        {
-            replica.close(actor, outbox);
+        let index = own.and_then(|own| self.map.index(&own));
+        if let Some(replica) = index.and_then(|index| self.replicas.get_mut(&index)) {
+            replica.close(outbox);
         }
     }
 
@@ -92,12 +106,15 @@ impl Replicas {
     pub fn keep_only(&mut self, sorted: &[ActorId], outbox: &mut Outbox) {
         let gone = self
             .actors
-            .keys()
+            .iter()
             .filter(|actor| sorted.binary_search(actor).is_err());
-        gone.copied()
-            .collect::<Vec<_>>()
-            .into_iter()
-            .for_each(|actor| self.leave(actor, outbox));
+        let gone: Vec<_> = gone.filter_map(|actor| self.map.index(actor)).collect();
+        gone.into_iter().for_each(|index| self.leave(index, outbox));
+        let staying = self
+            .replicas
+            .drain()
+            .map(|(_, replica)| (replica.actor, replica));
+        self.staying = staying.collect();
         self.map = PackageMap::new();
         self.nameplates.clear();
     }
@@ -108,36 +125,43 @@ impl Replicas {
         member: &mut Member,
         beat: Beat,
         outbox: &mut Outbox,
-    ) -> Vec<AbilityId> {
-        let actor = member.actor;
-        self.map.bind(member.index, actor);
-        self.nameplates.add_caster(member.index.0.cast_signed());
-        let replica = self.actors.entry(actor).or_insert_with(|| {
+    ) -> Result<Casts, WireError> {
+        let (index, actor) = (member.index, member.actor);
+        if self.map.index(&actor).is_some() || self.map.key(index).is_some() {
+            return Err(WireError::Invalid("an actor or an index enters twice"));
+        }
+        self.map.bind(index, actor);
+        self.nameplates.add_caster(index.0.cast_signed());
+        if self.actors.insert(actor) {
             outbox.push(ClientEvent::ActorEntered(actor));
-            Replica::default()
-        });
+        }
         if self.own == Some(actor) {
-            return Vec::new();
+            member.fields.clear();
+            member.casts.clear();
         }
         member.fields.sort_by_key(|&(field, _)| field);
-        outbox.show_changes(actor, &replica.fields().collect::<Vec<_>>(), &member.fields);
-        replica.fields = member
-            .fields
-            .iter()
-            .map(|&(field, value)| (field, value, beat))
-            .collect();
-        replica.entered_at = beat;
-        replica.game_state = (beat, std::mem::take(&mut member.game_state));
-        std::mem::take(&mut replica.casts)
+        let known = self.staying.remove(&actor);
+        let old: Vec<_> = known.iter().flat_map(Replica::fields).collect();
+        outbox.show_changes(actor, &old, &member.fields);
+        let fields = member.fields.iter();
+        let replica = Replica {
+            actor,
+            fields: fields.map(|&(field, value)| (field, value, beat)).collect(),
+            entered_at: beat,
+            game_state: (beat, std::mem::take(&mut member.game_state)),
+            casts: Casts::new(),
+        };
+        self.replicas.insert(index, replica);
+        Ok(known.map(|known| known.casts).unwrap_or_default())
     }
 
-    pub fn leave(&mut self, actor: ActorId, outbox: &mut Outbox) {
-        if let Some(index) = self.map.release(&actor) {
+    pub fn leave(&mut self, index: NetIndex, outbox: &mut Outbox) {
+        if let Some(mut replica) = self.replicas.remove(&index) {
+            self.map.release(&replica.actor);
+            self.actors.remove(&replica.actor);
             self.nameplates.remove_caster(index.0.cast_signed());
-        }
-        if let Some(mut replica) = self.actors.remove(&actor) {
-            replica.close(actor, outbox);
-            outbox.push(ClientEvent::ActorLeft(actor));
+            replica.close(outbox);
+            outbox.push(ClientEvent::ActorLeft(replica.actor));
         }
     }
 
@@ -171,10 +195,7 @@ impl Replicas {
     }
 
     fn other(&mut self, index: NetIndex) -> Option<(ActorId, &mut Replica)> {
-        let actor = *self
-            .map
-            .key(index)
-            .filter(|&&actor| Some(actor) != self.own)?;
-        Some((actor, self.actors.get_mut(&actor)?))
+        let replica = self.replicas.get_mut(&index)?;
+        (Some(replica.actor) != self.own).then_some((replica.actor, replica))
     }
 }

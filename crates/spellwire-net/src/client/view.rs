@@ -24,12 +24,12 @@ impl Client {
 
     /// The actors in view, in the order of their ids.
     pub fn actors(&self) -> impl ExactSizeIterator<Item = ActorId> + Clone + use<'_> {
-        self.replicas.actors.keys().copied()
+        self.replicas.actors.iter().copied()
     }
 
     /// Whether the client knows of an actor: its own, or one in view.
     pub fn contains(&self, actor: ActorId) -> bool {
-        self.actor() == Some(actor) || self.replicas.actors.contains_key(&actor)
+        self.actor() == Some(actor) || self.replicas.actors.contains(&actor)
     }
 
     /// An actor's tags, each with its count, children included.
@@ -67,7 +67,7 @@ impl Client {
     pub fn game_state(&self, actor: ActorId) -> Option<(Tick, &[u8])> {
         let (beat, state) = match self.world_of(actor) {
             Some(_) => &self.game_state,
-            None => &self.replicas.actors.get(&actor)?.game_state,
+            None => &self.replicas.get(actor)?.game_state,
         };
         (!state.is_empty()).then(|| (self.tick_of(*beat), state.as_slice()))
     }
@@ -91,13 +91,7 @@ impl Client {
         let mut fields = Vec::new();
         match self.world_of(actor) {
             Some(world) => field::gather(world, actor, Reader::Owner, &mut fields),
-            None => fields.extend(
-                self.replicas
-                    .actors
-                    .get(&actor)
-                    .iter()
-                    .flat_map(|r| r.fields()),
-            ),
+            None => fields.extend(self.replicas.get(actor).iter().flat_map(|r| r.fields())),
         }
         fields
     }
@@ -115,7 +109,7 @@ impl View for Client {
         if let Some(world) = self.world_of(actor) {
             return world.read(actor, reading);
         }
-        let Some(replica) = self.replicas.actors.get(&actor) else {
+        let Some(replica) = self.replicas.get(actor) else {
             return f64::NAN;
         };
         match reading {
@@ -152,7 +146,7 @@ impl View for Client {
     fn for_each_actor(&self, see: &mut dyn FnMut(ActorId)) {
         let hidden = self
             .actor()
-            .filter(|own| !self.replicas.actors.contains_key(own));
+            .filter(|own| !self.replicas.actors.contains(own));
         self.actors().chain(hidden).for_each(see);
     }
 }

@@ -89,17 +89,17 @@ impl LogSender {
     }
 
     fn acknowledge(&mut self, range: Range<i64>) {
-        let place = self
-            .islands
-            .partition_point(|island| island.start < range.start);
-        self.islands.insert(place, range);
-        while let Some(next) = self
-            .islands
-            .pop_front_if(|next| next.start == self.acknowledged)
-        {
-            self.bytes.drain(..(next.end - next.start) as usize);
-            self.acknowledged = next.end;
+        if range.start > self.acknowledged {
+            let is_before = |island: &Range<i64>| island.start < range.start;
+            let place = self.islands.partition_point(is_before);
+            return self.islands.insert(place, range);
         }
+        let mut end = range.end;
+        while let Some(next) = self.islands.pop_front_if(|next| next.start == end) {
+            end = next.end;
+        }
+        self.bytes.drain(..(end - self.acknowledged) as usize);
+        self.acknowledged = end;
         // A snapshot or an outage must not leave its buffer behind.
         if self.bytes.capacity() > 4096.max(8 * self.bytes.len()) {
             self.bytes.shrink_to(2 * self.bytes.len());

@@ -1,6 +1,8 @@
 //! The fields that a client is owed, because they were lost or did not fit.
 
-use std::collections::{HashSet, VecDeque};
+use std::collections::VecDeque;
+
+use foldhash::HashSet;
 
 use super::audience::Audience;
 use super::flight::Cargo;

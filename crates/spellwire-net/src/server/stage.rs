@@ -1,7 +1,8 @@
 //! What observers may know of every actor, and what each group is to be told of it.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 
+use foldhash::HashMap;
 use smallvec::SmallVec;
 use spellwire::{ActorId, Event, EventKind, World};
 

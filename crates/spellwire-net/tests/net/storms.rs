@@ -7,7 +7,8 @@ use spellwire_net::{Conditions, Group, Turn};
 
 use crate::game::*;
 
-const SEEDS: u64 = 100;
+/// An optimised build has time for more.
+const SEEDS: u64 = if cfg!(debug_assertions) { 100 } else { 300 };
 
 fn brawl(conditions: Conditions, seed: u64) {
     let mut game = Game::new(3, conditions, seed);
