@@ -54,7 +54,8 @@ fn a_send_tick_costs_one_packet_and_under_35_bytes_of_overhead() {
         pair.tick();
     }
     let after = pair.listener.traffic();
-    assert_eq!(after.sent_packets - before.sent_packets, 300);
+    // QUIC adds a rare packet of its own.
+    assert!((300..305).contains(&(after.sent_packets - before.sent_packets)));
     assert!(after.sent_bytes - before.sent_bytes < 300 * (20 + 35));
     assert!(after.received_bytes - before.received_bytes < 300 * (20 + 35));
 }

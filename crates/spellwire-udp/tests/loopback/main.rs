@@ -1,5 +1,6 @@
-//! Real sockets on loopback, driven by a virtual clock.
+//! Real sockets on loopback.
 
 mod datagrams;
+mod game;
 mod pair;
 mod security;

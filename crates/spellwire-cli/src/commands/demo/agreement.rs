@@ -24,11 +24,14 @@ enum Audience {
     Observer,
 }
 
+/// The fingerprint of each state that the server has had.
+type States = HashSet<(ActorId, Audience, u64)>;
+
 pub struct Agreement {
     /// How long the last commands need to arrive.
     lull: Duration,
     settling_since: Option<Time>,
-    states: HashSet<(ActorId, Audience, u64)>,
+    states: States,
     /// One for each bot, from the end of the lull on.
     witnesses: Vec<Witness>,
 }
@@ -74,7 +77,7 @@ impl Agreement {
             let Some(client) = crowd.playing(number) else {
                 continue;
             };
-            witness.compare(client, &self.states);
+            witness.compare(client, client.actor(), &self.states);
             witness.agrees = witness.doubts.is_empty() && client.current_phase() == world.phase();
             undecided |= !witness.agrees;
         }
@@ -112,9 +115,9 @@ impl Witness {
         }
     }
 
-    fn compare(&mut self, client: &Client, states: &HashSet<(ActorId, Audience, u64)>) {
+    fn compare(&mut self, client: &impl View, own: Option<ActorId>, states: &States) {
         self.doubts.retain(|&actor| {
-            if Some(actor) != client.actor() {
+            if Some(actor) != own {
                 let seen = fingerprint(client, actor, Audience::Observer);
                 return !states.contains(&(actor, Audience::Observer, seen));
             }
@@ -159,4 +162,43 @@ fn fingerprint(view: &impl View, actor: ActorId, audience: Audience) -> u64 {
         }
     }
     hasher.finish()
+}
+
+#[cfg(test)]
+mod tests {
+    use spellwire::{ActorSpec, Operation, Rules, Seed, World};
+
+    use super::*;
+
+    /// Whether a client that has `attribute` too high by `error` is found out.
+    fn diverges(audience: Audience, attribute: &str, error: f64) -> bool {
+        let rules = "[attributes]\nHealth = { precision = 1 }\nMana = { replicate = 'owner' }";
+        let rules: Rules = rules.parse().unwrap();
+        let mut world = World::new(rules.clone(), Seed(1));
+        let actor = world.spawn(ActorSpec::new()).unwrap();
+        let states = States::from([(actor, audience, fingerprint(&world, actor, audience))]);
+        let attribute = rules.attribute(attribute).unwrap();
+        world
+            .modify(actor, attribute, Operation::Add, error)
+            .unwrap();
+        let mut witness = Witness {
+            doubts: vec![actor],
+            ..Witness::default()
+        };
+        witness.compare(
+            &world,
+            (audience == Audience::Owner).then_some(actor),
+            &states,
+        );
+        !witness.doubts.is_empty()
+    }
+
+    #[test]
+    fn an_owner_must_be_exact_and_an_observer_as_exact_as_it_is_told() {
+        assert!(!diverges(Audience::Owner, "Mana", 0.0));
+        assert!(diverges(Audience::Owner, "Mana", 1e-9));
+        assert!(diverges(Audience::Observer, "Health", 1.0));
+        assert!(!diverges(Audience::Observer, "Health", 0.2));
+        assert!(!diverges(Audience::Observer, "Mana", 5.0));
+    }
 }
