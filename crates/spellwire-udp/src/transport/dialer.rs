@@ -17,8 +17,8 @@ use super::{Disconnect, Event, JOIN_TIMEOUT, MAX_TOKEN_BYTES, PeerId, SendError,
 use crate::{SetupError, Trust};
 
 /// QUIC doubles its patience with each lost handshake packet, so after this
-/// long a fresh attempt is the quicker.
-const ATTEMPT_TIMEOUT: Duration = Duration::from_secs(15);
+/// long a fresh attempt is the quicker. Later ones get longer, for very slow links.
+const ATTEMPT_TIMEOUT: Duration = Duration::from_secs(6);
 
 /// How long a closed port is given to open, for a server that is still starting.
 const CLOSED_PORT_TIMEOUT: Duration = Duration::from_secs(5);
@@ -83,7 +83,8 @@ impl Dialer {
         let (handle, connection) = (self.hub.endpoint)
             .connect(now, self.config.clone(), self.server, &self.server_name)
             .map_err(|error| SetupError::Dial(error.to_string()))?;
-        let deadline = (now + ATTEMPT_TIMEOUT).min(joining.since + JOIN_TIMEOUT);
+        let patience = ATTEMPT_TIMEOUT + (now - joining.since) / 5;
+        let deadline = (now + patience).min(joining.since + JOIN_TIMEOUT);
         let admission = Admission::new(deadline, &joining.token, None);
         self.joining.insert(id, joining);
         self.hub

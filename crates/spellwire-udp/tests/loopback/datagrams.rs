@@ -140,6 +140,13 @@ fn a_client_dials_again_until_the_link_clears() {
 }
 
 #[test]
+fn a_client_joins_on_a_link_too_slow_for_its_first_attempt() {
+    let mut pair = Pair::pinned();
+    pair.dialer.simulate(pair.now, "4s".parse().unwrap(), 1);
+    assert!(pair.join(None).is_ok());
+}
+
+#[test]
 fn a_client_gives_up_on_a_silent_server() {
     let mut pair = Pair::pinned();
     pair.dialer
