@@ -7,6 +7,7 @@ mod demo;
 mod eval;
 mod import;
 mod init;
+mod replay;
 mod schema;
 mod serve;
 mod sim;
@@ -36,6 +37,8 @@ pub enum Command {
     Serve(serve::Args),
     /// Connect predicting bots to a running server
     Bots(bots::Args),
+    /// Play a recording again, and verify its state hashes
+    Replay(replay::Args),
     /// Sign a join token for a player
     Token(token::Args),
     /// Turn one message into hex, or back into JSON
@@ -55,6 +58,7 @@ impl Command {
             Self::Demo(args) => demo::run(args),
             Self::Serve(args) => serve::run(args),
             Self::Bots(args) => bots::run(args),
+            Self::Replay(args) => replay::run(args),
             Self::Token(args) => token::run(args),
             Self::Wire(args) => wire::run(args),
             Self::Check(args) => check::run(args),

@@ -4,6 +4,7 @@ mod commands;
 mod play;
 mod ruleset;
 mod terminal;
+mod watch;
 
 use std::process::ExitCode;
 

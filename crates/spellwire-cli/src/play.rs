@@ -4,6 +4,7 @@ mod crowd;
 mod host;
 mod pace;
 mod pilot;
+mod recording;
 mod schedule;
 mod seats;
 mod signal;
@@ -14,6 +15,7 @@ pub use crowd::Crowd;
 pub use host::Host;
 pub use pace::Pace;
 pub use pilot::Tally;
+pub use recording::RecordArg;
 pub use schedule::Schedule;
 pub use signal::StopSignal;
 

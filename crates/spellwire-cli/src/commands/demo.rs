@@ -18,7 +18,7 @@ use self::director::{Director, Stage};
 use self::log::CombatLog;
 use self::summary::Summary;
 use super::Outcome;
-use crate::play::{self, Crowd, Host, MAX_BOTS, Pace, StopSignal};
+use crate::play::{self, Crowd, Host, MAX_BOTS, Pace, RecordArg, StopSignal};
 use crate::ruleset::RulesArg;
 use crate::terminal;
 
@@ -38,6 +38,8 @@ pub struct Args {
     /// The seed of the world's rolls, and of the simulated link
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
+    #[command(flatten)]
+    record: RecordArg,
     /// Print only the summary, as JSON
     #[arg(long)]
     json: bool,
@@ -53,6 +55,7 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
     let (address, tokens) = (host.udp.local_address(), vec![None; args.bots as usize]);
     let mut crowd = Crowd::new(address, trust, rules.clone(), args.net, args.seed, tokens)?;
 
+    args.record.start(host.world_mut())?;
     let mut director = Director::new(host.world_mut(), args.seconds, crowd.size())?;
     host.world_mut().report(Report::NONE.targets());
     let observers = Observers::new(host.world().phase());
@@ -92,6 +95,7 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
         }
     }
 
+    let recorded = args.record.finish(host.world_mut());
     let diverged = agreement.report_divergence();
     let report = summary.finish(&host, &crowd, diverged);
     if args.json {
@@ -99,6 +103,7 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
     } else {
         report.print(&mut terminal::stdout())?;
     }
+    recorded?;
     Ok(if diverged == 0 {
         Outcome::Success
     } else {

@@ -3,6 +3,7 @@
 mod metrics;
 mod phases;
 mod report;
+mod tuning;
 
 use std::io::IsTerminal;
 use std::net::{SocketAddr, ToSocketAddrs};
@@ -11,16 +12,17 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, bail};
 use cpu_time::ThreadTime;
-use spellwire::{EventKind, Seed};
+use spellwire::{EventKind, Rules, Seed};
 use spellwire_udp::{Certificate, Security};
 use tracing::level_filters::LevelFilter;
 
 use self::metrics::Metrics;
 use self::phases::Referee;
 use self::report::Timings;
+use self::tuning::Tuning;
 use super::Outcome;
 use super::token::{read_join_key, read_secret};
-use crate::play::{self, Host, Pace, StopSignal};
+use crate::play::{self, Host, Pace, RecordArg, StopSignal};
 use crate::ruleset::RulesArg;
 use crate::terminal::{self, Plain};
 
@@ -40,6 +42,11 @@ pub struct Args {
     /// The seed of the world's rolls [default: random]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
+    /// Reload the rules into the running match whenever their files change
+    #[arg(long)]
+    watch: bool,
+    #[command(flatten)]
+    record: RecordArg,
     /// The server's certificate chain, in PEM
     #[arg(long, value_name = "FILE", requires = "key")]
     cert: Option<PathBuf>,
@@ -73,6 +80,8 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
         host.grace = GRACE;
     }
     let metrics = args.metrics.map(Metrics::serve).transpose()?;
+    args.record.start(host.world_mut())?;
+    let (tuning, mut recorded) = (args.tuning(&rules), Ok(()));
     tracing::info!("listening on {}", host.udp.local_address());
 
     let (mut referee, mut timings) = (Referee::default(), Timings::new()?);
@@ -83,6 +92,13 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
         let busy = ThreadTime::now();
         host.tick(due, |world| referee.direct(world))?;
         log_events(&host);
+        if let Some(tuning) = &tuning {
+            tuning.apply(host.udp.server_mut());
+        }
+        if recorded.is_ok() && args.record.has_failed(host.world()) {
+            recorded = args.record.finish(host.world_mut());
+            tracing::error!("the recording has failed; the match goes on without it");
+        }
         let cpu = busy.elapsed();
         timings.record(cpu, due.elapsed());
         if let Some(metrics) = &metrics {
@@ -90,6 +106,7 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
         }
     }
 
+    let recorded = recorded.and(args.record.finish(host.world_mut()));
     let report = timings.report(&host);
     tracing::info!(clients = host.stats.clients, "stopping");
     host.udp.shut_down();
@@ -98,10 +115,18 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
     } else {
         report.print(&mut terminal::stdout())?;
     }
-    Ok(Outcome::Success)
+    recorded.map(|()| Outcome::Success)
 }
 
 impl Args {
+    fn tuning(&self, rules: &Rules) -> Option<Tuning> {
+        if self.watch && self.rules.path.is_none() {
+            tracing::warn!("--watch has nothing to watch without --rules");
+        }
+        let path = self.rules.path.clone().filter(|_| self.watch)?;
+        Some(Tuning::start(path, rules))
+    }
+
     fn security(&self) -> anyhow::Result<Security> {
         if !self.listen.ip().is_loopback() && (self.cert.is_none() || self.join_key.is_none()) {
             bail!(

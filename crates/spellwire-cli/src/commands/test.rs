@@ -12,7 +12,9 @@ use spellwire_net::Conditions;
 
 use super::Outcome;
 use super::check::{counted, to_json};
+use crate::play::StopSignal;
 use crate::terminal::{self, DIM, GREEN, Plain, RED};
+use crate::watch::Watch;
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -31,6 +33,9 @@ pub struct Args {
     /// Show every event, why each refusal happened, and how each checked attribute came about
     #[arg(long)]
     log: bool,
+    /// Run again whenever a scenario or its rules change, until Ctrl-C
+    #[arg(long)]
+    watch: bool,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -42,8 +47,32 @@ fn tick_rate(text: &str) -> Result<TickRate, String> {
 }
 
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
+    if !args.watch {
+        return run_once(&args, None);
+    }
+    let (stop, mut watch) = (StopSignal::install()?, Watch::new(&args.paths, usize::MAX));
+    let mut outcome = run_once(&args, Some(&mut watch))?;
+    loop {
+        terminal::note(format_args!(
+            "\n{DIM}waiting for a change; Ctrl-C stops{DIM:#}\n"
+        ));
+        if !watch.wait(|| stop.is_raised()) {
+            return Ok(outcome);
+        }
+        outcome = match run_once(&args, Some(&mut watch)) {
+            Err(error) if !terminal::is_closed_pipe(&error) => {
+                terminal::error(format_args!("{error:#}"));
+                Outcome::BadInput
+            }
+            outcome => outcome?,
+        };
+    }
+}
+
+fn run_once(args: &Args, watch: Option<&mut Watch>) -> anyhow::Result<Outcome> {
     let mut session = Session {
-        args: &args,
+        args,
+        watch,
         passed: 0,
         failed: 0,
         checks: 0,
@@ -74,6 +103,7 @@ fn files(paths: &[PathBuf]) -> anyhow::Result<Vec<PathBuf>> {
 
 struct Session<'a> {
     args: &'a Args,
+    watch: Option<&'a mut Watch>,
     passed: usize,
     failed: usize,
     checks: u64,
@@ -89,7 +119,11 @@ impl Session<'_> {
             .tick_rate
             .into_iter()
             .fold(builder, |builder, rate| builder.tick_rate(rate));
-        match Scenario::from_rules(builder) {
+        let loaded = Scenario::from_rules(builder);
+        if let Some(watch) = &mut self.watch {
+            watch.follow(loaded.as_ref().map(Scenario::rules));
+        }
+        match loaded {
             Ok(scenario) => {
                 let scenario = self.configure(scenario);
                 self.report(file, &scenario, &scenario.run())

@@ -4,6 +4,7 @@ mod authoring;
 mod frame;
 mod import;
 mod play;
+mod replay;
 mod rpg;
 mod sim;
 mod wire;

@@ -25,7 +25,7 @@ curves = ["CT.csv"]
 "#;
 
 #[track_caller]
-fn report(run: &Run) -> Value {
+pub fn report(run: &Run) -> Value {
     assert_eq!(run.status, Some(0), "{}", run.stderr);
     serde_json::from_str(&run.stdout).unwrap()
 }
@@ -34,7 +34,7 @@ fn words(line: &str) -> Vec<&str> {
     line.split(' ').collect()
 }
 
-fn folder(files: &[(&str, &str)]) -> TempDir {
+pub fn folder(files: &[(&str, &str)]) -> TempDir {
     let folder = tempfile::tempdir().unwrap();
     for (name, text) in files {
         std::fs::write(folder.path().join(name), text).unwrap();
@@ -42,7 +42,7 @@ fn folder(files: &[(&str, &str)]) -> TempDir {
     folder
 }
 
-fn run_in(folder: &TempDir, line: &str) -> Run {
+pub fn run_in(folder: &TempDir, line: &str) -> Run {
     command(&words(line))
         .current_dir(folder)
         .output()
@@ -50,7 +50,7 @@ fn run_in(folder: &TempDir, line: &str) -> Run {
         .into()
 }
 
-fn brawl(phases: &str) -> TempDir {
+pub fn brawl(phases: &str) -> TempDir {
     folder(&[
         ("rules.toml", BRAWL),
         ("phases.toml", phases),
@@ -59,10 +59,10 @@ fn brawl(phases: &str) -> TempDir {
 }
 
 /// A child process that does not outlive its test.
-struct Running(Child);
+pub struct Running(Child);
 
 impl Running {
-    fn start(folder: &TempDir, line: &str) -> Self {
+    pub fn start(folder: &TempDir, line: &str) -> Self {
         let mut command = command(&words(line));
         command
             .current_dir(folder)
@@ -72,12 +72,12 @@ impl Running {
     }
 
     /// What follows `marker` in the next line of the log that has it.
-    fn logged(&mut self, marker: &str) -> String {
+    pub fn logged(&mut self, marker: &str) -> String {
         after(self.0.stderr.as_mut().unwrap(), marker)
     }
 
     #[cfg(unix)]
-    fn signal(&self, name: &str) {
+    pub fn signal(&self, name: &str) {
         let kill = format!("kill -{name} {}", self.0.id());
         assert!(
             std::process::Command::new("sh")
@@ -88,7 +88,7 @@ impl Running {
         );
     }
 
-    fn finish(&mut self) -> Run {
+    pub fn finish(&mut self) -> Run {
         let stdout = self
             .0
             .stdout
