@@ -7,12 +7,12 @@ use tempfile::TempDir;
 
 use crate::{Run, command};
 
-const NAME: &str = "=<script>alert(1)</script>\u{1b}[2J";
+const NAME: &str = "=<script>alert(1)</script>";
 const FIGHT: &str = r#"
     attributes = { Health = 1000, Power = 10 }
     context.critical = "flag"
 
-    [abilities."=<script>alert(1)</script>\u001b[2J"]
+    [abilities."=<script>alert(1)</script>"]
     cooldown = "1s"
     steps = [
       { set = "context.critical", value = "chance(50%)" },
@@ -20,11 +20,11 @@ const FIGHT: &str = r#"
     ]
 
     [simulation]
-    title = "</title><script>"
+    title = "</title><script>\u001b[2J"
     duration = "4s"
     actors.dummy.team = 2
-    actors.hero.abilities = ["=<script>alert(1)</script>\u001b[2J"]
-    actors.hero.priority = [{ use = "=<script>alert(1)</script>\u001b[2J" }]
+    actors.hero.abilities = ["=<script>alert(1)</script>"]
+    actors.hero.priority = [{ use = "=<script>alert(1)</script>" }]
 "#;
 
 /// A folder with `a.toml`, and `b.toml`, whose hero hits twice as hard.
