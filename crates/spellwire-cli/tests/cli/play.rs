@@ -246,6 +246,11 @@ fn a_server_takes_bots_shows_metrics_and_reports_on_sigterm() {
     assert_eq!(other.status, Some(2));
     assert!(other.stderr.contains("rules differ"), "{}", other.stderr);
 
+    let mut stray = TcpStream::connect(&metrics).unwrap();
+    stray
+        .write_all(b"POST / HTTP/1.1\r\nContent-Length: 999999999999999\r\n\r\n")
+        .unwrap();
+    assert_eq!(after(stray, "HTTP/1.0 "), "404 Not Found");
     let mut scrape = TcpStream::connect(metrics).unwrap();
     scrape.write_all(b"GET /metrics HTTP/1.0\r\n\r\n").unwrap();
     assert!(

@@ -1,20 +1,27 @@
 //! Prometheus metrics, served by a thread of their own so that no scrape holds up a tick.
 
-use std::net::SocketAddr;
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::net::{SocketAddr, TcpListener, TcpStream};
 use std::sync::atomic::Ordering;
 use std::time::Duration;
 
-use anyhow::anyhow;
+use anyhow::Context;
 use prometheus_client::encoding::text::encode;
 use prometheus_client::metrics::counter::Counter;
 use prometheus_client::metrics::gauge::Gauge;
 use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
 use prometheus_client::registry::Registry;
-use tiny_http::{Header, Request, Response, Server};
 
 use crate::play::Host;
 
 const CONTENT_TYPE: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
+
+/// A request is read up to this length, and its body never. `tiny_http` would
+/// allocate its `Content-Length`, and so let one request abort the process.
+const MAX_REQUEST_BYTES: u64 = 16 << 10;
+
+/// How long a silent scraper may keep the next one waiting.
+const SCRAPE_TIMEOUT: Duration = Duration::from_secs(2);
 
 pub struct Metrics {
     clients: Gauge,
@@ -58,13 +65,15 @@ impl Metrics {
             sent_bytes: counter("sent_bytes", "UDP payload sent"),
             received_bytes: counter("received_bytes", "UDP payload received"),
         };
-        let server = Server::http(address)
-            .map_err(|error| anyhow!("cannot serve metrics on {address}: {error}"))?;
-        tracing::info!("metrics at http://{}/metrics", server.server_addr());
+        let listener = TcpListener::bind(address)
+            .with_context(|| format!("cannot serve metrics on {address}"))?;
+        tracing::info!("metrics at http://{}/metrics", listener.local_addr()?);
         std::thread::spawn(move || {
-            server
-                .incoming_requests()
-                .for_each(|r| answer(r, &registry))
+            for scraper in listener.incoming() {
+                if let Err(error) = scraper.and_then(|scraper| answer(&scraper, &registry)) {
+                    tracing::debug!(%error, "a scrape broke off");
+                }
+            }
         });
         Ok(metrics)
     }
@@ -86,16 +95,27 @@ impl Metrics {
     }
 }
 
-fn answer(request: Request, registry: &Registry) {
-    let mut text = String::new();
-    let wanted = request.url().split('?').next() == Some("/metrics");
-    let response = match Header::from_bytes("Content-Type", CONTENT_TYPE) {
-        Ok(header) if wanted && encode(&mut text, registry).is_ok() => {
-            Response::from_string(text).with_header(header)
-        }
-        _ => Response::from_string("Metrics are at /metrics\n").with_status_code(404),
+fn answer(mut scraper: &TcpStream, registry: &Registry) -> io::Result<()> {
+    scraper.set_read_timeout(Some(SCRAPE_TIMEOUT))?;
+    scraper.set_write_timeout(Some(SCRAPE_TIMEOUT))?;
+    let mut lines = BufReader::new(scraper.take(MAX_REQUEST_BYTES)).lines();
+    let request = lines.next().transpose()?.unwrap_or_default();
+    while lines
+        .next()
+        .transpose()?
+        .is_some_and(|header| !header.is_empty())
+    {}
+
+    let mut body = String::new();
+    let status = if request.split([' ', '?']).take(2).eq(["GET", "/metrics"]) {
+        encode(&mut body, registry).map_err(io::Error::other)?;
+        "200 OK"
+    } else {
+        "404 Not Found"
     };
-    if let Err(error) = request.respond(response) {
-        tracing::debug!(%error, "a scrape broke off");
-    }
+    let headers = format!(
+        "Content-Type: {CONTENT_TYPE}\r\nContent-Length: {}",
+        body.len()
+    );
+    scraper.write_all(format!("HTTP/1.0 {status}\r\n{headers}\r\n\r\n{body}").as_bytes())
 }
