@@ -1,0 +1,79 @@
+//! Movement, which the server decides and a client predicts with the same function.
+
+use bevy::prelude::*;
+use bevy_spellwire::prelude::*;
+use bevy_spellwire::spellwire::Tick;
+
+use super::Fighter;
+
+/// From the centre of the floor to its corner, in metres.
+pub const HALF_SIZE: Vec2 = Vec2::new(19.0, 8.5);
+/// A client that has heard nothing for this many ticks stops predicting.
+const MAX_REPLAY: usize = 300;
+/// A fighter that is further off than this has been put there, and does not glide.
+const LEAP: f32 = 6.0;
+
+pub fn encode_direction(direction: Vec2) -> GameInput {
+    let axes = (direction.clamp_length_max(1.0) * 127.0).to_array();
+    GameInput(axes.map(|axis| (axis as i8).cast_unsigned()).to_vec())
+}
+
+/// One tick's movement. No input, however made, moves faster than `MoveSpeed`.
+fn stride(from: Vec2, input: &[u8], attributes: &Attributes, time: &Time) -> Vec2 {
+    let &[x, y] = input else { return from };
+    let direction = Vec2::new(x.cast_signed().into(), y.cast_signed().into()) / 127.0;
+    let speed = attributes.get("MoveSpeed").unwrap_or(0.0) as f32;
+    let reach = HALF_SIZE - 0.8;
+    (from + direction.clamp_length_max(1.0) * speed * time.delta_secs()).clamp(-reach, reach)
+}
+
+pub fn walk(mut fighters: Query<(&mut Transform, &GameInput, &Attributes)>, time: Res<Time>) {
+    for (mut transform, input, attributes) in &mut fighters {
+        let to = stride(transform.translation.xy(), &input.0, attributes, &time);
+        transform.set_if_neq(Transform::from_translation(to.extend(0.0)));
+    }
+}
+
+/// Starts from the server's last word, and replays the input of every tick since.
+pub fn predict(
+    own: Single<
+        (
+            &mut Transform,
+            &Fighter,
+            &GameState,
+            &GameInput,
+            &Attributes,
+        ),
+        With<LocalActor>,
+    >,
+    spellwire: Res<Spellwire>,
+    time: Res<Time>,
+) {
+    let (mut transform, fighter, state, input, attributes) = own.into_inner();
+    let Some((client, heard)) = spellwire.client().zip(state.tick()) else {
+        return;
+    };
+    let past = (heard.0 + 1..client.tick().0).map(|tick| client.input_at(Tick(tick)));
+    let inputs = past.chain([input.0.as_slice()]).take(MAX_REPLAY);
+    let predicted = inputs.fold(fighter.position, |at, input| {
+        stride(at, input, attributes, &time)
+    });
+    glide(&mut transform, predicted, 40.0, &time);
+}
+
+pub fn follow(mut others: Query<(&mut Transform, &Fighter), Without<LocalActor>>, time: Res<Time>) {
+    for (mut transform, fighter) in &mut others {
+        glide(&mut transform, fighter.position, 14.0, &time);
+    }
+}
+
+fn glide(transform: &mut Transform, to: Vec2, rate: f32, time: &Time) {
+    let to = to.extend(0.0);
+    if transform.translation.distance(to) > LEAP {
+        transform.translation = to;
+    } else {
+        transform
+            .translation
+            .smooth_nudge(&to, rate, time.delta_secs());
+    }
+}
