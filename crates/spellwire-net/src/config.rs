@@ -40,8 +40,6 @@ pub struct ServerConfig {
     pub(crate) effects: bool,
     pub(crate) instigators: bool,
     pub(crate) causers: bool,
-    /// The number of each connection's first packet.
-    pub(crate) first_sequence: u16,
 }
 
 impl Default for ServerConfig {
@@ -56,8 +54,6 @@ impl Default for ServerConfig {
             effects: false,
             instigators: true,
             causers: true,
-            // Just below the wrap, so that every run meets it in its first seconds.
-            first_sequence: u16::MAX - 99,
         }
     }
 }

@@ -8,7 +8,7 @@ use super::prediction::Prediction;
 use super::{Client, ClientEvent};
 use crate::codec::{self, Dense};
 use crate::limits::{MAX_RECORD_BYTES, MAX_TASKS_SHOWN};
-use crate::protocol::{self, Owner, PhaseTask, Possess, RecordKind, RuleFiles, Welcome};
+use crate::protocol::{self, Beat, Owner, PhaseTask, Possess, RecordKind, RuleFiles, Welcome};
 use crate::timeline::Timeline;
 
 impl Client {
@@ -94,7 +94,8 @@ impl Client {
         ))?;
         self.possess(Possess::default());
         self.replicas.clear(&mut self.outbox);
-        self.replicas.void_until = self.log_beat;
+        // Only the welcome that follows says which packets were written under the old rules.
+        self.replicas.void_until = Beat::MAX;
         self.phase = rules
             .phase(self.rules.name(self.phase))
             .unwrap_or(PhaseId::FIRST);

@@ -11,6 +11,8 @@ use spellwire_wire::WireError;
 use super::frame::Key;
 use crate::protocol::{Ack, Low};
 
+/// Just below the wrap, so that every connection meets it in its first seconds.
+const FIRST_SEQUENCE: i64 = 65_436;
 /// The quickest round trip is forgotten after this long, since routes change.
 const QUICKEST_KEPT: Duration = Duration::from_secs(10);
 /// A round trip this much above the quickest means that packets wait in a queue.
@@ -45,9 +47,9 @@ pub(super) struct Flight {
 }
 
 impl Flight {
-    pub fn new(first_sequence: u16) -> Self {
+    pub fn new() -> Self {
         Self {
-            next: first_sequence.into(),
+            next: FIRST_SEQUENCE,
             sent: VecDeque::new(),
             round_trip: None,
             deviation: Duration::ZERO,

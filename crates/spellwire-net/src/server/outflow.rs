@@ -63,7 +63,7 @@ impl Outflow {
         let rate = f64::from(config.byte_budget);
         Self {
             log: LogSender::default(),
-            flight: Flight::new(config.first_sequence),
+            flight: Flight::new(),
             stats: ConnectionStats::default(),
             roster_end: 0,
             heard: None,

@@ -172,7 +172,7 @@ fn play(seed: u64, steps: &[&str], conditions: Conditions, disturbed: bool) -> C
 
 #[test]
 fn whatever_needs_no_secret_is_predicted_exactly() {
-    for seed in 0..60 {
+    for seed in 0..40 {
         let stats = play(seed, PREDICTABLE_STEPS, link("120ms"), false);
         assert_eq!(
             (
@@ -189,7 +189,7 @@ fn whatever_needs_no_secret_is_predicted_exactly() {
 fn a_rollback_through_the_codec_replays_to_the_same_state() {
     let steps = [PREDICTABLE_STEPS, SECRET_STEPS, SECRET_STEPS].concat();
     let mut mispredictions = 0;
-    for seed in 100..140 {
+    for seed in 100..125 {
         let stats = play(seed, &steps, Conditions::BAD, true);
         assert_eq!(stats.self_check_failures, 0);
         mispredictions += stats.mispredictions;

@@ -49,3 +49,25 @@ fn another_tick_rate_is_refused() {
     game.wait(1.0);
     game.assert_agreement();
 }
+
+#[test]
+fn a_reload_on_the_awful_link_never_reads_an_old_packet_by_the_new_rules() {
+    // Each length puts the end of the rules at another place in its packet.
+    for padding in (0..1100).step_by(157) {
+        let edited = DUEL.replace("Power = 10", "Power = 10\nA1 = 1\nA2 = 2\nA3 = 3\nA4 = 4");
+        let rules: Rules = format!("{edited}#{}", "-".repeat(padding)).parse().unwrap();
+        let mut game = Game::new(2, Conditions::AWFUL, padding as u64);
+        let other = game.actors[1];
+        game.play(1.0, |turn| {
+            if let Turn::Server(server) = turn {
+                server
+                    .world_mut()
+                    .command(other, activate("Count", None))
+                    .unwrap();
+            }
+        });
+        game.server().reload(rules).unwrap();
+        game.wait(15.0);
+        game.assert_agreement();
+    }
+}

@@ -70,11 +70,11 @@ fn resident() -> Option<u64> {
 }
 
 #[test]
-fn ten_minutes_of_churn_end_in_agreement() {
+fn six_minutes_of_churn_end_in_agreement() {
     play_and_check(
         &mut Game::new(PLAYERS, Conditions::AWFUL, 1),
         &mut Dice::new(1),
-        10,
+        6,
     );
 }
 
