@@ -5,6 +5,7 @@
 //! a step has taken full effect when it returns; [`Engine::nested`] bounds that recursion.
 
 mod activate;
+mod activation;
 mod adapt;
 mod aggregate;
 mod apply;
@@ -29,11 +30,13 @@ mod reasons;
 mod remove;
 mod restore;
 mod runs;
+mod scope;
 mod send;
 mod settle;
 mod spawn;
 mod steps;
 mod strand;
+mod target_data;
 mod targeting;
 mod tick;
 mod wait;

@@ -1,15 +1,13 @@
-//! Starting and ending activations.
-
-use smallvec::SmallVec;
+//! From a request to a running ability.
 
 use super::obstacle::Obstacle;
 use super::{Engine, Frame};
 use crate::formula::truth;
 use crate::rules::{Halves, Retrigger};
-use crate::state::{ActivationState, Cause, Strand};
-use crate::store::{Activation, ActivationRef, Block};
+use crate::state::{Cause, Strand};
+use crate::store::ActivationRef;
 use crate::{
-    AbilityId, ActorId, Context, EventKind, FaultKind, PredictionKey, Response, Runs, TagId,
+    AbilityId, ActorId, Context, EventKind, FaultKind, PredictionKey, Rejection, Response, Runs,
     Target, Time, limits,
 };
 
@@ -81,7 +79,7 @@ impl<'r> Engine<'r> {
     }
 
     /// The scope in which a request is tested. The caller must release its `vars`, and close it.
-    pub fn request_frame(&mut self, actor: ActorId, request: &Request) -> Frame {
+    fn request_frame(&mut self, actor: ActorId, request: &Request) -> Frame {
         let (def, plan) = self.ability(request.ability);
         let vars = self.store.values.allocate(plan.vars, 0.0);
         let mut context = request
@@ -136,11 +134,7 @@ impl<'r> Engine<'r> {
     }
 
     /// Tests a request and words what bars it, leaving no event and no roll behind.
-    pub fn denial(
-        &mut self,
-        actor: ActorId,
-        request: &Request,
-    ) -> Option<(crate::Rejection, String)> {
+    pub fn denial(&mut self, actor: ActorId, request: &Request) -> Option<(Rejection, String)> {
         let (events, rolls) = (self.store.events.len(), self.store.rolls.clone());
         let mut frame = self.request_frame(actor, request);
         let denial = self
@@ -250,132 +244,5 @@ impl<'r> Engine<'r> {
         self.note_targets(frame);
         self.watch_targets(place);
         place
-    }
-
-    /// A blank activation at the end of an actor's list, with the buffers of an earlier one.
-    pub(super) fn new_activation(
-        &mut self,
-        holder: ActorId,
-        ability: AbilityId,
-        vars: Block,
-    ) -> ActivationRef {
-        let blank = || Activation {
-            holder,
-            state: ActivationState::new(ability),
-            vars,
-            over: false,
-            runnable: Vec::new(),
-            running: None,
-        };
-        let place = self.store.activations.recycle(blank);
-        let activation = &mut self.store.activations[place];
-        activation.state.reset(ability);
-        activation.runnable.clear();
-        (
-            activation.holder,
-            activation.vars,
-            activation.over,
-            activation.running,
-        ) = (holder, vars, false, None);
-        self.store.actors[holder].activations.push(place);
-        place
-    }
-
-    /// Makes an activation's conditions follow the actors that they can read.
-    pub(super) fn watch_targets(&mut self, place: ActivationRef) {
-        let activation = &self.store.activations[place];
-        let reach = self.ability(activation.state.ability).1.reach;
-        if reach.foreign || reach.clock {
-            let others: SmallVec<[ActorId; 2]> = activation.state.watched().collect();
-            self.subscribe(activation.holder, reach, others);
-        }
-    }
-
-    /// Cancels the activations whose tags match, except those of one ability.
-    pub fn cancel_tagged(&mut self, actor: ActorId, tags: &[TagId], spare: Option<AbilityId>) {
-        let defs = self.defs;
-        self.cancel_where(actor, |ability| {
-            Some(ability) != spare
-                && defs
-                    .tags
-                    .any_under_any(&defs.abilities[ability.index()].tags, tags)
-        });
-    }
-
-    /// The activations of the abilities that a test picks, oldest first.
-    pub(super) fn activations_where(
-        &self,
-        actor: ActorId,
-        picks: impl Fn(AbilityId) -> bool,
-    ) -> SmallVec<[ActivationRef; 8]> {
-        let all = self.store.actors[actor].activations.iter().copied();
-        all.filter(|&place| picks(self.store.activations[place].state.ability))
-            .collect()
-    }
-
-    pub(super) fn cancel_where(
-        &mut self,
-        actor: ActorId,
-        picks: impl Fn(AbilityId) -> bool,
-    ) -> bool {
-        let chosen = self.activations_where(actor, picks);
-        chosen
-            .iter()
-            .for_each(|&place| self.end_activation(place, true));
-        !chosen.is_empty()
-    }
-
-    pub(super) fn end_activation(&mut self, place: ActivationRef, cancelled: bool) {
-        let activation = &mut self.store.activations[place];
-        if std::mem::replace(&mut activation.over, true) {
-            return;
-        }
-        let (actor, ability, key, age) = (
-            activation.holder,
-            activation.state.ability,
-            activation.state.key,
-            activation.state.age,
-        );
-        let (def, plan) = self.ability(ability);
-        self.halt(place, 0..plan.strands.len() as u32);
-        self.store.actors[actor]
-            .activations
-            .retain(|&other| other != place);
-        self.work.retired_activations.push(place);
-        self.raise(
-            actor,
-            key,
-            if cancelled {
-                EventKind::Cancelled { ability }
-            } else {
-                EventKind::Ended { ability }
-            },
-        );
-        self.count_tags(actor, &def.grants, false);
-        self.notify(&self.plan.wiring.abilities);
-        if !def.effects.is_empty() {
-            self.release_held(actor, (actor, age));
-        }
-        self.settle(actor);
-        for list in cancelled
-            .then_some(&def.on_cancel)
-            .into_iter()
-            .chain([&def.on_end])
-            .filter(|list| !list.steps.is_empty())
-        {
-            self.nested(actor, &def.name, |engine| {
-                let frame = engine.activation_frame(place);
-                engine.run_list(list, frame);
-            });
-        }
-    }
-
-    pub(super) fn free_activation(&mut self, place: ActivationRef) {
-        let activation = &self.store.activations[place];
-        self.store.values.release(
-            activation.vars,
-            self.plan.abilities[activation.state.ability.index()].vars,
-        );
-        self.store.activations.release(place);
     }
 }

@@ -1,10 +1,10 @@
-//! Choosing and checking targets: areas, and the data that a player sends.
+//! Areas: choosing targets by where they are.
 
 use super::settle::insert_sorted;
 use super::{Engine, Frame};
 use crate::formula::{Formula, Reading};
-use crate::rules::{Area, Around, Side, TargetStep};
-use crate::{ActorId, FaultKind, Target, Vec3};
+use crate::rules::{Area, Around, Side};
+use crate::{ActorId, FaultKind, Vec3};
 
 /// Which actors an area or an aura takes.
 pub(super) struct Search<'a> {
@@ -23,7 +23,7 @@ impl Side {
 }
 
 impl Engine<'_> {
-    fn is_on_side(&self, side: Side, source: ActorId, actor: ActorId) -> bool {
+    pub(super) fn is_on_side(&self, side: Side, source: ActorId, actor: ActorId) -> bool {
         side == Side::Any
             || side.accepts(
                 self.reader().read_valid(source, Reading::Team, None)
@@ -134,59 +134,5 @@ impl Engine<'_> {
                     .for_each(|&target| insert_sorted(&mut state.targeted, target));
             }
         }
-    }
-
-    /// Why target data fails a `target` step, if it does. A client passes what it cannot tell.
-    pub(super) fn check_target(
-        &mut self,
-        step: &TargetStep,
-        data: &Target,
-        frame: &mut Frame,
-    ) -> Result<(), &'static str> {
-        let require = |holds: bool, otherwise| if holds { Ok(()) } else { Err(otherwise) };
-        require(!step.point || data.point.is_some(), "it has no point")?;
-        require(step.point || !data.actors.is_empty(), "it has no actor")?;
-        for &actor in &data.actors {
-            if self.store.predicting && actor != frame.holder {
-                continue;
-            }
-            require(self.store.actors.contains(actor), "an actor has gone")?;
-            require(
-                self.is_on_side(step.team, frame.source, actor),
-                "an actor is on the wrong team",
-            )?;
-            let passes = self.passes(step.filter.as_ref(), actor, frame);
-            require(
-                passes || std::mem::take(&mut frame.lacking),
-                "an actor fails `where`",
-            )?;
-        }
-        if self.store.predicting {
-            return Ok(());
-        }
-        if let Some(range) = &step.range {
-            let (range, from) = (self.value(range, frame), self.position(frame.holder));
-            let reaches = |to: Option<Vec3>| {
-                range
-                    .zip(from)
-                    .zip(to)
-                    .is_some_and(|((range, from), to)| from.distance(to) <= range)
-            };
-            require(
-                !step.point || reaches(data.point),
-                "the point is out of range",
-            )?;
-            for &actor in &data.actors {
-                require(
-                    reaches(self.position_as_seen(actor, data.seen_at)),
-                    "an actor is out of range",
-                )?;
-            }
-        }
-        require(
-            step.check
-                .is_none_or(|check| self.call_target_check(check, data, frame)),
-            "it fails the game's check",
-        )
     }
 }

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::send::Message;
 use super::steps::Flow;
 use super::{Engine, Frame};
-use crate::rules::{Awaited, OnTimeout, TargetStep, Wait};
+use crate::rules::{Awaited, OnTimeout, Wait};
 use crate::state::{Strand, StrandStatus};
 use crate::store::{ActivationRef, TimerKind};
 use crate::{ActorId, EventKind, TagId, Time};
@@ -268,60 +268,6 @@ impl<'r> Engine<'r> {
             }
         }
         false
-    }
-
-    /// Data has come for a strand that waits at a `target` step.
-    pub(super) fn deliver_target(&mut self, place: ActivationRef, strand: u32) {
-        let Some(Wait {
-            awaited: Awaited::Target(step),
-            ..
-        }) = self.wait_of(place, strand)
-        else {
-            return;
-        };
-        let next = std::mem::take(self.strand(place, strand)).position + 1;
-        let mut frame = self.activation_frame(place);
-        let flow = self.take_target(place, step, &mut frame);
-        self.keep(place, frame.amount, &frame);
-        self.close(frame);
-        match flow {
-            Flow::Next => self.resume(place, strand, next),
-            _ => self.end_activation(place, true),
-        }
-    }
-
-    fn take_target(&mut self, place: ActivationRef, step: &TargetStep, frame: &mut Frame) -> Flow {
-        let state = &mut self.store.activations[place].state;
-        let (ability, data) = (state.ability, state.mailbox.remove(0));
-        if let Err(why) = self.check_target(step, &data, frame) {
-            if self.store.report.reasons {
-                self.raise(
-                    frame.holder,
-                    frame.key,
-                    EventKind::Explained {
-                        text: format!("the target data fails: {why}").into(),
-                    },
-                );
-            }
-            return Flow::Cancel;
-        }
-        self.set_targets(frame, &data.actors);
-        self.note_targets(frame);
-        frame.point = data.point;
-        if frame.context.hit() != data.hit_result() {
-            frame.context = std::mem::take(&mut frame.context).with_hit(data.hit_result());
-        }
-        if self.store.report.targets {
-            self.raise(
-                frame.holder,
-                frame.key,
-                EventKind::Targeted {
-                    ability,
-                    target: Box::new(data),
-                },
-            );
-        }
-        Flow::Next
     }
 }
 
