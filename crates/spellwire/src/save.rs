@@ -27,6 +27,7 @@ mod layout;
 mod legend;
 mod misfit;
 mod snapshot;
+mod spelling;
 mod translate;
 mod world;
 

@@ -5,9 +5,10 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::formula::{Captures, Expr, Local, Slot};
+use super::spelling::spell;
+use crate::formula::{Captures, Slot};
 use crate::rules::{Awaited, Op, TermValue};
-use crate::{AbilityId, AttributeId, EffectId, FieldId, Reading, Rules};
+use crate::{AbilityId, AttributeId, EffectId, Rules};
 
 /// What a number means. It carries over to other rules that keep one with the same meaning.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -176,72 +177,4 @@ pub(super) fn landmarks(rules: &Rules, ability: AbilityId) -> Vec<Landmark> {
     };
     let ops = program.iter().map(|instruction| &instruction.op);
     (0..).zip(ops).filter_map(landmark).collect()
-}
-
-/// One node of a formula, without its children, in words that hold under any rules.
-fn spell(rules: &Rules, node: &Expr, vars: &[Label]) -> String {
-    let defs = rules.defs();
-    match *node {
-        Expr::Number(number) => number.to_string(),
-        Expr::Read(who, reading) => format!("{who:?}.{}", spell_reading(rules, reading)),
-        Expr::ReadFrom { who, reading, by } => {
-            format!("{who:?}.{}.{by:?}", spell_reading(rules, reading))
-        }
-        Expr::Local(local) => spell_local(rules, local),
-        Expr::Var(slot) | Expr::Let(slot) => format!("{:?}", vars.get(slot.index())),
-        Expr::Unary(operator, _) => format!("{operator:?}"),
-        Expr::Binary(operator, _) => format!("{operator:?}"),
-        Expr::And(_) => "and".into(),
-        Expr::Or(_) => "or".into(),
-        Expr::If(_) => "if".into(),
-        Expr::Clamp(_) => "clamp".into(),
-        Expr::Curve(curve, _) => format!("curve({})", defs.curves[curve].name),
-        Expr::Chance(_) => "chance".into(),
-        Expr::Random(_) => "random".into(),
-        Expr::Actors(_) => "actors".into(),
-        Expr::Call(function, _) => format!("{}()", defs.extensions.functions[function].0),
-    }
-}
-
-fn spell_reading(rules: &Rules, reading: Reading) -> String {
-    match reading {
-        Reading::Current(id) => format!("value({})", rules.name(id)),
-        Reading::Base(id) => format!("base({})", rules.name(id)),
-        Reading::Has(id) => format!("has({})", rules.name(id).to_lowercase()),
-        Reading::Count(id) => format!("count({})", rules.name(id).to_lowercase()),
-        Reading::Stacks(id) => format!("stacks({})", rules.name(id)),
-        Reading::Remaining(id) => format!("remaining({})", rules.name(id)),
-        Reading::Active(id) => format!("active({})", rules.name(id)),
-        Reading::Cooldown(id) => format!("cooldown({})", rules.name(id)),
-        Reading::Charges(id) => format!("charges({})", rules.name(id)),
-        Reading::Team => "team".into(),
-    }
-}
-
-fn spell_local(rules: &Rules, local: Local) -> String {
-    let field = |id: FieldId| rules.name(id);
-    let tag = |id: crate::TagId| rules.name(id).to_lowercase();
-    match local {
-        Local::Flag(bit) => format!("context.{}", rules.flag(bit).map_or("?", field)),
-        Local::Field(id) => format!("context.{}", field(id)),
-        Local::Axis(id, axis) => format!("context.{}.{axis}", field(id)),
-        Local::FieldHas(id, under) => format!("context.{}.has({})", field(id), tag(under)),
-        Local::EffectHas(under) => format!("effect.has({})", tag(under)),
-        Local::EventHas(under) => format!("event.has({})", tag(under)),
-        Local::Phase(id) => format!("phase({})", rules.name(id)),
-        _ => format!("{local:?}"),
-    }
-}
-
-impl Rules {
-    /// The context field that has this bit among the flags.
-    pub(super) fn flag(&self, bit: u8) -> Option<FieldId> {
-        let is_it =
-            |def: &crate::rules::FieldDef| def.kind == crate::FieldKind::Flag && def.bit == bit;
-        self.defs()
-            .fields
-            .iter()
-            .position(is_it)
-            .map(FieldId::from_index)
-    }
 }
