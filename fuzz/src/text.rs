@@ -1,0 +1,66 @@
+//! What people write: formulas, rulesets and Unreal's files.
+
+use spellwire::save::Save;
+use spellwire::{Rules, Seed, Subjects, World, import};
+
+use crate::{SKIRMISH, exercise, populate};
+
+/// Compiles a formula and asks it of a world, and then has the engine run it.
+pub fn formulas(data: &[u8]) {
+    let text = String::from_utf8_lossy(data);
+    let query = match SKIRMISH.query(&text, &["foe"]) {
+        Ok(query) => query,
+        Err(error) => return drop(error.to_string()),
+    };
+    let mut world = World::new(SKIRMISH.clone(), Seed(1));
+    populate(&mut world);
+    let actors = Vec::from_iter(world.actors());
+    query.evaluate(
+        &world,
+        Subjects::of(actors[0])
+            .target(actors[1])
+            .named(&actors[1..]),
+    );
+
+    let probe = format!(
+        "[effects.A]\nduration = '''{text}'''\nmodifiers = [{{ attribute = 'Mana', add = '''{text}''' }}]"
+    );
+    let builder = Rules::builder().sources(SKIRMISH.sources().clone());
+    if let Ok(rules) = builder.text("probe.toml", probe).build() {
+        world.reload(rules).expect("the rules only grew");
+        exercise(&mut world);
+    }
+}
+
+/// Loads a ruleset and plays it. Whatever state that leads to must save, and load as it was.
+pub fn rulesets(data: &[u8]) {
+    let rules: Rules = match String::from_utf8_lossy(data).parse() {
+        Ok(rules) => rules,
+        Err(error) => return drop(error.to_string()),
+    };
+    let mut world = World::new(rules.clone(), Seed(1));
+    populate(&mut world);
+    exercise(&mut world);
+    let save = Save::from_bytes(&world.save().to_bytes()).expect("a fresh save opens");
+    let (loaded, misfits) = World::load(rules, &save).expect("a fresh save loads");
+    assert_eq!(
+        (loaded.state_hash(), misfits),
+        (world.state_hash(), Vec::new())
+    );
+}
+
+/// Reads the bytes as every kind of file that can be imported.
+pub fn imports(data: &[u8]) {
+    for name in ["table.csv", "table.json", "tags.ini"] {
+        let errors = [
+            import::read(name, data).err(),
+            import::curves(name, data).err(),
+            import::tags(name, data).err(),
+            import::attributes(name, data).err(),
+        ];
+        errors
+            .iter()
+            .flatten()
+            .for_each(|error| _ = error.to_string());
+    }
+}
