@@ -200,3 +200,16 @@ fn the_starter_simulation_runs() {
             > 0.0
     );
 }
+
+#[test]
+fn the_examples_differ_in_when_the_shield_goes_up() {
+    let examples = concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples/simulations");
+    let first_use = |file| {
+        let run = crate::spellwire(&["sim", &format!("{examples}/{file}"), "--replay", "1"]);
+        assert_eq!((run.status, &*run.stderr), (Some(0), ""));
+        let is_use = |line: &&str| line.contains("player: ") && line.ends_with(" activated");
+        run.stdout.lines().find(is_use).unwrap().to_owned()
+    };
+    assert!(first_use("as-shipped.toml").contains("Meteor"));
+    assert!(first_use("shield-first.toml").contains("Shield"));
+}

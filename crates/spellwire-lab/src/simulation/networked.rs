@@ -3,7 +3,9 @@
 use spellwire::{
     ActorId, Event, PhaseId, PredictionKey, Reading, Rules, Runs, Tick, Vec3, View, World,
 };
-use spellwire_net::{Client, ClientEvent, Conditions, Harness, Server, ServerConfig, Turn};
+use spellwire_net::{
+    Client, ClientEvent, Conditions, Harness, PlayerId, Server, ServerConfig, Status, Turn,
+};
 
 use super::SimulationError;
 use super::fight::{Fight, Host};
@@ -51,7 +53,14 @@ pub(super) fn play(
             _ => {}
         });
     }
-    outcome.map(drop)
+    outcome?;
+    for (id, player) in (0..).map(PlayerId).zip(&players) {
+        if *harness.client(id).status() == Status::Connecting {
+            let name = fight.lineup.name(player.seat);
+            return Err(network(format_args!("{name:?} never got connected")));
+        }
+    }
+    Ok(())
 }
 
 /// Says whether the fight goes on.

@@ -173,6 +173,7 @@ fn contrast(title: &str, [first, second]: [&str; 2], comparison: &Comparison) ->
             (true, 0.0..) => "higher",
             (true, _) => "lower",
             (false, _) if it.change.ci95 == 0.0 => "the same",
+            (false, _) if it.change.ci95.is_infinite() => "unknown",
             (false, _) => "within noise",
         };
         vec![

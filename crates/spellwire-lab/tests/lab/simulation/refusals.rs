@@ -70,6 +70,12 @@ fn a_sweep_needs_a_base_that_can_take_its_values() {
 }
 
 #[test]
+fn a_link_that_carries_nothing_is_an_error_and_not_a_lost_fight() {
+    let simulation = rogue("").with_net("100ms,0ms,100%".parse().unwrap());
+    assert_refused(simulation.with_fights(1).run(), r#"over this link: "hero""#);
+}
+
+#[test]
 fn runs_on_other_seeds_cannot_be_compared() {
     assert_refused(run(rogue(""), 2).compare(&run(rogue(""), 3)), "same seed");
 }
