@@ -56,11 +56,18 @@ pub fn results(build: &Build) -> Table {
             interval(actor.win_rate, percent),
             actor
                 .time_to_kill
-                .map_or(NOTHING.into(), |time| interval(time, amount) + " s"),
+                .map_or(NOTHING.into(), |time| interval(time, amount)),
             percent(actor.survival_rate),
         ]
     };
-    let header = ["Actor", "Team", "DPS", "Wins", "Time to kill", "Survives"];
+    let header = [
+        "Actor",
+        "Team",
+        "DPS",
+        "Wins",
+        "Time to kill (s)",
+        "Survives",
+    ];
     Table::new(
         "Results, with 95% intervals",
         &header,
