@@ -33,10 +33,23 @@ impl Pace {
         due
     }
 
-    /// Forgets the ticks that were missed.
+    /// Forgets all but the last of the ticks that were missed, so that a loop
+    /// that is behind goes on at once instead of sleeping.
     pub fn skip_missed(&mut self) {
-        self.next = self
-            .next
-            .max(self.rate.tick_at(self.start.elapsed().into()));
+        let coming = self.rate.tick_at(self.start.elapsed().into());
+        self.next = self.next.max(Tick(coming.0.saturating_sub(1)));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn after_a_long_frame_the_next_is_due_at_once() {
+        let mut pace = Pace::new(TickRate::new(1).unwrap());
+        pace.start -= Duration::from_millis(5100);
+        pace.skip_missed();
+        assert!(pace.next >= Tick(5) && pace.due() <= Instant::now());
     }
 }
