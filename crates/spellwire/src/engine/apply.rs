@@ -78,14 +78,7 @@ impl<'r> Engine<'r> {
             Err(bar) => return self.refuse(made, bar, frame),
         };
         if plan.instant {
-            self.raise(
-                on,
-                made.key,
-                EventKind::Applied {
-                    effect: made.effect,
-                    source: made.source,
-                },
-            );
+            self.announce_applied(on, made);
             self.run_instant(made, frame);
             return Application::Executed;
         }
@@ -108,6 +101,17 @@ impl<'r> Engine<'r> {
             before < limit && after == limit,
         );
         Application::Lasting(handle)
+    }
+
+    pub(super) fn announce_applied(&mut self, on: ActorId, made: &Made) {
+        self.raise(
+            on,
+            made.key,
+            EventKind::Applied {
+                effect: made.effect,
+                source: made.source,
+            },
+        );
     }
 
     fn find_stack(&self, on: ActorId, made: &Made, stacking: &Stacking) -> Option<InstanceRef> {

@@ -114,14 +114,7 @@ impl Engine<'_> {
             (terms.duration, terms.period),
         );
         self.link(place);
-        self.raise(
-            on,
-            made.key,
-            EventKind::Applied {
-                effect: made.effect,
-                source: made.source,
-            },
-        );
+        self.announce_applied(on, made);
         if plan.conditional {
             let instance = &mut self.store.instances[place];
             (instance.eligible, instance.announced) = (false, None);
@@ -225,14 +218,7 @@ impl Engine<'_> {
         }
         self.set_extra(place, &made.context, None, (terms.duration, terms.period));
         self.subscribe(on, plan.reach, [made.source]);
-        self.raise(
-            on,
-            made.key,
-            EventKind::Applied {
-                effect: made.effect,
-                source: made.source,
-            },
-        );
+        self.announce_applied(on, made);
         if !def.abilities.is_empty() {
             self.recheck_grants();
         }

@@ -1,7 +1,7 @@
 //! What a user interface asks about an actor. The lists are empty for an actor that has gone.
 
 use crate::rules::Awaited;
-use crate::state::StrandStatus;
+use crate::state::{ActivationState, StrandStatus};
 use crate::store::InstanceRef;
 use crate::{
     AbilityId, ActorId, AttributeId, EffectHandle, EffectId, Reading, TagId, Time, View, World,
@@ -174,43 +174,39 @@ impl World {
             .map(|grant| (grant.ability, grant.level))
     }
 
-    /// The ability of each of an actor's activations, oldest first.
-    pub fn running(&self, actor: ActorId) -> impl Iterator<Item = AbilityId> + '_ {
+    fn activations(&self, actor: ActorId) -> impl Iterator<Item = &ActivationState> {
         let places = self
             .store
             .actors
             .get(actor)
             .into_iter()
             .flat_map(|actor| &actor.activations);
-        places.map(|&place| self.store.activations[place].state.ability)
+        places.map(|&place| &self.store.activations[place].state)
+    }
+
+    /// The ability of each of an actor's activations, oldest first.
+    pub fn running(&self, actor: ActorId) -> impl Iterator<Item = AbilityId> + '_ {
+        self.activations(actor).map(|state| state.ability)
     }
 
     /// An actor's casts in progress, oldest activation first.
     pub fn casts(&self, actor: ActorId) -> impl Iterator<Item = ActiveCast> + '_ {
-        let places = self
-            .store
-            .actors
-            .get(actor)
-            .into_iter()
-            .flat_map(|actor| &actor.activations);
-        places
-            .map(|&place| &self.store.activations[place].state)
-            .flat_map(|state| {
-                let plan = &self.rules.plan().abilities[state.ability.index()];
-                let is_cast = |position| {
-                    plan.wait_at(position)
-                        .is_some_and(|wait| matches!(wait.awaited, Awaited::Cast(_)))
-                };
-                let casting = state
-                    .strands
-                    .iter()
-                    .filter(move |it| it.status == StrandStatus::Waiting && is_cast(it.position));
-                casting.map(|it| ActiveCast {
-                    ability: state.ability,
-                    started: it.since,
-                    ends: it.due,
-                })
+        self.activations(actor).flat_map(|state| {
+            let plan = &self.rules.plan().abilities[state.ability.index()];
+            let is_cast = |position| {
+                plan.wait_at(position)
+                    .is_some_and(|wait| matches!(wait.awaited, Awaited::Cast(_)))
+            };
+            let casting = state
+                .strands
+                .iter()
+                .filter(move |it| it.status == StrandStatus::Waiting && is_cast(it.position));
+            casting.map(|it| ActiveCast {
+                ability: state.ability,
+                started: it.since,
+                ends: it.due,
             })
+        })
     }
 
     /// The state of an ability's cooldown.

@@ -68,9 +68,4 @@ impl World {
     pub fn drain_changed(&mut self, into: &mut Vec<ActorId>) {
         self.store.actors.drain_changed(into);
     }
-
-    /// The events that wait to be drained.
-    pub fn pending_events(&self) -> &[crate::Event] {
-        &self.store.events
-    }
 }
