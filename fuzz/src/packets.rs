@@ -6,7 +6,7 @@
 use std::time::Duration;
 
 use spellwire::{AbilityId, Action, ActorSpec, Command, Seed, Target, Team, World};
-use spellwire_net::{Client, ClientConfig, PlayerId, Server, ServerConfig, Status};
+use spellwire_net::{Client, ClientConfig, ClientStatus, PlayerId, Server, ServerConfig};
 
 use crate::SKIRMISH;
 
@@ -75,7 +75,7 @@ fn play<'a>(up: &mut Script<'a>, down: &mut Script<'a>) {
         for ((id, client, _), foe) in players.iter_mut().zip(foes) {
             client.update(now);
             _ = client.command(command(tick, foe.into()));
-            _ = client.set_input(&[tick as u8]);
+            _ = client.set_game_input(&[tick as u8]);
             while client.poll_event().is_some() {}
             if let Some(packet) = client.poll_packet(now) {
                 let packets = if *id == victim {
@@ -100,7 +100,7 @@ fn play<'a>(up: &mut Script<'a>, down: &mut Script<'a>) {
         server.step(now, deliver).for_each(drop);
         while server.poll_event().is_some() {}
     }
-    assert_eq!(players[1].1.status(), &Status::Connected);
+    assert_eq!(players[1].1.status(), &ClientStatus::Connected);
 }
 
 fn command(tick: u32, target: Target) -> Command {

@@ -9,7 +9,7 @@ use bevy_replicon::prelude::*;
 use bevy_replicon::test_app::ServerTestAppExt;
 use bevy_spellwire::prelude::*;
 use bevy_spellwire::spellwire_net::PlayerId;
-use bevy_spellwire::{Peer, Transport};
+use bevy_spellwire::{PeerId, Transport};
 use bevy_state::app::StatesPlugin;
 use bevy_state::prelude::*;
 use bevy_time::{TimePlugin, TimeUpdateStrategy};
@@ -38,7 +38,7 @@ fn carry_spellwire(app: &mut App) {
         .add_systems(
             OnExit(ClientState::Connected),
             |mut transport: ResMut<Transport>| {
-                transport.disconnect(Peer::SERVER);
+                transport.disconnect(PeerId::SERVER);
             },
         )
         .add_systems(
@@ -58,24 +58,24 @@ fn carry_spellwire(app: &mut App) {
 /// A game with accounts would give the account's number, so that a player gets the same actor back.
 fn admit_client(client: On<Add, AuthorizedClient>, mut transport: ResMut<Transport>) {
     let number = client.entity.to_bits();
-    transport.connect(Peer(number), PlayerId(number));
+    transport.connect(PeerId(number), PlayerId(number));
 }
 
 fn drop_client(client: On<Remove, AuthorizedClient>, mut transport: ResMut<Transport>) {
-    transport.disconnect(Peer(client.entity.to_bits()));
+    transport.disconnect(PeerId(client.entity.to_bits()));
 }
 
 fn receive_up(mut packets: MessageReader<FromClient<Up>>, mut transport: ResMut<Transport>) {
     for FromClient { client_id, message } in packets.read() {
         if let Some(client) = client_id.entity() {
-            transport.receive(Peer(client.to_bits()), &message.0);
+            transport.handle_packet(PeerId(client.to_bits()), &message.0);
         }
     }
 }
 
 fn receive_down(mut packets: MessageReader<Down>, mut transport: ResMut<Transport>) {
     for Down(packet) in packets.read() {
-        transport.receive(Peer::SERVER, packet);
+        transport.handle_packet(PeerId::SERVER, packet);
     }
 }
 

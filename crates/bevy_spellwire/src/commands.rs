@@ -77,7 +77,7 @@ impl Aim {
 ///
 /// A client may use the abilities of its [`LocalActor`](crate::LocalActor), and predicts them. The
 /// rest needs [authority](crate::has_authority). What the rules refuse comes as a
-/// [`Rejected`](crate::Rejected) event, and a mistake, such as a wrong name, as a
+/// [`AbilityRejected`](crate::AbilityRejected) event, and a mistake, such as a wrong name, as a
 /// [`Failed`](crate::Failed) one.
 pub trait ActorCommands: sealed::Sealed {
     /// Starts an ability.
@@ -155,6 +155,7 @@ pub trait ActorCommands: sealed::Sealed {
 impl ActorCommands for EntityCommands<'_> {}
 
 mod sealed {
+    #[expect(unnameable_types, reason = "that is what seals it")]
     pub trait Sealed {
         fn parts(&mut self) -> (super::Entity, super::Commands<'_, '_>);
     }

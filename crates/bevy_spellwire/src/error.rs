@@ -2,7 +2,7 @@
 
 use bevy_ecs::prelude::*;
 use spellwire::{UnknownName, WorldError};
-use spellwire_net::{CommandError, ServerError};
+use spellwire_net::{CommandError, GameInputError, ServerError};
 
 use crate::Failed;
 
@@ -28,9 +28,12 @@ pub enum Error {
     /// The server refused.
     #[error(transparent)]
     Server(#[from] ServerError),
-    /// The client could not send a command or an input.
+    /// The client could not send a command.
     #[error(transparent)]
     Command(#[from] CommandError),
+    /// The client could not send a [`GameInput`](crate::GameInput).
+    #[error(transparent)]
+    GameInput(#[from] GameInputError),
 }
 
 impl Error {

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use bevy_ecs::prelude::*;
 use bevy_math::Vec3;
+use spellwire::save::Misfit;
 use spellwire::{Context, EffectSpec, Refusal, Rejection, Rules};
 use spellwire_net::{DisconnectReason, PlayerId};
 
@@ -79,7 +80,7 @@ pub struct CastStopped {
 /// An ability was not allowed to start. Of the clients, only the actor's own is told.
 #[derive(EntityEvent, Clone, Debug)]
 #[non_exhaustive]
-pub struct Rejected {
+pub struct AbilityRejected {
     /// The actor.
     pub entity: Entity,
     /// The ability.
@@ -103,7 +104,7 @@ pub struct EffectRefused {
 /// The server took back an activation that this client had predicted.
 #[derive(EntityEvent, Clone, Debug)]
 #[non_exhaustive]
-pub struct Corrected {
+pub struct AbilityCorrected {
     /// The actor.
     pub entity: Entity,
     /// The ability.
@@ -179,8 +180,8 @@ pub struct Disconnected {
 #[derive(Event, Clone, Debug)]
 #[non_exhaustive]
 pub struct RulesReloaded {
-    /// On the server, a line for each thing that no longer fitted and was dropped or changed.
-    pub misfits: Vec<String>,
+    /// On the server, each thing that no longer fitted and was dropped or changed.
+    pub misfits: Vec<Misfit>,
 }
 
 /// Rules could not be loaded or reloaded, and nothing changed. It is logged too.

@@ -52,6 +52,7 @@
 //! | Networking of your own | [`Transport`], and the `replicon` example |
 
 #![forbid(unsafe_code)]
+#![warn(missing_debug_implementations, unnameable_types)]
 
 mod actor;
 mod commands;
@@ -70,24 +71,24 @@ pub use actor::{Actor, Attributes, GameInput, GameState, LocalActor, Owner, Tags
 pub use commands::{ActorCommands, Aim};
 pub use error::Error;
 pub use event::{
-    CastStarted, CastStopped, Connected, Corrected, Cue, CueAdded, CueRemoved, Disconnected,
-    EffectRefused, Emitted, Failed, PlayerJoined, PlayerLeft, Rejected, RulesRejected,
-    RulesReloaded, WorldEvent,
+    AbilityCorrected, AbilityRejected, CastStarted, CastStopped, Connected, Cue, CueAdded,
+    CueRemoved, Disconnected, EffectRefused, Emitted, Failed, PlayerJoined, PlayerLeft,
+    RulesRejected, RulesReloaded, WorldEvent,
 };
 pub use phase::{Phase, PhaseTask};
 pub use plugin::{SpellwirePlugin, SpellwireSystems};
 pub use rules::RulesFile;
 pub use session::{CastBar, EffectIcon, Role, Spellwire, has_authority};
-pub use transport::{Peer, Transport};
+pub use transport::{PeerId, Transport};
 pub use {spellwire, spellwire_net};
 
 /// What most games use.
 pub mod prelude {
     pub use crate::{
-        Actor, ActorCommands, Aim, Attributes, CastStarted, CastStopped, Connected, Corrected, Cue,
-        CueAdded, CueRemoved, Disconnected, EffectRefused, Emitted, Failed, GameInput, GameState,
-        LocalActor, Owner, Phase, PhaseTask, PlayerJoined, PlayerLeft, Rejected, Role,
-        RulesRejected, RulesReloaded, Spellwire, SpellwirePlugin, SpellwireSystems, Tags, Team,
-        has_authority,
+        AbilityCorrected, AbilityRejected, Actor, ActorCommands, Aim, Attributes, CastStarted,
+        CastStopped, Connected, Cue, CueAdded, CueRemoved, Disconnected, EffectRefused, Emitted,
+        Failed, GameInput, GameState, LocalActor, Owner, Phase, PhaseTask, PlayerJoined,
+        PlayerLeft, Role, RulesRejected, RulesReloaded, Spellwire, SpellwirePlugin,
+        SpellwireSystems, Tags, Team, has_authority,
     };
 }

@@ -141,7 +141,7 @@ pub(crate) fn finish_loading(tasks: Query<&PhaseTask>, mut spellwire: ResMut<Spe
         .map(|rules| rules.name(PhaseId::from_index(0)));
     if !tasks.iter().any(|task| Some(task.phase.name()) == first)
         && let Some(client) = spellwire.client_mut()
-        && *client.status() == spellwire_net::Status::Connected
+        && *client.status() == spellwire_net::ClientStatus::Connected
     {
         client.finish_loading();
     }

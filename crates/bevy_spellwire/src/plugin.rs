@@ -42,7 +42,7 @@ pub enum SpellwireSystems {
     /// Networking hands the [`Transport`] what has arrived.
     Receive,
     /// Timers fire, and clients' commands run. Then components are updated and observers run.
-    BeginTick,
+    StartTick,
     /// The game's own systems: input, movement, bots. It runs only during a match.
     Act,
     /// Auras and the phase are checked, and packets are made. Components and observers follow.
@@ -96,7 +96,7 @@ impl SpellwirePlugin {
         self
     }
 
-    /// Sets the client's. Its loading is always that of its [`PhaseTask`](crate::PhaseTask)s.
+    /// Sets the client's settings. Its loading is always that of its [`PhaseTask`](crate::PhaseTask)s.
     pub fn with_client_config(mut self, config: ClientConfig) -> Self {
         self.settings.client = config;
         self
@@ -112,7 +112,7 @@ impl SpellwirePlugin {
 
 impl Plugin for SpellwirePlugin {
     fn build(&self, app: &mut App) {
-        use SpellwireSystems::{Act, BeginTick, FinishTick, Receive, Send};
+        use SpellwireSystems::{Act, FinishTick, Receive, Send, StartTick};
 
         let is_running = |spellwire: Res<Spellwire>| spellwire.role().is_some();
         let begin = (session::follow_role, tick::begin.run_if(is_running)).chain();
@@ -123,9 +123,9 @@ impl Plugin for SpellwirePlugin {
             .add_message::<WorldEvent>()
             .configure_sets(
                 FixedUpdate,
-                (Receive, BeginTick, Act.run_if(is_running), FinishTick, Send).chain(),
+                (Receive, StartTick, Act.run_if(is_running), FinishTick, Send).chain(),
             )
-            .add_systems(FixedUpdate, begin.in_set(BeginTick))
+            .add_systems(FixedUpdate, begin.in_set(StartTick))
             .add_systems(
                 FixedUpdate,
                 tick::finish.run_if(is_running).in_set(FinishTick),

@@ -129,7 +129,7 @@ pub(crate) fn reload(world: &mut World) {
         return;
     };
     let misfits = match server.reload(rules.clone()) {
-        Ok(misfits) => Vec::from_iter(misfits.iter().map(ToString::to_string)),
+        Ok(misfits) => misfits,
         Err(error) => return reject(world, format!("error: {error}")),
     };
     let phase = Phase::of(&rules, server.world().phase());

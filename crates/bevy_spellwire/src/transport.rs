@@ -4,14 +4,15 @@ use std::collections::{BTreeMap, VecDeque};
 use std::time::Duration;
 
 use bevy_ecs::prelude::*;
+use spellwire::Seed;
 use spellwire_net::limits::MAX_PACKET_BYTES;
 use spellwire_net::{Conditions, Link, PlayerId};
 
 /// The other end of a connection, numbered as the game's networking likes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Peer(pub u64);
+pub struct PeerId(pub u64);
 
-impl Peer {
+impl PeerId {
     /// A client's only peer.
     pub const SERVER: Self = Self(0);
 }
@@ -22,11 +23,11 @@ impl Peer {
 /// [`MAX_PACKET_BYTES`]. The networking must authenticate its peers.
 #[derive(Resource, Debug, Default)]
 pub struct Transport {
-    incoming: VecDeque<(Peer, Arrival)>,
-    outgoing: VecDeque<(Peer, Vec<u8>)>,
-    closed: Vec<Peer>,
+    incoming: VecDeque<(PeerId, Arrival)>,
+    outgoing: VecDeque<(PeerId, Vec<u8>)>,
+    closed: Vec<PeerId>,
     conditions: Conditions,
-    detours: BTreeMap<Peer, Detour>,
+    detours: BTreeMap<PeerId, Detour>,
 }
 
 #[derive(Debug)]
@@ -48,17 +49,17 @@ impl Transport {
     pub const CAPACITY: usize = 65_536;
 
     /// On a server, says that a peer has connected, and which player it is.
-    pub fn connect(&mut self, peer: Peer, player: PlayerId) {
+    pub fn connect(&mut self, peer: PeerId, player: PlayerId) {
         self.incoming.push_back((peer, Arrival::Connected(player)));
     }
 
     /// Says that the connection to a peer is over.
-    pub fn disconnect(&mut self, peer: Peer) {
+    pub fn disconnect(&mut self, peer: PeerId) {
         self.incoming.push_back((peer, Arrival::Disconnected));
     }
 
     /// Hands over a packet that has arrived.
-    pub fn receive(&mut self, peer: Peer, packet: &[u8]) {
+    pub fn handle_packet(&mut self, peer: PeerId, packet: &[u8]) {
         if self.incoming.len() < Self::CAPACITY {
             // One byte too many is enough to have it refused.
             let packet = packet[..packet.len().min(MAX_PACKET_BYTES + 1)].to_vec();
@@ -67,12 +68,12 @@ impl Transport {
     }
 
     /// Takes the packets to send.
-    pub fn drain_packets(&mut self) -> impl Iterator<Item = (Peer, Vec<u8>)> + '_ {
+    pub fn drain_packets(&mut self) -> impl Iterator<Item = (PeerId, Vec<u8>)> + '_ {
         self.outgoing.drain(..)
     }
 
     /// Takes the peers that the server is done with, whose connections can be closed.
-    pub fn drain_closed(&mut self) -> impl Iterator<Item = Peer> + '_ {
+    pub fn drain_closed(&mut self) -> impl Iterator<Item = PeerId> + '_ {
         self.closed.drain(..)
     }
 
@@ -90,7 +91,7 @@ impl Transport {
         self.conditions
     }
 
-    pub(crate) fn take_arrivals(&mut self, now: Duration) -> Vec<(Peer, Arrival)> {
+    pub(crate) fn take_arrivals(&mut self, now: Duration) -> Vec<(PeerId, Arrival)> {
         let mut arrivals = Vec::new();
         while let Some((peer, arrival)) = self.incoming.pop_front() {
             match (arrival, self.detours.get_mut(&peer)) {
@@ -109,12 +110,12 @@ impl Transport {
         arrivals
     }
 
-    pub(crate) fn send(&mut self, now: Duration, peer: Peer, packet: &[u8]) {
+    pub(crate) fn send(&mut self, now: Duration, peer: PeerId, packet: &[u8]) {
         let conditions = self.conditions;
         if conditions != Conditions::PERFECT {
             let detour = self.detours.entry(peer).or_insert_with(|| Detour {
-                inward: Link::new(conditions, peer.0),
-                outward: Link::new(conditions, !peer.0),
+                inward: Link::new(conditions, Seed(peer.0)),
+                outward: Link::new(conditions, Seed(!peer.0)),
             });
             detour.outward.send(now, packet.to_vec());
         } else if self.outgoing.len() < Self::CAPACITY {
@@ -131,7 +132,7 @@ impl Transport {
         self.outgoing.truncate(Self::CAPACITY);
     }
 
-    pub(crate) fn close(&mut self, peer: Peer) {
+    pub(crate) fn close(&mut self, peer: PeerId) {
         self.detours.remove(&peer);
         if self.closed.len() < Self::CAPACITY {
             self.closed.push(peer);
@@ -139,7 +140,7 @@ impl Transport {
     }
 
     /// Forgets a match's packets, and closes its peers.
-    pub(crate) fn reset(&mut self, peers: impl Iterator<Item = Peer>) {
+    pub(crate) fn reset(&mut self, peers: impl Iterator<Item = PeerId>) {
         self.incoming
             .retain(|(_, arrival)| matches!(arrival, Arrival::Connected(_)));
         self.detours.clear();

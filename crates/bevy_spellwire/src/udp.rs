@@ -1,18 +1,18 @@
 //! Encrypted QUIC over UDP, for games that have no networking of their own.
 //!
-//! Insert a [`UdpHost`] beside a server's [`Role`](crate::Role), or a [`UdpGuest`] beside a
+//! Insert a [`ServerSocket`] beside a server's [`Role`](crate::Role), or a [`ClientSocket`] beside a
 //! client's. Removing it closes the socket.
 //!
 //! ```
 //! # use {bevy_app::App, bevy_spellwire::Role};
-//! use bevy_spellwire::udp::{Certificate, Security, Trust, UdpGuest, UdpHost};
+//! use bevy_spellwire::udp::{Certificate, Security, Trust, ClientSocket, ServerSocket};
 //!
 //! let security = Security::loopback(Certificate::self_signed()?);
-//! let host = UdpHost::bind("127.0.0.1:0".parse()?, security)?;
-//! let guest = UdpGuest::connect(host.local_address(), &Trust::loopback(), None)?;
+//! let server = ServerSocket::bind("127.0.0.1:0".parse()?, security)?;
+//! let client = ClientSocket::connect(server.local_address(), &Trust::loopback(), None)?;
 //!
-//! App::new().insert_resource(Role::ListenServer).insert_resource(host);
-//! App::new().insert_resource(Role::Client).insert_resource(guest);
+//! App::new().insert_resource(Role::ListenServer).insert_resource(server);
+//! App::new().insert_resource(Role::Client).insert_resource(client);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
@@ -23,31 +23,33 @@ use std::time::Instant;
 use bevy_app::prelude::*;
 use bevy_ecs::prelude::*;
 use spellwire_net::PlayerId;
-pub use spellwire_udp::transport::Disconnect;
-use spellwire_udp::transport::{Dialer, Event, Listener, PeerId};
-pub use spellwire_udp::{Certificate, JoinKey, Security, SetupError, Trust};
 
-use crate::{Peer, SpellwireSystems, Transport};
+use spellwire_udp::transport::{Dialer, Event, Listener, PeerId as ConnectionId};
+pub use spellwire_udp::{
+    Certificate, CloseReason, JoinKey, Security, SetupError, TokenError, Trust,
+};
+
+use crate::{PeerId, SpellwireSystems, Transport};
 
 /// A server's socket. A client is the player that its join token names. Without join tokens, each
 /// connection is a new player, numbered from 1.
-#[derive(Resource)]
-pub struct UdpHost {
+#[derive(Resource, Debug)]
+pub struct ServerSocket {
     listener: Listener,
-    peers: HashMap<PeerId, Peer>,
-    connections: HashMap<Peer, PeerId>,
+    peers: HashMap<ConnectionId, PeerId>,
+    connections: HashMap<PeerId, ConnectionId>,
     admitted: u64,
 }
 
 /// A client's socket.
-#[derive(Resource)]
-pub struct UdpGuest {
+#[derive(Resource, Debug)]
+pub struct ClientSocket {
     dialer: Dialer,
-    server: PeerId,
-    failure: Option<Disconnect>,
+    server: ConnectionId,
+    close_reason: Option<CloseReason>,
 }
 
-impl UdpHost {
+impl ServerSocket {
     /// Listens on `address`. Port 0 stands for any free one.
     ///
     /// # Errors
@@ -67,21 +69,23 @@ impl UdpHost {
         self.listener.local_address()
     }
 
-    fn receive(mut host: ResMut<Self>, mut transport: ResMut<Transport>) {
-        host.listener.receive(Instant::now());
-        while let Some(event) = host.listener.poll_event() {
-            let known = host.peers.get(&event.peer()).copied();
+    fn receive(mut socket: ResMut<Self>, mut transport: ResMut<Transport>) {
+        socket.listener.receive(Instant::now());
+        while let Some(event) = socket.listener.poll_event() {
+            let known = socket.peers.get(&event.peer()).copied();
             match (event, known) {
                 (Event::Connected { peer: id, player }, _) => {
-                    host.admitted += 1;
-                    let peer = Peer(host.admitted);
-                    host.peers.insert(id, peer);
-                    host.connections.insert(peer, id);
+                    socket.admitted += 1;
+                    let peer = PeerId(socket.admitted);
+                    socket.peers.insert(id, peer);
+                    socket.connections.insert(peer, id);
                     transport.connect(peer, player.unwrap_or(PlayerId(peer.0)));
                 }
-                (Event::Datagram { bytes, .. }, Some(peer)) => transport.receive(peer, &bytes),
+                (Event::Datagram { bytes, .. }, Some(peer)) => {
+                    transport.handle_packet(peer, &bytes)
+                }
                 (Event::Disconnected { .. }, Some(peer)) => {
-                    host.forget(peer);
+                    socket.forget(peer);
                     transport.disconnect(peer);
                 }
                 _ => {}
@@ -89,31 +93,32 @@ impl UdpHost {
         }
     }
 
-    fn send(mut host: ResMut<Self>, mut transport: ResMut<Transport>) {
+    fn send(mut socket: ResMut<Self>, mut transport: ResMut<Transport>) {
         let now = Instant::now();
         for (peer, packet) in transport.drain_packets() {
-            if let Some(&id) = host.connections.get(&peer) {
+            if let Some(&id) = socket.connections.get(&peer) {
                 // A packet for a client that has just gone is lost, as any packet may be.
-                let _ = host.listener.send(id, &packet);
+                let _ = socket.listener.send(id, &packet);
             }
         }
-        host.listener.flush(now);
+        socket.listener.flush(now);
         for peer in transport.drain_closed() {
-            if let Some(id) = host.forget(peer) {
-                host.listener
+            if let Some(id) = socket.forget(peer) {
+                socket
+                    .listener
                     .close(now, id, "the server ended the connection");
             }
         }
     }
 
-    fn forget(&mut self, peer: Peer) -> Option<PeerId> {
+    fn forget(&mut self, peer: PeerId) -> Option<ConnectionId> {
         let id = self.connections.remove(&peer)?;
         self.peers.remove(&id);
         Some(id)
     }
 }
 
-impl UdpGuest {
+impl ClientSocket {
     /// Begins to dial, with a join token if the server asks for one.
     ///
     /// # Errors
@@ -129,48 +134,48 @@ impl UdpGuest {
         Ok(Self {
             dialer,
             server,
-            failure: None,
+            close_reason: None,
         })
     }
 
     /// Why it could not connect, or what ended the connection. If the socket failed, this says
     /// more than the [`Disconnected`](crate::Disconnected) event does.
-    pub fn failure(&self) -> Option<&Disconnect> {
-        self.failure.as_ref()
+    pub fn close_reason(&self) -> Option<&CloseReason> {
+        self.close_reason.as_ref()
     }
 
-    fn receive(mut guest: ResMut<Self>, mut transport: ResMut<Transport>) {
-        guest.dialer.receive(Instant::now());
-        while let Some(event) = guest.dialer.poll_event() {
+    fn receive(mut socket: ResMut<Self>, mut transport: ResMut<Transport>) {
+        socket.dialer.receive(Instant::now());
+        while let Some(event) = socket.dialer.poll_event() {
             match event {
-                Event::Datagram { bytes, .. } => transport.receive(Peer::SERVER, &bytes),
+                Event::Datagram { bytes, .. } => transport.handle_packet(PeerId::SERVER, &bytes),
                 Event::Disconnected { reason, .. } => {
-                    guest.failure = Some(reason);
-                    transport.disconnect(Peer::SERVER);
+                    socket.close_reason = Some(reason);
+                    transport.disconnect(PeerId::SERVER);
                 }
                 _ => {}
             }
         }
     }
 
-    fn send(mut guest: ResMut<Self>, mut transport: ResMut<Transport>) {
-        let server = guest.server;
+    fn send(mut socket: ResMut<Self>, mut transport: ResMut<Transport>) {
+        let server = socket.server;
         for (_, packet) in transport.drain_packets() {
             // The client repeats its hello until the connection is up.
-            let _ = guest.dialer.send(server, &packet);
+            let _ = socket.dialer.send(server, &packet);
         }
-        guest.dialer.flush(Instant::now());
+        socket.dialer.flush(Instant::now());
     }
 }
 
 pub(crate) fn add_systems(app: &mut App) {
     let receive = (
-        UdpHost::receive.run_if(resource_exists::<UdpHost>),
-        UdpGuest::receive.run_if(resource_exists::<UdpGuest>),
+        ServerSocket::receive.run_if(resource_exists::<ServerSocket>),
+        ClientSocket::receive.run_if(resource_exists::<ClientSocket>),
     );
     let send = (
-        UdpHost::send.run_if(resource_exists::<UdpHost>),
-        UdpGuest::send.run_if(resource_exists::<UdpGuest>),
+        ServerSocket::send.run_if(resource_exists::<ServerSocket>),
+        ClientSocket::send.run_if(resource_exists::<ClientSocket>),
     );
     app.add_systems(
         FixedUpdate,

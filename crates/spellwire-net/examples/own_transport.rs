@@ -65,7 +65,7 @@ impl Host {
                 let mage = world.spawn(world.rules().archetype("Mage")?)?;
                 self.server.assign(player, mage)?;
             }
-            ServerEvent::Closed { client } => {
+            ServerEvent::Closed { client, .. } => {
                 self.addresses
                     .remove(&client)
                     .and_then(|address| self.clients.remove(&address));
@@ -99,7 +99,7 @@ impl Player {
         }
         while let Some(event) = self.client.poll_event() {
             match event {
-                ClientEvent::Game(event) => println!("{}", event.display(self.client.rules())),
+                ClientEvent::World(event) => println!("{}", event.display(self.client.rules())),
                 ClientEvent::Disconnected(reason) => return Err(reason.into()),
                 _ => {}
             }

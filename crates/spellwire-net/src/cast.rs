@@ -3,7 +3,7 @@
 mod nameplates;
 
 pub use nameplates::{CastInfo, Nameplate, Nameplates};
-use serde::{Deserialize, Serialize};
+
 use spellwire_wire::{Archive, Wire, WireError};
 
 const STARTED: u64 = 0x01;
@@ -22,8 +22,7 @@ const CONSUMABLE: u64 = 0x02;
 /// assert_eq!(CastBroadcast::from_bytes(&[0x00, 0x12, 0xa4, 0x42])?, CastBroadcast::stop(9, 4242));
 /// # Ok::<(), spellwire_wire::WireError>(())
 /// ```
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct CastBroadcast {
     /// True for a start, false for a stop.

@@ -18,7 +18,7 @@ use std::collections::VecDeque;
 use std::time::Duration;
 
 use clock::Clock;
-pub use event::{ClientEvent, ClientStats, CommandError, Status};
+pub use event::{ClientEvent, ClientStats, ClientStatus, CommandError, GameInputError};
 use outbox::Outbox;
 use prediction::Prediction;
 use receive::Parked;
@@ -29,7 +29,7 @@ use spellwire::{Command, PhaseId, PredictionKey, Rules, Tick, Time};
 use crate::codec::Dense;
 use crate::limits::MAX_CLOCK_LEAD;
 use crate::log::LogReceiver;
-use crate::protocol::{Arrivals, Beat, PhaseTask, Possess};
+use crate::protocol::{Arrivals, Beat, Possess, TaskInfo};
 use crate::timeline::Timeline;
 use crate::{ClientConfig, ConfigError, DisconnectReason};
 
@@ -42,7 +42,7 @@ const CATCH_UP: Duration = Duration::from_millis(250);
 ///
 /// 1. [`handle_packet`](Self::handle_packet) for each datagram that came;
 /// 2. [`step`](Self::step) while it gives true, with this tick's [`command`](Self::command)s and
-///    [input](Self::set_input) after each;
+///    [input](Self::set_game_input) after each;
 /// 3. [`poll_packet`](Self::poll_packet), and send what it gives;
 /// 4. [`poll_event`](Self::poll_event) until it gives `None`.
 ///
@@ -50,7 +50,7 @@ const CATCH_UP: Duration = Duration::from_millis(250);
 pub struct Client {
     rules: Rules,
     config: ClientConfig,
-    status: Status,
+    status: ClientStatus,
     stats: ClientStats,
     outbox: Outbox,
     sender: Sender,
@@ -81,7 +81,7 @@ pub struct Client {
     replicas: Replicas,
     phase: PhaseId,
     phase_ends: Option<Time>,
-    tasks: Vec<PhaseTask>,
+    tasks: Vec<TaskInfo>,
 }
 
 impl Client {
@@ -96,7 +96,7 @@ impl Client {
 
     pub(crate) fn checked(now: Duration, rules: Rules, config: ClientConfig) -> Self {
         Self {
-            status: Status::Connecting,
+            status: ClientStatus::Connecting,
             stats: ClientStats::default(),
             outbox: Outbox::new(config.report),
             sender: Sender::new(now, &config),
@@ -124,7 +124,7 @@ impl Client {
     }
 
     /// Whether it is connecting, connected or disconnected.
-    pub fn status(&self) -> &Status {
+    pub fn status(&self) -> &ClientStatus {
         &self.status
     }
 
@@ -140,8 +140,8 @@ impl Client {
             self.disconnect(DisconnectReason::TooSlow);
             return false;
         }
-        if self.status == Status::Connecting {
-            self.status = Status::Connected;
+        if self.status == ClientStatus::Connecting {
+            self.status = ClientStatus::Connected;
             self.outbox.push(ClientEvent::Connected);
         }
         while self.beat < due {
@@ -182,7 +182,7 @@ impl Client {
     ///
     /// If the client has no actor, is over a limit on commands, or cannot send this one.
     pub fn command(&mut self, command: Command) -> Result<PredictionKey, CommandError> {
-        let connected = self.status == Status::Connected;
+        let connected = self.status == ClientStatus::Connected;
         let prediction = self
             .prediction
             .as_mut()
@@ -224,11 +224,11 @@ impl Client {
     /// another reason is for a transport that has failed. Every actor leaves the view, and every
     /// looping cue and cast ends.
     pub fn disconnect(&mut self, reason: DisconnectReason) {
-        if !matches!(self.status, Status::Disconnected(_)) {
+        if !matches!(self.status, ClientStatus::Disconnected(_)) {
             self.possess(Possess::default());
             self.replicas.clear(&mut self.outbox);
             self.sender.say_goodbye(reason == DisconnectReason::Left);
-            self.status = Status::Disconnected(reason.clone());
+            self.status = ClientStatus::Disconnected(reason.clone());
             self.outbox.push(ClientEvent::Disconnected(reason));
         }
     }
@@ -245,7 +245,7 @@ impl Client {
         let rate = f64::from(self.rules.tick_rate().get());
         let margin = 2.0 * f64::from(self.config.send_rate).min(rate).recip() + rate.recip();
         let time = self.clock.read(now, margin)?;
-        (!matches!(self.status, Status::Disconnected(_)))
+        (!matches!(self.status, ClientStatus::Disconnected(_)))
             .then(|| (time * rate + 0.5).floor() as Beat)
     }
 
@@ -260,6 +260,6 @@ impl std::fmt::Debug for Client {
         f.debug_struct("Client")
             .field("status", &self.status)
             .field("beat", &self.beat)
-            .finish()
+            .finish_non_exhaustive()
     }
 }

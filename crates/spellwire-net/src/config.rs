@@ -91,12 +91,19 @@ impl ServerConfig {
         Self { timeout, ..self }
     }
 
-    /// Makes `phase` (default: the first) wait for each client that joins before it is over, until
-    /// that client has loaded, has left, or has taken `timeout` (default 60 s).
-    pub fn with_loading(self, phase: PhaseId, timeout: Duration) -> Self {
+    /// Makes this phase (default: the first) wait for each client that joins before it is over, until
+    /// that client has loaded, has left, or has [run out of time](Self::with_loading_timeout).
+    pub fn with_loading_phase(self, loading_phase: PhaseId) -> Self {
         Self {
-            loading_phase: phase,
-            loading_timeout: timeout,
+            loading_phase,
+            ..self
+        }
+    }
+
+    /// Lets a client hold the loading phase for this long at most (default 60 s).
+    pub fn with_loading_timeout(self, loading_timeout: Duration) -> Self {
+        Self {
+            loading_timeout,
             ..self
         }
     }

@@ -5,7 +5,7 @@ mod station;
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use spellwire::{ActorId, Tick, World};
+use spellwire::{ActorId, Seed, Tick, World};
 use station::Station;
 
 use crate::{
@@ -37,7 +37,7 @@ pub struct Harness {
     server: Server,
     client_config: ClientConfig,
     conditions: Conditions,
-    seed: u64,
+    seed: Seed,
     beats: u64,
     stations: Vec<Station>,
     /// The station of each open connection.
@@ -45,7 +45,7 @@ pub struct Harness {
 }
 
 impl Harness {
-    /// A server for `world`, and no players yet.
+    /// A server for `world`, and no players yet. `seed` decides what the links do to each packet.
     ///
     /// # Errors
     ///
@@ -54,7 +54,7 @@ impl Harness {
         world: World,
         config: ServerConfig,
         conditions: Conditions,
-        seed: u64,
+        seed: Seed,
     ) -> Result<Self, ConfigError> {
         let mut server = Server::new(world, config)?;
         let slowest =
@@ -180,7 +180,7 @@ impl Harness {
     }
 
     /// Gives a player a new client on new links, which starts to connect.
-    pub fn connect(&mut self, player: PlayerId) {
+    pub fn reconnect(&mut self, player: PlayerId) {
         self.routes.remove(&self.stations[player.0 as usize].id);
         self.stations[player.0 as usize] = self.dial(player);
     }

@@ -30,7 +30,7 @@
 //! let mage = world.spawn(ActorSpec::new().ability(zap, 1.0))?;
 //! let goblin = world.spawn(ActorSpec::new())?;
 //!
-//! let mut harness = Harness::new(world, ServerConfig::new(), "300ms,20ms,5%".parse()?, 1)?;
+//! let mut harness = Harness::new(world, ServerConfig::new(), "300ms,20ms,5%".parse()?, Seed(1))?;
 //! let player = harness.add_player(mage)?;
 //! harness.run_for(Duration::from_secs(1));
 //!
@@ -52,14 +52,15 @@
 //! |---|---|
 //! | Players, reconnection | [`PlayerId`], [`Server::assign`], [`ServerEvent`], [`DisconnectReason`] |
 //! | Who sees whom | [`Group`], [`Server::set_group`] |
-//! | Movement and other data of the game's | [`Client::set_input`], [`Server::set_game_state`] |
-//! | Loading screens | [`ServerConfig::with_loading`], [`Client::tasks`] |
+//! | Movement and other data of the game's | [`Client::set_game_input`], [`Server::set_game_state`] |
+//! | Loading screens | [`ServerConfig::with_loading_phase`], [`Client::tasks`] |
 //! | Cast bars over others | [`Client::nameplate`], [`CastBroadcast`] |
 //! | Contexts in messages of your own | [`ContextCodec`] |
 //! | A bad network on demand | [`Link`], [`Conditions`] |
 //! | Every bound | [`limits`] |
 
 #![forbid(unsafe_code)]
+#![warn(missing_debug_implementations, unnameable_types)]
 
 mod bucket;
 mod cast;
@@ -76,10 +77,12 @@ mod server;
 mod timeline;
 
 pub use cast::{CastBroadcast, CastInfo, Nameplate, Nameplates};
-pub use client::{Client, ClientEvent, ClientStats, CommandError, Status};
+pub use client::{Client, ClientEvent, ClientStats, ClientStatus, CommandError, GameInputError};
 pub use codec::ContextCodec;
 pub use config::{ClientConfig, ConfigError, ServerConfig};
 pub use harness::{Harness, Turn};
 pub use link::{Conditions, ConditionsError, Link};
-pub use protocol::{DisconnectReason, PROTOCOL_VERSION, PhaseTask};
-pub use server::{ClientId, ConnectionStats, Group, PlayerId, Server, ServerError, ServerEvent};
+pub use protocol::{DisconnectReason, PROTOCOL_VERSION, TaskInfo};
+pub use server::{
+    ClientId, ConnectionStats, Group, PlayerId, ReloadError, Server, ServerError, ServerEvent,
+};

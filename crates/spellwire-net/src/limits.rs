@@ -5,7 +5,7 @@ use std::time::Duration;
 /// The longest packet in either direction. It fits the smallest QUIC datagram.
 pub const MAX_PACKET_BYTES: usize = 1100;
 /// The longest game input for one tick.
-pub const MAX_INPUT_BYTES: usize = 48;
+pub const MAX_GAME_INPUT_BYTES: usize = 48;
 /// The longest game state of one actor.
 pub const MAX_GAME_STATE_BYTES: usize = 128;
 /// The most commands that a client may have made and the server not yet run.

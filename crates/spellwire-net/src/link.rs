@@ -9,6 +9,7 @@ use std::time::Duration;
 pub use conditions::{Conditions, ConditionsError};
 use rand_core::{Rng, SeedableRng};
 use rand_pcg::Pcg32;
+use spellwire::Seed;
 
 /// One direction of a network that delays, reorders, loses and repeats packets.
 ///
@@ -18,9 +19,10 @@ use rand_pcg::Pcg32;
 ///
 /// ```
 /// use std::time::Duration;
+/// use spellwire::Seed;
 /// use spellwire_net::Link;
 ///
-/// let mut link = Link::new("200ms".parse()?, 7);
+/// let mut link = Link::new("200ms".parse()?, Seed(7));
 /// link.send(Duration::ZERO, b"hello".to_vec());
 /// assert_eq!(link.receive(Duration::from_millis(99)), None);
 /// assert_eq!(link.receive(Duration::from_millis(100)), Some(b"hello".to_vec()));
@@ -41,10 +43,10 @@ impl Link {
     pub const CAPACITY: usize = 65_536;
 
     /// An empty link. Give each direction a seed of its own.
-    pub fn new(conditions: Conditions, seed: u64) -> Self {
+    pub fn new(conditions: Conditions, seed: Seed) -> Self {
         Self {
             conditions,
-            random: Pcg32::seed_from_u64(seed),
+            random: Pcg32::seed_from_u64(seed.0),
             in_flight: BinaryHeap::new(),
             sent: 0,
             down_until: Duration::ZERO,

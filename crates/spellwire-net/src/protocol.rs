@@ -8,7 +8,7 @@ mod up;
 
 pub(crate) use down::{DownHeader, Echo, Segment, Stamp, Update};
 pub use reason::DisconnectReason;
-pub use record::PhaseTask;
+pub use record::TaskInfo;
 pub(crate) use record::{Cast, Cue, Member, Owner, Possess, RecordKind, RuleFiles, Welcome};
 pub(crate) use sequence::{Ack, Arrivals, Low};
 use spellwire_wire::{Archive, Wire, WireError, Writer};

@@ -21,7 +21,9 @@ use std::time::Duration;
 
 use bulletin::Bulletin;
 use connection::Connection;
-pub use event::{ClientId, ConnectionStats, Group, PlayerId, ServerError, ServerEvent};
+pub use event::{
+    ClientId, ConnectionStats, Group, PlayerId, ReloadError, ServerError, ServerEvent,
+};
 use foldhash::HashMap;
 use receive::{Caller, Farewell};
 use spellwire::{ActorId, Event, World};
@@ -234,6 +236,6 @@ impl std::fmt::Debug for Server {
         f.debug_struct("Server")
             .field("beat", &self.beat)
             .field("clients", &clients)
-            .finish()
+            .finish_non_exhaustive()
     }
 }

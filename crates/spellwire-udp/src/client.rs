@@ -3,22 +3,21 @@
 use std::net::SocketAddr;
 use std::time::Duration;
 
-use spellwire::Rules;
+use spellwire::{Rules, Seed};
 use spellwire_net::{Client, ClientConfig, Conditions};
 
-use crate::transport::{Disconnect, Traffic};
-use crate::{SetupError, Trust, UdpClients};
+use crate::{CloseReason, SetupError, Traffic, Trust, UdpClientPool};
 
 /// A [`Client`] that reaches its server over QUIC.
 ///
 /// On each frame, call [`receive`](Self::receive), step and command the client
 /// at [`now`](Self::now), and call [`send`](Self::send).
 #[derive(Debug)]
-pub struct UdpClient(UdpClients);
+pub struct UdpClient(UdpClientPool);
 
 impl UdpClient {
     /// Begins to dial. Within a minute there is a [`client`](Self::client) or a
-    /// [`failure`](Self::failure).
+    /// [`close_reason`](Self::close_reason).
     ///
     /// # Errors
     ///
@@ -26,18 +25,18 @@ impl UdpClient {
     /// too long, or the settings make no sense.
     pub fn connect(
         server: SocketAddr,
-        trust: Trust,
+        trust: &Trust,
         token: Option<&str>,
         rules: Rules,
         config: ClientConfig,
     ) -> Result<Self, SetupError> {
-        let mut clients = UdpClients::new(server, &trust, rules, config)?;
-        clients.add(token)?;
-        Ok(Self(clients))
+        let mut pool = UdpClientPool::new(server, trust, rules, config)?;
+        pool.connect(token)?;
+        Ok(Self(pool))
     }
 
     /// From now on delays, loses and repeats packets in both directions.
-    pub fn simulate(&mut self, conditions: Conditions, seed: u64) {
+    pub fn simulate(&mut self, conditions: Conditions, seed: Seed) {
         self.0.simulate(conditions, seed);
     }
 
@@ -51,14 +50,14 @@ impl UdpClient {
         self.0.client(0)
     }
 
-    /// The client, once the server has admitted it.
+    /// The client, to step, command and poll, once the server has admitted it.
     pub fn client_mut(&mut self) -> Option<&mut Client> {
         self.0.client_mut(0)
     }
 
     /// Why the client could not connect, or what ended its connection.
-    pub fn failure(&self) -> Option<&Disconnect> {
-        self.0.failure(0)
+    pub fn close_reason(&self) -> Option<&CloseReason> {
+        self.0.close_reason(0)
     }
 
     /// What has passed through the socket.
@@ -79,6 +78,6 @@ impl UdpClient {
     /// Says goodbye, which blocks for up to 3 s. Dropping the client says it
     /// once, and does not block.
     pub fn shut_down(self) {
-        UdpClients::shut_down([self.0]);
+        UdpClientPool::shut_down_all([self.0]);
     }
 }

@@ -3,12 +3,15 @@
 use std::io;
 use std::net::SocketAddr;
 
+use crate::limits::{MAX_TOKEN_BYTES, MIN_KEY_BYTES};
+
 /// Why a server or a client could not be set up.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum SetupError {
     /// The system refused the socket.
     #[error("cannot open a UDP socket for {address}")]
+    #[non_exhaustive]
     Socket {
         /// The address to listen on, or to reach.
         address: SocketAddr,
@@ -25,11 +28,11 @@ pub enum SetupError {
     #[error("{0}")]
     Certificate(String),
     /// The secret of a join key has this many bytes, which is too few.
-    #[error("a join key needs at least {min} bytes, and this has {0}", min = crate::JoinKey::MIN_BYTES)]
-    ShortKey(usize),
+    #[error("a join key needs at least {MIN_KEY_BYTES} bytes, and this has {0}")]
+    KeyTooShort(usize),
     /// A join token has this many bytes, which is too many.
-    #[error("a join token has at most {max} bytes, and this has {0}", max = crate::transport::MAX_TOKEN_BYTES)]
-    LongToken(usize),
+    #[error("a join token has at most {MAX_TOKEN_BYTES} bytes, and this has {0}")]
+    TokenTooLong(usize),
     /// QUIC cannot dial that address.
     #[error("cannot dial: {0}")]
     Dial(String),

@@ -14,7 +14,7 @@
 //! let certificate = Certificate::self_signed()?;
 //! let trust = Trust::pinned(&certificate);
 //! let mut host = UdpServer::bind(server, "127.0.0.1:0".parse()?, Security::loopback(certificate))?;
-//! let mut guest = UdpClient::connect(host.local_address(), trust, None, rules, ClientConfig::new())?;
+//! let mut guest = UdpClient::connect(host.local_address(), &trust, None, rules, ClientConfig::new())?;
 //!
 //! while guest.client().and_then(|client| client.actor()).is_none() {
 //!     host.receive();
@@ -33,7 +33,7 @@
 //!         client.update(now);
 //!     }
 //!     guest.send();
-//!     assert_eq!(guest.failure(), None);
+//!     assert_eq!(guest.close_reason(), None);
 //!     std::thread::sleep(Duration::from_secs(1) / 60);
 //! }
 //! # Ok::<(), Box<dyn std::error::Error>>(())
@@ -47,21 +47,24 @@
 //! | Login service | A token for each player | [`JoinKey::sign`] |
 //! | Client | The token, and a [`Trust`] | [`Trust::system`] or [`Trust::from_pem`] |
 //!
-//! [`UdpClients`] runs many bots on one socket, and [`transport`] is the
-//! layer underneath, which carries any bytes.
+//! [`UdpClientPool`] runs many bots on one socket, and [`limits`] has the bounds and timeouts.
 
 #![forbid(unsafe_code)]
+#![warn(missing_debug_implementations, unnameable_types)]
 
 mod client;
-mod clients;
 mod error;
+pub mod limits;
+mod pool;
 mod security;
 mod server;
+#[doc(hidden)]
 pub mod transport;
 
 pub use client::UdpClient;
-pub use clients::UdpClients;
 pub use error::SetupError;
+pub use pool::UdpClientPool;
 pub use security::{Certificate, JoinKey, Security, TokenError, Trust};
 pub use server::UdpServer;
-pub use transport::{Disconnect, Traffic};
+#[doc(inline)]
+pub use transport::{CloseReason, Traffic};

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use cpu_time::ThreadTime;
 use spellwire_net::{ClientId, DisconnectReason, PlayerId, Server, ServerEvent};
 
-use crate::transport::{Disconnect, Event, Listener, PeerId, Traffic};
+use crate::transport::{CloseReason, Event, Listener, PeerId, Traffic};
 use crate::{Security, SetupError};
 
 /// How long overdue ticks may keep their packets back.
@@ -117,7 +117,7 @@ impl UdpServer {
                 if let Some(client) = self.clients.remove(&peer) {
                     self.peers.remove(&client);
                     let reason = match reason {
-                        Disconnect::Closed => DisconnectReason::Left,
+                        CloseReason::Closed => DisconnectReason::Left,
                         _ => DisconnectReason::TimedOut,
                     };
                     self.server.disconnect(client, reason);
@@ -189,6 +189,9 @@ impl UdpServer {
 
 impl fmt::Debug for UdpServer {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "UdpServer({})", self.local_address())
+        f.debug_struct("UdpServer")
+            .field("server", &self.server)
+            .field("listener", &self.listener)
+            .finish_non_exhaustive()
     }
 }

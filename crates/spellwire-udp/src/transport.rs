@@ -1,5 +1,7 @@
 //! Encrypted datagrams between a [`Listener`] and the clients of a [`Dialer`].
 //!
+//! It is public only for `bevy_spellwire`, and may change in any release.
+//!
 //! Neither has a thread, and neither blocks. On every tick, call `receive`,
 //! drain `poll_event`, `send` what there is, and `flush`. Acknowledgements wait
 //! for a datagram to travel with, instead of costing packets of their own.
@@ -40,21 +42,10 @@ mod peer;
 mod socket;
 mod tuning;
 
-use std::time::Duration;
-
 pub use dialer::Dialer;
-pub use event::{Datagram, Disconnect, Event, PeerId, SendError};
+pub use event::{CloseReason, Datagram, Event, PeerId, SendError};
 pub use listener::Listener;
 pub use socket::Traffic;
 
 /// The largest datagram. It fits the smallest packet that QUIC allows a path to have.
 pub const MAX_DATAGRAM_BYTES: usize = 1150;
-
-/// The longest join token that a client can present.
-pub const MAX_TOKEN_BYTES: usize = 512;
-
-/// How long a client keeps dialling. On a very bad link a handshake takes half of this.
-pub const JOIN_TIMEOUT: Duration = Duration::from_secs(60);
-
-/// How long a connection outlasts silence.
-pub const IDLE_TIMEOUT: Duration = Duration::from_secs(30);

@@ -14,14 +14,14 @@ use crate::{Fields, WireError, mask};
 /// A stream of bits that is being written, read or measured.
 ///
 /// Every operation takes its value by `&mut`. A [`Reader`] stores what it finds there; a
-/// [`Writer`] and a [`Measurer`] leave it as it is.
+/// [`Writer`] and a [`Measurer`] leave it as it is. Those three are the only archives.
 ///
 /// # Errors
 ///
 /// Any operation gives [`WireError::Truncated`] when a reader runs out of bits, and
 /// [`WireError::OutOfRange`] when a value does not fit its field, in either direction.
 #[expect(clippy::missing_errors_doc, reason = "stated once, above")]
-pub trait Archive: Sized {
+pub trait Archive: Sized + sealed::Sealed {
     /// Whether values flow from the bits to the caller.
     const READING: bool;
 
@@ -192,6 +192,15 @@ pub trait Archive: Sized {
             Err(WireError::Trailing)
         }
     }
+}
+
+mod sealed {
+    #[expect(unnameable_types, reason = "that is what seals it")]
+    pub trait Sealed {}
+
+    impl Sealed for super::Measurer {}
+    impl Sealed for super::Reader<'_> {}
+    impl Sealed for super::Writer<'_> {}
 }
 
 /// Refuses a value that has bits above `count`.

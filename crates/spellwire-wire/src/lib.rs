@@ -40,6 +40,7 @@
 //! A [`PackageMap`] turns actors or names into small indices and back.
 
 #![forbid(unsafe_code)]
+#![warn(missing_debug_implementations, unnameable_types)]
 
 mod archive;
 mod error;

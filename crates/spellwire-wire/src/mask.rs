@@ -22,7 +22,7 @@ use crate::{Archive, WireError};
 /// impl Wire for Hit {
 ///     fn wire<A: Archive>(&mut self, archive: &mut A) -> Result<(), WireError> {
 ///         archive.masked(|fields| {
-///             fields.optional(&mut self.bone, A::varint)?;
+///             fields.option(&mut self.bone, A::varint)?;
 ///             fields.unless_default(&mut self.overkill, A::number)?;
 ///             fields.flag(&mut self.critical)
 ///         })
@@ -67,7 +67,7 @@ impl<A: Archive> Fields<'_, A> {
 
     /// A field that is present when it is `Some`.
     #[inline]
-    pub fn optional<T: Default>(
+    pub fn option<T: Default>(
         &mut self,
         value: &mut Option<T>,
         body: impl FnOnce(&mut A, &mut T) -> Result<(), WireError>,

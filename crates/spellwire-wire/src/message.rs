@@ -44,7 +44,7 @@ pub trait Wire {
     ///
     /// If a field is out of its range.
     fn measure(&mut self) -> Result<usize, WireError> {
-        let mut measurer = Measurer::default();
+        let mut measurer = Measurer::new();
         self.wire(&mut measurer)?;
         Ok(measurer.position())
     }

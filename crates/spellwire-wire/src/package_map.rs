@@ -7,7 +7,7 @@ use foldhash::HashMap;
 
 use crate::{Archive, Wire, WireError};
 
-/// What stands for a key of a [`PackageMap`] on the wire: one byte below 128.
+/// What stands for a key of a [`PackageMap`] on the wire. One below 128 takes a byte.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct NetIndex(pub u32);
 

@@ -24,7 +24,7 @@ impl Wire for Sample {
         archive.text(&mut self.name, 200)?;
         self.flags.resize(40, false);
         archive.masked(|fields| {
-            fields.optional(&mut self.real, A::number)?;
+            fields.option(&mut self.real, A::number)?;
             fields.unless_default(&mut self.items, |a, items| a.list(items, 9, A::varint))?;
             self.flags.iter_mut().try_for_each(|flag| fields.flag(flag))
         })

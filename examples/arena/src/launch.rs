@@ -9,7 +9,7 @@ use bevy::prelude::*;
 use bevy::state::app::StatesPlugin;
 use bevy::winit::WinitSettings;
 use bevy_spellwire::prelude::*;
-use bevy_spellwire::spellwire::PhaseId;
+
 use bevy_spellwire::spellwire_net::{ClientConfig, ServerConfig};
 
 use crate::{controls, game, hud, view};
@@ -80,7 +80,7 @@ fn spellwire() -> SpellwirePlugin {
         .with_effects(true)
         .with_max_clients(MAX_PLAYERS)
         .with_timeout(TIMEOUT)
-        .with_loading(PhaseId::from_index(0), PATIENCE);
+        .with_loading_timeout(PATIENCE);
     SpellwirePlugin::from_assets(["cli://rpg", "arena.toml"])
         .with_server_config(server)
         .with_client_config(ClientConfig::new().with_timeout(TIMEOUT))

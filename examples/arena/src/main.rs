@@ -14,7 +14,7 @@ use std::process::ExitCode;
 
 use bevy::prelude::*;
 use bevy_spellwire::Role;
-use bevy_spellwire::udp::{Certificate, Security, Trust, UdpGuest, UdpHost};
+use bevy_spellwire::udp::{Certificate, ClientSocket, Security, ServerSocket, Trust};
 use clap::{Parser, Subcommand};
 
 const DEFAULT_ADDRESS: &str = "127.0.0.1:7777";
@@ -89,13 +89,13 @@ fn app(mode: Mode) -> Setup<App> {
     }
 }
 
-fn listen(address: SocketAddr) -> Setup<UdpHost> {
+fn listen(address: SocketAddr) -> Setup<ServerSocket> {
     let security = Security::open_to_anyone(Certificate::self_signed()?);
-    Ok(UdpHost::bind(address, security)?)
+    Ok(ServerSocket::bind(address, security)?)
 }
 
 fn join(address: SocketAddr, trust: &Trust) -> Setup<App> {
-    let guest = UdpGuest::connect(address, trust, None)?;
+    let guest = ClientSocket::connect(address, trust, None)?;
     let mut app = launch::windowed(Role::Client);
     app.insert_resource(guest);
     Ok(app)

@@ -97,7 +97,7 @@ impl Spellwire {
         let told = self.client().into_iter().flat_map(|it| it.tasks());
         let current = self.view().map(|view| view.current_phase());
         own.map(|task| (task.phase(), task.text()))
-            .chain(told.map(|task| (task.phase, task.text.as_str())))
+            .chain(told.map(|task| (task.phase(), task.text())))
             .filter_map(move |(phase, text)| (Some(phase) == current).then_some(text))
     }
 }

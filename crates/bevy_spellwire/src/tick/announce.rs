@@ -5,8 +5,8 @@ use bevy_math::DVec3;
 use spellwire::{EventKind, Rules};
 
 use crate::{
-    CastStarted, CastStopped, Corrected, Cue, CueAdded, CueRemoved, EffectRefused, Emitted, Phase,
-    Rejected, Spellwire, WorldEvent, phase,
+    AbilityCorrected, AbilityRejected, CastStarted, CastStopped, Cue, CueAdded, CueRemoved,
+    EffectRefused, Emitted, Phase, Spellwire, WorldEvent, phase,
 };
 
 pub(super) fn announce(world: &mut World, rules: &Rules, event: spellwire::Event) {
@@ -66,7 +66,7 @@ fn trigger(world: &mut World, rules: &Rules, entity: Entity, kind: &EventKind) {
         }
         EventKind::Rejected { ability, reason } => {
             let ability = ability_name(ability);
-            world.trigger(Rejected {
+            world.trigger(AbilityRejected {
                 entity,
                 ability,
                 reason,
@@ -82,7 +82,7 @@ fn trigger(world: &mut World, rules: &Rules, entity: Entity, kind: &EventKind) {
         }
         EventKind::Corrected { ability } => {
             let ability = ability_name(ability);
-            world.trigger(Corrected { entity, ability });
+            world.trigger(AbilityCorrected { entity, ability });
         }
         EventKind::Emitted(ref emitted) => {
             let target = entity_of(emitted.target);

@@ -4,14 +4,14 @@ use std::time::Duration;
 
 use bevy_ecs::prelude::*;
 use spellwire::{ActorId, Rules, View};
-use spellwire_net::{ClientEvent, DisconnectReason, Status};
+use spellwire_net::{ClientEvent, ClientStatus, DisconnectReason};
 
 use super::announce::announce;
 use super::run;
 use crate::actor::{self, Admitted};
 use crate::transport::Arrival;
 use crate::{
-    Actor, Connected, Disconnected, Error, GameInput, GameState, LocalActor, Peer, Phase,
+    Actor, Connected, Disconnected, Error, GameInput, GameState, LocalActor, PeerId, Phase,
     RulesReloaded, Spellwire, Transport, phase,
 };
 
@@ -34,7 +34,7 @@ impl Mirror {
     }
 }
 
-pub(super) fn begin(world: &mut World, arrivals: Vec<(Peer, Arrival)>) {
+pub(super) fn begin(world: &mut World, arrivals: Vec<(PeerId, Arrival)>) {
     let mut spellwire = world.resource_mut::<Spellwire>();
     let now = spellwire.now();
     let Some(client) = spellwire.client_mut() else {
@@ -68,12 +68,12 @@ fn send(
         return;
     };
     if let Ok((entity, input)) = local.single()
-        && let Err(error) = client.set_input(&input.0)
+        && let Err(error) = client.set_game_input(&input.bytes)
     {
         commands.queue(move |world: &mut World| Error::from(error).report(entity, world));
     }
     if let Some(packet) = client.poll_packet(now) {
-        transport.send(now, Peer::SERVER, packet);
+        transport.send(now, PeerId::SERVER, packet);
     }
 }
 
@@ -165,11 +165,11 @@ fn tell(world: &mut World, event: ClientEvent) {
             world.resource_mut::<Mirror>().reloaded_at = None;
             world.trigger(Disconnected { reason });
         }
-        ClientEvent::Game(event) => {
+        ClientEvent::World(event) => {
             let rules = world.resource::<Mirror>().rules.clone();
             announce(world, &rules, event);
         }
-        ClientEvent::RulesChanged => {
+        ClientEvent::RulesReloaded => {
             let spellwire = world.resource::<Spellwire>();
             let reloaded_at = Some(spellwire.now());
             if let Some(rules) = spellwire.rules().cloned() {
@@ -199,8 +199,8 @@ fn catch_up_phase(world: &mut World) {
         return;
     };
     let phase = match client.status() {
-        Status::Connected => Phase::of(client.rules(), client.current_phase()),
-        Status::Disconnected(_) => Phase::NONE,
+        ClientStatus::Connected => Phase::of(client.rules(), client.current_phase()),
+        ClientStatus::Disconnected(_) => Phase::NONE,
         _ => return,
     };
     phase::enter(world, phase);

@@ -12,30 +12,30 @@ use super::run;
 use crate::actor::{self, Admitted};
 use crate::transport::Arrival;
 use crate::{
-    Error, GameInput, GameState, Owner, Peer, PlayerJoined, PlayerLeft, Role, Spellwire, Team,
+    Error, GameInput, GameState, Owner, PeerId, PlayerJoined, PlayerLeft, Role, Spellwire, Team,
     Transport, phase, rules,
 };
 
 /// The server's connection for each peer, and back.
 #[derive(Resource, Default)]
 pub(crate) struct Connections {
-    clients: BTreeMap<Peer, ClientId>,
-    peers: BTreeMap<ClientId, Peer>,
+    clients: BTreeMap<PeerId, ClientId>,
+    peers: BTreeMap<ClientId, PeerId>,
 }
 
 impl Connections {
-    pub fn into_peers(self) -> impl Iterator<Item = Peer> {
+    pub fn into_peers(self) -> impl Iterator<Item = PeerId> {
         self.clients.into_keys()
     }
 
-    fn remove(&mut self, peer: Peer) -> Option<ClientId> {
+    fn remove(&mut self, peer: PeerId) -> Option<ClientId> {
         let client = self.clients.remove(&peer)?;
         self.peers.remove(&client);
         Some(client)
     }
 }
 
-pub(super) fn begin(world: &mut World, arrivals: Vec<(Peer, Arrival)>) {
+pub(super) fn begin(world: &mut World, arrivals: Vec<(PeerId, Arrival)>) {
     world.resource_scope(|world, mut connections: Mut<Connections>| {
         for (peer, arrival) in arrivals {
             deliver(world, &mut connections, peer, arrival);
@@ -60,7 +60,7 @@ pub(super) fn finish(world: &mut World) {
     publish(world);
 }
 
-fn deliver(world: &mut World, connections: &mut Connections, peer: Peer, arrival: Arrival) {
+fn deliver(world: &mut World, connections: &mut Connections, peer: PeerId, arrival: Arrival) {
     let mut spellwire = world.resource_mut::<Spellwire>();
     let (now, is_online) = (spellwire.now(), spellwire.role() != Some(Role::Offline));
     let Some(server) = spellwire.server_mut() else {
@@ -105,7 +105,7 @@ fn greet_players(world: &mut World) {
                     reason,
                 });
             }
-            ServerEvent::Closed { client } => {
+            ServerEvent::Closed { client, .. } => {
                 let mut connections = world.resource_mut::<Connections>();
                 if let Some(&peer) = connections.peers.get(&client) {
                     connections.remove(peer);
@@ -184,9 +184,9 @@ fn read_inputs(spellwire: Res<Spellwire>, mut actors: Query<(Entity, &Owner, &mu
     for (entity, &Owner(player), mut input) in &mut actors {
         if let Some((server, actor)) = spellwire.server().zip(spellwire.actor(entity))
             && player != Role::HOST
-            && input.0 != server.input(actor)
+            && input.bytes != server.game_input(actor)
         {
-            server.input(actor).clone_into(&mut input.0);
+            server.game_input(actor).clone_into(&mut input.bytes);
         }
     }
 }

@@ -6,13 +6,14 @@ use bevy_asset::prelude::*;
 use bevy_ecs::prelude::*;
 use bevy_spellwire::prelude::*;
 use bevy_spellwire::spellwire::Rules;
+use bevy_spellwire::spellwire::save::Misfit;
 use tempfile::TempDir;
 
 use crate::game::{self, Drive, Network, RULES};
 
 /// Each reload's misfits, and each rejection's report.
 #[derive(Resource, Default)]
-struct News(Vec<Result<Vec<String>, String>>);
+struct News(Vec<Result<Vec<Misfit>, String>>);
 
 fn folder(files: &[(&str, &str)]) -> TempDir {
     let root = tempfile::tempdir().unwrap();
@@ -45,7 +46,7 @@ fn app(root: &Path, rules: &'static str, role: Role) -> App {
     app
 }
 
-fn news(app: &App) -> &[Result<Vec<String>, String>] {
+fn news(app: &App) -> &[Result<Vec<Misfit>, String>] {
     &app.world().resource::<News>().0
 }
 
@@ -59,7 +60,7 @@ fn wait(app: &mut App, is_done: impl Fn(&App) -> bool) {
 }
 
 /// Saves `rules/main.toml`, does what Bevy's file watcher would, and gives the outcome.
-fn edit(app: &mut App, root: &TempDir, text: &str) -> Result<Vec<String>, String> {
+fn edit(app: &mut App, root: &TempDir, text: &str) -> Result<Vec<Misfit>, String> {
     let known = news(app).len();
     std::fs::write(root.path().join("rules/main.toml"), text).unwrap();
     app.world()

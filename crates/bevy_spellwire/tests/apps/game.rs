@@ -5,7 +5,7 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::query::QueryFilter;
 use bevy_spellwire::prelude::*;
 use bevy_spellwire::spellwire_net::{PlayerId, ServerConfig};
-use bevy_spellwire::{Peer, Transport};
+use bevy_spellwire::{PeerId, Transport};
 use bevy_state::app::StatesPlugin;
 use bevy_time::{TimePlugin, TimeUpdateStrategy};
 
@@ -80,10 +80,10 @@ pub fn complete(mut app: App, plugin: SpellwirePlugin, role: Role) -> App {
         format!("cast {} {:?}", it.ability, it.time)
     });
     watch(&mut app, |it: &CastStopped| format!("stop {}", it.ability));
-    watch(&mut app, |it: &Rejected| {
+    watch(&mut app, |it: &AbilityRejected| {
         format!("rejected {} {:?}", it.ability, it.reason)
     });
-    watch(&mut app, |it: &Corrected| {
+    watch(&mut app, |it: &AbilityCorrected| {
         format!("corrected {}", it.ability)
     });
     watch(&mut app, |it: &Failed| format!("failed: {}", it.error));
@@ -164,7 +164,7 @@ impl Network {
 
     pub fn join(&mut self, client: App) {
         let number = self.clients.len() as u64;
-        transport(&mut self.server).connect(Peer(number), PlayerId(number));
+        transport(&mut self.server).connect(PeerId(number), PlayerId(number));
         self.clients.push(client);
     }
 
@@ -172,12 +172,13 @@ impl Network {
         for _ in 0..count {
             self.server.update();
             for (peer, packet) in transport(&mut self.server).drain_packets() {
-                transport(&mut self.clients[peer.0 as usize]).receive(Peer::SERVER, &packet);
+                transport(&mut self.clients[peer.0 as usize])
+                    .handle_packet(PeerId::SERVER, &packet);
             }
             for (number, client) in (0..).zip(&mut self.clients) {
                 client.update();
                 for (_, packet) in transport(client).drain_packets() {
-                    transport(&mut self.server).receive(Peer(number), &packet);
+                    transport(&mut self.server).handle_packet(PeerId(number), &packet);
                 }
             }
         }

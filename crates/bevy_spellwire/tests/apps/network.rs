@@ -1,5 +1,5 @@
 use bevy_ecs::prelude::*;
-use bevy_spellwire::Peer;
+use bevy_spellwire::PeerId;
 use bevy_spellwire::prelude::*;
 use bevy_spellwire::spellwire_net::{Conditions, PlayerId};
 
@@ -153,7 +153,7 @@ fn input_goes_up_and_game_state_comes_down() {
     network.clients[0]
         .world_mut()
         .entity_mut(mage)
-        .insert(GameInput(vec![1, 2]));
+        .insert(GameInput::new([1, 2]));
     network
         .server
         .world_mut()
@@ -162,7 +162,7 @@ fn input_goes_up_and_game_state_comes_down() {
     network.ticks(30);
     assert_eq!(
         network.server.world().get(original),
-        Some(&GameInput(vec![1, 2]))
+        Some(&GameInput::new([1, 2]))
     );
     for (number, client) in network.clients.iter().enumerate() {
         let state = client
@@ -177,11 +177,11 @@ fn a_player_who_reconnects_gets_the_same_actor() {
     let (mut network, _) = party(Role::DedicatedServer, "40ms");
     let original = network.original(0);
     network.clients[0].world_mut().remove_resource::<Role>();
-    transport(&mut network.server).disconnect(Peer(0));
+    transport(&mut network.server).disconnect(PeerId(0));
     network.ticks(20);
     assert_eq!(network.clients[0].all::<With<Actor>>(), []);
     network.clients[0].insert_resource(Role::Client);
-    transport(&mut network.server).connect(Peer(0), PlayerId(0));
+    transport(&mut network.server).connect(PeerId(0), PlayerId(0));
     network.ticks(30);
     assert_eq!(network.original(0), original);
 }
@@ -193,11 +193,11 @@ fn nobody_connects_as_the_host_or_to_an_offline_match() {
         (Role::Offline, PlayerId(1)),
     ] {
         let mut app = game::app(role);
-        transport(&mut app).connect(Peer(1), player);
+        transport(&mut app).connect(PeerId(1), player);
         app.ticks(2);
         assert_eq!(
             Vec::from_iter(transport(&mut app).drain_closed()),
-            [Peer(1)]
+            [PeerId(1)]
         );
     }
 }

@@ -2,15 +2,15 @@ use std::time::{Duration, Instant};
 
 use bevy_ecs::prelude::*;
 use bevy_spellwire::prelude::*;
-use bevy_spellwire::udp::{Certificate, Security, Trust, UdpGuest, UdpHost};
+use bevy_spellwire::udp::{Certificate, ClientSocket, Security, ServerSocket, Trust};
 
 use crate::game::{self, Drive};
 
 #[test]
 fn a_guest_joins_and_plays_over_udp() {
     let security = Security::loopback(Certificate::self_signed().unwrap());
-    let host = UdpHost::bind("127.0.0.1:0".parse().unwrap(), security).unwrap();
-    let guest = UdpGuest::connect(host.local_address(), &Trust::loopback(), None).unwrap();
+    let host = ServerSocket::bind("127.0.0.1:0".parse().unwrap(), security).unwrap();
+    let guest = ClientSocket::connect(host.local_address(), &Trust::loopback(), None).unwrap();
     let (mut server, mut client) = (game::app(Role::DedicatedServer), game::app(Role::Client));
     server.insert_resource(host);
     client.insert_resource(guest).add_observer(

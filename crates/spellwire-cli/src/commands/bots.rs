@@ -116,8 +116,8 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
         cues_seen: total.cues_seen(),
         casts_seen_least: least(|tally| tally.casts_seen),
         cues_seen_least: least(Tally::cues_seen),
-        up_bytes_per_client_second: rate(after.sent_bytes - before.sent_bytes),
-        down_bytes_per_client_second: rate(after.received_bytes - before.received_bytes),
+        up_bytes_per_client_second: rate(after.bytes_sent - before.bytes_sent),
+        down_bytes_per_client_second: rate(after.bytes_received - before.bytes_received),
     };
     let outcome = explain_losses(&crowd);
     crowd.shut_down();

@@ -1,5 +1,6 @@
 //! `spellwire wire`: one message to hex and back.
 
+mod cast;
 mod context;
 mod target;
 
@@ -11,6 +12,7 @@ use serde::de::DeserializeOwned;
 use spellwire_net::{CastBroadcast, ContextCodec};
 use spellwire_wire::Wire;
 
+use self::cast::CastJson;
 use self::context::ContextJson;
 use self::target::TargetJson;
 use super::Outcome;
@@ -71,7 +73,7 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
 
 fn encode(kind: Kind, json: &str, rules: &RulesArg) -> anyhow::Result<Vec<u8>> {
     Ok(match kind {
-        Kind::Cast => object::<CastBroadcast>(json)?.to_bytes()?,
+        Kind::Cast => CastBroadcast::from(object::<CastJson>(json)?).to_bytes()?,
         Kind::Context => {
             let rules = rules.load()?;
             let context = object::<ContextJson>(json)?.into_context(&rules)?;
@@ -86,7 +88,7 @@ fn encode(kind: Kind, json: &str, rules: &RulesArg) -> anyhow::Result<Vec<u8>> {
 
 fn decode(kind: Kind, bytes: &[u8], rules: &RulesArg) -> anyhow::Result<serde_json::Value> {
     Ok(match kind {
-        Kind::Cast => serde_json::to_value(CastBroadcast::from_bytes(bytes)?)?,
+        Kind::Cast => serde_json::to_value(CastJson::from(CastBroadcast::from_bytes(bytes)?))?,
         Kind::Context => {
             let rules = rules.load()?;
             let context = ContextCodec::unmapped(&rules).read(bytes)?;

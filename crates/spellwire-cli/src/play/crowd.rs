@@ -3,9 +3,9 @@
 use std::net::SocketAddr;
 use std::time::Instant;
 
-use spellwire::{ArchetypeId, Rules};
-use spellwire_net::{Client, ClientConfig, Conditions, DisconnectReason, Status};
-use spellwire_udp::{Traffic, Trust, UdpClients};
+use spellwire::{ArchetypeId, Rules, Seed};
+use spellwire_net::{Client, ClientConfig, ClientStatus, Conditions, DisconnectReason};
+use spellwire_udp::{Traffic, Trust, UdpClientPool};
 
 use super::pilot::{Pilot, Tally};
 use crate::terminal;
@@ -20,7 +20,7 @@ const SQUADS_PER_FRAME: usize = 4;
 const DIALS_PER_SECOND: f64 = 1000.0;
 
 pub struct Crowd {
-    squads: Vec<UdpClients>,
+    squads: Vec<UdpClientPool>,
     /// One for each bot that has dialled.
     pilots: Vec<Pilot>,
     tokens: Vec<Option<String>>,
@@ -45,9 +45,9 @@ impl Crowd {
             terminal::warning("no archetype has a `priority` list, so the bots will stand idle");
         }
         let squad = |number: usize| {
-            let mut squad = UdpClients::new(server, &trust, rules.clone(), ClientConfig::new())?;
+            let mut squad = UdpClientPool::new(server, &trust, rules.clone(), ClientConfig::new())?;
             if let Some(conditions) = net {
-                squad.simulate(conditions, seed.wrapping_add(number as u64));
+                squad.simulate(conditions, Seed(seed.wrapping_add(number as u64)));
             }
             anyhow::Ok(squad)
         };
@@ -65,7 +65,7 @@ impl Crowd {
     pub fn frame(&mut self, fighting: bool) -> anyhow::Result<()> {
         let dialled = (self.start.elapsed().as_secs_f64() * DIALS_PER_SECOND) as usize;
         for number in self.pilots.len()..dialled.min(self.size()) {
-            self.squads[number / SQUAD].add(self.tokens[number].as_deref())?;
+            self.squads[number / SQUAD].connect(self.tokens[number].as_deref())?;
             self.pilots.push(Pilot::default());
         }
         self.frames += 1;
@@ -99,7 +99,8 @@ impl Crowd {
     /// A bot's client, while it is connected and has an actor.
     pub fn playing(&self, number: usize) -> Option<&Client> {
         let client = self.client(number)?;
-        (matches!(client.status(), Status::Connected) && client.actor().is_some()).then_some(client)
+        (matches!(client.status(), ClientStatus::Connected) && client.actor().is_some())
+            .then_some(client)
     }
 
     pub fn count_playing(&self) -> usize {
@@ -119,14 +120,14 @@ impl Crowd {
             Some(DisconnectReason::ServerStopped) => None,
             Some(reason) => Some(reason.to_string()),
             None => self.squads[number / SQUAD]
-                .failure(number % SQUAD)
+                .close_reason(number % SQUAD)
                 .map(ToString::to_string),
         })
     }
 
     fn reason(&self, number: usize) -> Option<&DisconnectReason> {
         match self.client(number)?.status() {
-            Status::Disconnected(reason) => Some(reason),
+            ClientStatus::Disconnected(reason) => Some(reason),
             _ => None,
         }
     }
@@ -146,6 +147,6 @@ impl Crowd {
     }
 
     pub fn shut_down(self) {
-        UdpClients::shut_down(self.squads);
+        UdpClientPool::shut_down_all(self.squads);
     }
 }

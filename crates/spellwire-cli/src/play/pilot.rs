@@ -49,7 +49,7 @@ impl Pilot {
     fn watch(&mut self, client: &mut Client) {
         while let Some(event) = client.poll_event() {
             match event {
-                ClientEvent::Game(event) => self.tally.count(&event, client),
+                ClientEvent::World(event) => self.tally.count(&event, client),
                 _ => self.briefed = false,
             }
         }

@@ -89,7 +89,7 @@ fn connect<'a>(
     conditions: Conditions,
 ) -> Option<(Harness, Parts<'a>)> {
     let scenario = run.scenario;
-    let mut harness = match Harness::new(world, ServerConfig::new(), conditions, scenario.seed.0) {
+    let mut harness = match Harness::new(world, ServerConfig::new(), conditions, scenario.seed) {
         Ok(harness) => harness,
         Err(error) => return run.abandon(format_args!("these rules cannot be served: {error}")),
     };
@@ -159,7 +159,7 @@ impl<'a> Parts<'a> {
                 seat.is_connected = false;
             }
             (Network::Connect, false) => {
-                harness.connect(player);
+                harness.reconnect(player);
                 seat.is_connected = true;
             }
             _ => {}
@@ -216,7 +216,7 @@ fn client_turn(run: &mut Run, client: &mut Client, seat: &mut Seat, tick: Tick) 
 
 fn record_shown(run: &mut Run, client: &mut Client, seat: &Seat, now: Time) {
     let shown = iter::from_fn(|| client.poll_event()).filter_map(|event| match event {
-        ClientEvent::Game(event) => Some(event),
+        ClientEvent::World(event) => Some(event),
         _ => None,
     });
     run.record(Some(seat.actor), now, shown);

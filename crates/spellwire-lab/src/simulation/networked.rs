@@ -4,7 +4,7 @@ use spellwire::{
     ActorId, Event, PhaseId, PredictionKey, Reading, Rules, Runs, Tick, Vec3, View, World,
 };
 use spellwire_net::{
-    Client, ClientEvent, Conditions, Harness, PlayerId, Server, ServerConfig, Status, Turn,
+    Client, ClientEvent, ClientStatus, Conditions, Harness, PlayerId, Server, ServerConfig, Turn,
 };
 
 use super::SimulationError;
@@ -25,7 +25,7 @@ pub(super) fn play(
     conditions: Conditions,
 ) -> Result<(), SimulationError> {
     let mut harness =
-        Harness::new(world, ServerConfig::new(), conditions, fight.seed.0).map_err(network)?;
+        Harness::new(world, ServerConfig::new(), conditions, fight.seed).map_err(network)?;
     let actors = fight.lineup.actors();
     let has_players = actors.iter().any(|actor| actor.player);
     let mut players = Vec::new();
@@ -55,7 +55,7 @@ pub(super) fn play(
     }
     outcome?;
     for (id, player) in (0..).map(PlayerId).zip(&players) {
-        if *harness.client(id).status() == Status::Connecting {
+        if *harness.client(id).status() == ClientStatus::Connecting {
             let name = fight.lineup.name(player.seat);
             return Err(network(format_args!("{name:?} never got connected")));
         }
@@ -83,7 +83,7 @@ impl Player {
     ) -> Result<(), SimulationError> {
         while let Some(event) = client.poll_event() {
             match event {
-                ClientEvent::Game(event) => {
+                ClientEvent::World(event) => {
                     self.awaited.take_if(|&mut (key, _)| event.key == Some(key));
                     fight.count_correction(self.seat, event);
                 }

@@ -4,6 +4,7 @@ use std::fmt;
 use std::time::Duration;
 
 use foldhash::HashMap;
+use spellwire::TickRate;
 
 use super::CastBroadcast;
 
@@ -34,7 +35,7 @@ impl CastInfo {
 
     /// Marks a charge or a channel, which may be held for twice its `activation_time`.
     #[must_use]
-    pub fn held(self, activation_time: Duration) -> Self {
+    pub fn with_hold(self, activation_time: Duration) -> Self {
         Self {
             hold_allowance: activation_time.saturating_mul(2).max(MINIMUM_HOLD),
             ..self
@@ -98,33 +99,33 @@ impl fmt::Display for Nameplate {
 ///
 /// ```
 /// use std::time::Duration;
+/// use spellwire::TickRate;
 /// use spellwire_net::{CastBroadcast, CastInfo, Nameplates};
 ///
-/// let mut plates = Nameplates::new(60);
+/// let mut plates = Nameplates::new(TickRate::new(60).unwrap());
 /// plates.add_caster(9);
 /// let info = CastInfo::new("FireBolt", Duration::from_secs(2));
-/// plates.handle(Duration::ZERO, 130, CastBroadcast::start(9, 1, 100), Some(info));
+/// plates.handle_broadcast(Duration::ZERO, 130, CastBroadcast::start(9, 1, 100), Some(info));
 ///
-/// let row = plates.row(9, Duration::ZERO).unwrap();
+/// let row = plates.get(9, Duration::ZERO).unwrap();
 /// assert_eq!(row.to_string(), "Casting FireBolt");
 /// assert_eq!(row.progress(Duration::ZERO), 0.25);
 /// ```
 #[derive(Clone, Debug)]
 pub struct Nameplates {
-    tick_rate: u32,
+    tick_rate: TickRate,
     interpolation_delay: u32,
-    local_player: Option<i32>,
+    local_caster: Option<i32>,
     casters: HashMap<i32, Option<Nameplate>>,
 }
 
 impl Nameplates {
-    /// No casters yet, for a server that runs `tick_rate` ticks a second.
-    pub fn new(tick_rate: u32) -> Self {
-        let tick_rate = tick_rate.max(1);
+    /// No casters yet, for a server that runs at `tick_rate`.
+    pub fn new(tick_rate: TickRate) -> Self {
         Self {
             tick_rate,
             interpolation_delay: 0,
-            local_player: None,
+            local_caster: None,
             casters: HashMap::default(),
         }
     }
@@ -135,8 +136,8 @@ impl Nameplates {
     }
 
     /// Names the caster who gets no row, because the game draws its predicted cast bar.
-    pub fn set_local_player(&mut self, caster: Option<i32>) {
-        self.local_player = caster;
+    pub fn set_local_caster(&mut self, caster: Option<i32>) {
+        self.local_caster = caster;
     }
 
     /// Makes `caster` known. If the id was someone else's, that row goes.
@@ -156,7 +157,7 @@ impl Nameplates {
 
     /// Takes a message that came at `now`, when the server is thought to be at `server_tick`.
     /// `info` is what its reference stands for, if that is known.
-    pub fn handle(
+    pub fn handle_broadcast(
         &mut self,
         now: Duration,
         server_tick: u32,
@@ -170,7 +171,7 @@ impl Nameplates {
         if !message.started {
             row.iter_mut()
                 .for_each(|row| row.stop(now, message.reference));
-        } else if self.local_player != Some(message.caster) {
+        } else if self.local_caster != Some(message.caster) {
             *row = lifetime(info.as_ref(), missed).map(|lifetime| Nameplate {
                 start: message,
                 info,
@@ -182,7 +183,7 @@ impl Nameplates {
     }
 
     /// The row of `caster` at `now`.
-    pub fn row(&self, caster: i32, now: Duration) -> Option<&Nameplate> {
+    pub fn get(&self, caster: i32, now: Duration) -> Option<&Nameplate> {
         self.casters
             .get(&caster)?
             .as_ref()
@@ -190,8 +191,8 @@ impl Nameplates {
     }
 
     /// Every caster that has a row at `now`, in rising order.
-    pub fn rows(&self, now: Duration) -> impl Iterator<Item = (i32, &Nameplate)> {
-        let row = |&caster| Some((caster, self.row(caster, now)?));
+    pub fn iter(&self, now: Duration) -> impl Iterator<Item = (i32, &Nameplate)> {
+        let row = |&caster| Some((caster, self.get(caster, now)?));
         let mut rows: Vec<_> = self.casters.keys().filter_map(row).collect();
         rows.sort_unstable_by_key(|&(caster, _)| caster);
         rows.into_iter()
@@ -206,7 +207,8 @@ impl Nameplates {
             .cast_signed()
             .max(0)
             .cast_unsigned();
-        Duration::from_secs(age.saturating_sub(self.interpolation_delay).into()) / self.tick_rate
+        let ticks = age.saturating_sub(self.interpolation_delay);
+        Duration::from_secs(ticks.into()) / self.tick_rate.get()
     }
 }
 

@@ -4,12 +4,12 @@ use spellwire::{ActorId, Event};
 use spellwire_wire::WireError;
 
 use crate::DisconnectReason;
-use crate::limits::{MAX_COMMANDS_PER_SECOND, MAX_INPUT_BYTES, MAX_PENDING_COMMANDS};
+use crate::limits::{MAX_COMMANDS_PER_SECOND, MAX_GAME_INPUT_BYTES, MAX_PENDING_COMMANDS};
 
 /// Where a connection stands.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Status {
+pub enum ClientStatus {
     /// The server has not answered yet.
     Connecting,
     /// The client is accepted, and its clock is in step.
@@ -24,22 +24,22 @@ pub enum Status {
 pub enum ClientEvent {
     /// The client is accepted, and its clock is in step.
     Connected,
-    /// The client got an actor, or lost it.
-    Possessed(Option<ActorId>),
+    /// The server [gave](crate::Server::assign) the client an actor, or took it away.
+    Assigned(Option<ActorId>),
     /// An actor came into view. It may be the client's own.
     ActorEntered(ActorId),
     /// An actor left the view, or the world.
     ActorLeft(ActorId),
-    /// Something happened in the game: to the client's own actor, anything but what is secret; to
+    /// Something happened in the world: to the client's own actor, anything but what is secret; to
     /// another, a cue or a cast; to the match, a phase.
-    Game(Event),
+    World(Event),
     /// The server reloaded its rules. Ids in later events belong to the new ones.
-    RulesChanged,
+    RulesReloaded,
     /// The client was refused, or the connection is over. Nothing follows.
     Disconnected(DisconnectReason),
 }
 
-/// Why a command or an input was not taken.
+/// Why a command was not taken.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum CommandError {
@@ -55,9 +55,15 @@ pub enum CommandError {
     /// The ability is not of these rules, or the target data is too long or not finite.
     #[error("the command cannot be sent: {0}")]
     Unsendable(#[from] WireError),
-    /// An input is over [`MAX_INPUT_BYTES`].
-    #[error("an input of {0} bytes is over the limit of {MAX_INPUT_BYTES}")]
-    InputTooLong(usize),
+}
+
+/// Why a game input was not taken.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum GameInputError {
+    /// It has this many bytes, which is over [`MAX_GAME_INPUT_BYTES`].
+    #[error("a game input of {0} bytes is over the limit of {MAX_GAME_INPUT_BYTES}")]
+    TooLong(usize),
 }
 
 /// The counts of a client. Bytes are those of Spellwire's packets, without the transport's.

@@ -101,7 +101,7 @@ impl Client {
         let server_tick = self.tick_of(self.server_beat()).0 as u32;
         self.replicas
             .nameplates
-            .handle(self.now, server_tick, start, Some(info));
+            .handle_broadcast(self.now, server_tick, start, Some(info));
         if is_news {
             self.outbox
                 .show_on(caster, EventKind::CastStarted { ability, time });
@@ -114,7 +114,9 @@ impl Client {
         {
             self.outbox.show_cast_stopped(caster, ability);
         }
-        self.replicas.nameplates.handle(self.now, 0, stop, None);
+        self.replicas
+            .nameplates
+            .handle_broadcast(self.now, 0, stop, None);
     }
 
     /// Neither the name nor the time of a cast travels. They follow from the rules, and from what
@@ -123,7 +125,7 @@ impl Client {
         let time = self.rules.cast_time(ability, self, caster);
         let mut info = CastInfo::new(self.rules.name(ability), time.into());
         if self.rules.is_held(ability) {
-            info = info.held(time.into());
+            info = info.with_hold(time.into());
         }
         (time, info)
     }

@@ -37,7 +37,7 @@ impl Outbox {
 
     pub fn show(&mut self, event: Event) {
         self.corrections += u64::from(matches!(event.kind, EventKind::Corrected { .. }));
-        self.push(ClientEvent::Game(event));
+        self.push(ClientEvent::World(event));
     }
 
     pub fn show_on(&mut self, actor: ActorId, kind: EventKind) {

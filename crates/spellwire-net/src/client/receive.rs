@@ -4,7 +4,8 @@ use std::time::Duration;
 
 use spellwire_wire::{Reader, WireError};
 
-use super::{Client, Status};
+use super::{Client, ClientStatus};
+use crate::DisconnectReason;
 use crate::limits::MAX_PACKET_BYTES;
 use crate::protocol::{self, Beat, DownHeader, Echo, PacketKind, Stamp, Update};
 
@@ -25,7 +26,7 @@ impl Client {
     /// Takes a datagram from the server. A bad one ends the connection, with the reason in
     /// [`ClientEvent::Disconnected`](crate::ClientEvent::Disconnected).
     pub fn handle_packet(&mut self, now: Duration, packet: &[u8]) {
-        if matches!(self.status, Status::Disconnected(_)) {
+        if matches!(self.status, ClientStatus::Disconnected(_)) {
             return;
         }
         self.now = self.now.max(now);
@@ -47,7 +48,7 @@ impl Client {
         match protocol::read(&mut reader)? {
             PacketKind::Data => self.read_data(reader),
             PacketKind::Goodbye => {
-                protocol::read(&mut reader).map(|reason| self.disconnect(reason))
+                DisconnectReason::read(&mut reader).map(|reason| self.disconnect(reason))
             }
             PacketKind::Hello => Err(WireError::Invalid("a server does not say hello")),
         }

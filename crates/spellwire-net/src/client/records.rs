@@ -8,7 +8,7 @@ use super::prediction::Prediction;
 use super::{Client, ClientEvent};
 use crate::codec::{self, Dense};
 use crate::limits::{MAX_RECORD_BYTES, MAX_TASKS_SHOWN};
-use crate::protocol::{self, Beat, Owner, PhaseTask, Possess, RecordKind, RuleFiles, Welcome};
+use crate::protocol::{self, Beat, Owner, Possess, RecordKind, RuleFiles, TaskInfo, Welcome};
 use crate::timeline::Timeline;
 
 impl Client {
@@ -100,7 +100,7 @@ impl Client {
             .phase(self.rules.name(self.phase))
             .unwrap_or(PhaseId::FIRST);
         self.rules = rules;
-        self.outbox.push(ClientEvent::RulesChanged);
+        self.outbox.push(ClientEvent::RulesReloaded);
         Ok(())
     }
 
@@ -129,7 +129,7 @@ impl Client {
         if self.tasks.len() == MAX_TASKS_SHOWN {
             return Err(WireError::Invalid("too many tasks are listed"));
         }
-        let mut task = PhaseTask::BLANK;
+        let mut task = TaskInfo::BLANK;
         task.wire(reader, &self.rules)
             .map(|()| self.tasks.push(task))
     }
@@ -138,13 +138,13 @@ impl Client {
         let mut id = TaskId(0);
         reader
             .varint(&mut id.0)
-            .map(|()| self.tasks.retain(|task| task.id != id))
+            .map(|()| self.tasks.retain(|task| task.id() != id))
     }
 
     pub(super) fn possess(&mut self, possession: Possess) {
         if let Some(prediction) = self.prediction.take() {
             prediction.close(&mut self.outbox);
-            self.outbox.push(ClientEvent::Possessed(None));
+            self.outbox.push(ClientEvent::Assigned(None));
         }
         self.replicas.set_own(possession.actor, &mut self.outbox);
         self.game_state = (self.log_beat - 1, Vec::new());
@@ -176,7 +176,7 @@ impl Client {
             when,
             owner,
         )?));
-        self.outbox.push(ClientEvent::Possessed(Some(actor)));
+        self.outbox.push(ClientEvent::Assigned(Some(actor)));
         Ok(())
     }
 }

@@ -71,7 +71,7 @@ pub(super) struct Replicas {
 
 impl Replicas {
     pub fn new(rules: &Rules, config: &ClientConfig) -> Self {
-        let mut nameplates = Nameplates::new(rules.tick_rate().get());
+        let mut nameplates = Nameplates::new(rules.tick_rate());
         nameplates.set_interpolation_delay(config.interpolation_delay);
         let (map, actors, replicas, staying) = Default::default();
         Self {

@@ -6,9 +6,9 @@ use std::time::Duration;
 use spellwire::{Command, Rules, Tick};
 use spellwire_wire::{Archive, Measurer, Reader, Wire, WireError, Writer};
 
-use super::{Client, CommandError, Status};
+use super::{Client, ClientStatus, CommandError, GameInputError};
 use crate::bucket::Bucket;
-use crate::limits::{MAX_COMMANDS_PER_SECOND, MAX_INPUT_BYTES, MAX_PACKET_BYTES};
+use crate::limits::{MAX_COMMANDS_PER_SECOND, MAX_GAME_INPUT_BYTES, MAX_PACKET_BYTES};
 use crate::protocol::{self, Ack, Beat, Hello, Input, Low, Order, PacketKind, UpHeader};
 use crate::{ClientConfig, PROTOCOL_VERSION, codec};
 
@@ -18,7 +18,7 @@ const GOODBYES: u32 = 3;
 const INPUT_REPEATS: u32 = 4;
 /// The most bytes of a packet that inputs take, which leaves room for the longest command.
 const INPUT_ROOM: usize = 256;
-/// How many changes of input are kept for [`Client::input_at`].
+/// How many changes of input are kept for [`Client::game_input_at`].
 const INPUTS_KEPT: usize = 1024;
 
 #[derive(Debug)]
@@ -86,7 +86,7 @@ impl Client {
         packet.clear();
         let sent_ms = Low::of(self.now.as_millis() as i64);
         let written = match (&self.status, self.arrivals.ack()) {
-            (Status::Disconnected(_), _) => {
+            (ClientStatus::Disconnected(_), _) => {
                 self.sender.goodbyes = self.sender.goodbyes.checked_sub(1)?;
                 protocol::write(&mut packet, PacketKind::Goodbye, |_| Ok(()))
             }
@@ -118,15 +118,15 @@ impl Client {
     }
 
     /// Sets the game's own input, such as the keys that are held, from the predicted tick on. The
-    /// server has it on the same tick in [`Server::input`](crate::Server::input), unless it is lost
+    /// server has it on the same tick in [`Server::game_input`](crate::Server::game_input), unless it is lost
     /// several times over.
     ///
     /// # Errors
     ///
-    /// If it is over [`MAX_INPUT_BYTES`].
-    pub fn set_input(&mut self, input: &[u8]) -> Result<(), CommandError> {
-        if input.len() > MAX_INPUT_BYTES {
-            return Err(CommandError::InputTooLong(input.len()));
+    /// If it is over [`MAX_GAME_INPUT_BYTES`].
+    pub fn set_game_input(&mut self, input: &[u8]) -> Result<(), GameInputError> {
+        if input.len() > MAX_GAME_INPUT_BYTES {
+            return Err(GameInputError::TooLong(input.len()));
         }
         let inputs = &mut self.sender.inputs;
         if inputs.back().map_or(&[][..], |last| &last.bytes) != input {
@@ -141,7 +141,7 @@ impl Client {
     }
 
     /// The input that held on a recent tick, for the game to replay its own movement with.
-    pub fn input_at(&self, tick: Tick) -> &[u8] {
+    pub fn game_input_at(&self, tick: Tick) -> &[u8] {
         let inputs = &self.sender.inputs;
         let later = inputs.partition_point(|input| self.tick_of(input.beat) <= tick);
         later
@@ -163,7 +163,7 @@ impl Client {
             sent_ms,
             ack,
             loaded: self.sender.loaded
-                && self.status == Status::Connected
+                && self.status == ClientStatus::Connected
                 && self.replicas.has_roster,
             epoch: simulation.as_ref().map_or(0, |_| self.possession.epoch),
             beat: self.beat,
@@ -183,13 +183,13 @@ impl Client {
         for input in self.sender.inputs.iter_mut().rev() {
             writer.flag(&mut true)?;
             input.wire(writer, self.beat)?;
-            if input.beat <= oldest || writer.position() / 8 > INPUT_ROOM - MAX_INPUT_BYTES {
+            if input.beat <= oldest || writer.position() / 8 > INPUT_ROOM - MAX_GAME_INPUT_BYTES {
                 break;
             }
         }
         writer.flag(&mut false)?;
         for order in &mut simulation.pending {
-            let mut size = Measurer::default();
+            let mut size = Measurer::new();
             order.wire(&mut size, &self.rules, self.beat)?;
             if writer.position() + size.position() + 2 > MAX_PACKET_BYTES * 8 {
                 break;

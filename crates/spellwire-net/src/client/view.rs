@@ -4,7 +4,7 @@ use spellwire::{ActorId, PhaseId, Reading, Rules, TagId, Tick, Time, Vec3, View,
 
 use super::Client;
 use crate::field::{self, Field, Reader};
-use crate::{Nameplate, PhaseTask};
+use crate::{Nameplate, TaskInfo};
 
 impl Client {
     /// The client's own actor.
@@ -58,7 +58,7 @@ impl Client {
     pub fn nameplate(&self, actor: ActorId) -> Option<&Nameplate> {
         self.replicas
             .nameplates
-            .row(self.replicas.map.index(&actor)?.0.cast_signed(), self.now)
+            .get(self.replicas.map.index(&actor)?.0.cast_signed(), self.now)
     }
 
     /// What the server's game gave [`Server::set_game_state`](crate::Server::set_game_state), and
@@ -79,7 +79,7 @@ impl Client {
 
     /// The tasks that hold phases, for a loading screen: the server's first
     /// [`MAX_TASKS_SHOWN`](crate::limits::MAX_TASKS_SHOWN).
-    pub fn tasks(&self) -> &[PhaseTask] {
+    pub fn tasks(&self) -> &[TaskInfo] {
         &self.tasks
     }
 

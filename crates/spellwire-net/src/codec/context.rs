@@ -146,11 +146,11 @@ impl<'a> ContextCodec<'a> {
         archive.masked(|fields| {
             self.optional_actor(fields, &mut instigator)?;
             self.optional_actor(fields, &mut causer)?;
-            fields.optional(&mut ability, A::varint)?;
-            fields.optional(&mut source_object, A::varint)?;
+            fields.option(&mut ability, A::varint)?;
+            fields.option(&mut source_object, A::varint)?;
             fields.unless_default(&mut actors, |a, all| self.list(a, all, Context::MAX_ACTORS))?;
-            fields.optional(&mut hit, |a, hit| self.hit(a, hit))?;
-            fields.optional(&mut origin, |a, origin| self.vector(a, origin))?;
+            fields.option(&mut hit, |a, hit| self.hit(a, hit))?;
+            fields.option(&mut origin, |a, origin| self.vector(a, origin))?;
             extensions
                 .iter_mut()
                 .try_for_each(|(id, value)| self.extension(fields, *id, value))

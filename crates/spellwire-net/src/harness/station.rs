@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use spellwire::Seed;
+
 use super::Turn;
 use crate::{Client, ClientId, Conditions, Link, PlayerId};
 
@@ -23,13 +25,13 @@ impl Station {
         (player, id): (PlayerId, ClientId),
         client: Client,
         conditions: Conditions,
-        seed: u64,
+        seed: Seed,
         now: Duration,
     ) -> Self {
         let link = |direction| {
             Link::new(
                 conditions,
-                seed.rotate_left(32) ^ (2 * id.get() + direction),
+                Seed(seed.0.rotate_left(32) ^ (2 * id.get() + direction)),
             )
         };
         let (up, down, clock) = (link(0), link(1), (Duration::ZERO, now));

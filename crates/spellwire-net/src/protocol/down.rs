@@ -32,8 +32,8 @@ impl Wire for DownHeader {
         self.sequence.wire(archive)?;
         self.stamp.wire(archive)?;
         archive.masked(|fields| {
-            fields.optional(&mut self.echo, |a, echo| echo.wire(a))?;
-            fields.optional(&mut self.after_log, A::signed)?;
+            fields.option(&mut self.echo, |a, echo| echo.wire(a))?;
+            fields.option(&mut self.after_log, A::signed)?;
             fields.unless_default(&mut self.game_state, |a, s| {
                 a.bytes(s, MAX_GAME_STATE_BYTES)
             })

@@ -1,13 +1,13 @@
 //! Why a connection ended.
 
-use spellwire_wire::{Archive, Wire, WireError};
+use spellwire_wire::{Archive, WireError};
 
 /// Why a connection was refused or ended.
-#[derive(Clone, Debug, Default, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum DisconnectReason {
     /// The client left of its own accord.
-    #[default]
+
     #[error("the client left")]
     Left,
     /// The two ends speak different versions of the protocol.
@@ -80,16 +80,14 @@ impl DisconnectReason {
         Self::Malformed(String::new()),
         Self::Kicked(String::new()),
     ];
-}
 
-impl From<WireError> for DisconnectReason {
-    fn from(error: WireError) -> Self {
-        Self::Malformed(error.to_string())
+    pub(crate) fn read(archive: &mut impl Archive) -> Result<Self, WireError> {
+        let mut reason = Self::Left;
+        reason.wire(archive)?;
+        Ok(reason)
     }
-}
 
-impl Wire for DisconnectReason {
-    fn wire<A: Archive>(&mut self, archive: &mut A) -> Result<(), WireError> {
+    pub(crate) fn wire<A: Archive>(&mut self, archive: &mut A) -> Result<(), WireError> {
         crate::codec::variant(archive, self, &Self::KINDS, 64)?;
         match self {
             Self::ProtocolVersion { server, client } => {
@@ -106,5 +104,11 @@ impl Wire for DisconnectReason {
             }
             _ => Ok(()),
         }
+    }
+}
+
+impl From<WireError> for DisconnectReason {
+    fn from(error: WireError) -> Self {
+        Self::Malformed(error.to_string())
     }
 }

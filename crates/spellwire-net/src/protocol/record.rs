@@ -2,15 +2,17 @@
 
 mod group;
 mod rule_files;
+mod task;
 
 pub(crate) use group::{Cast, Cue, Member};
 pub(crate) use rule_files::RuleFiles;
 use spellwire::state::ActorState;
-use spellwire::{ActorId, PhaseId, Rules, Task, TaskId, Time};
+use spellwire::{ActorId, Rules, Time};
 use spellwire_wire::{Archive, Wire, WireError};
+pub use task::TaskInfo;
 
 use super::Beat;
-use crate::codec::{self, Dense, OwnEvent, PLACEHOLDER_ACTOR, StateCodec};
+use crate::codec::{self, OwnEvent, PLACEHOLDER_ACTOR, StateCodec};
 use crate::limits::MAX_RECORD_BYTES;
 
 /// No list in a record is longer; the size of the record bounds it first.
@@ -67,40 +69,6 @@ impl Wire for Welcome {
         super::beat(archive, &mut self.beat)?;
         super::beat(archive, &mut self.origin)?;
         archive.varint(&mut self.phase)
-    }
-}
-
-/// A task that holds a phase, as a loading screen lists it.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct PhaseTask {
-    /// The id that the server's game gave it.
-    pub id: TaskId,
-    /// The phase that waits for it.
-    pub phase: PhaseId,
-    /// What it says.
-    pub text: String,
-}
-
-impl PhaseTask {
-    pub(crate) const BLANK: Self = Self {
-        id: TaskId(0),
-        phase: PhaseId::FIRST,
-        text: String::new(),
-    };
-
-    pub(crate) fn of(task: &Task) -> Self {
-        Self {
-            id: task.id(),
-            phase: task.phase(),
-            text: task.text().into(),
-        }
-    }
-
-    pub(crate) fn wire<A: Archive>(&mut self, a: &mut A, rules: &Rules) -> Result<(), WireError> {
-        a.varint(&mut self.id.0)?;
-        codec::id(a, rules, &mut self.phase)?;
-        a.text(&mut self.text, spellwire::limits::TASK_TEXT)
     }
 }
 

@@ -5,7 +5,7 @@ use spellwire_wire::{Archive, Wire, WireError};
 
 use super::{Ack, Beat, Low, PROTOCOL_VERSION};
 use crate::codec::{self, Dense};
-use crate::limits::MAX_INPUT_BYTES;
+use crate::limits::MAX_GAME_INPUT_BYTES;
 
 /// The request to join, repeated until it is answered.
 #[derive(Debug, Default)]
@@ -65,7 +65,7 @@ pub(crate) struct Input {
 impl Input {
     pub fn wire<A: Archive>(&mut self, archive: &mut A, now: Beat) -> Result<(), WireError> {
         age(archive, &mut self.beat, now)?;
-        archive.bytes(&mut self.bytes, MAX_INPUT_BYTES)
+        archive.bytes(&mut self.bytes, MAX_GAME_INPUT_BYTES)
     }
 }
 

@@ -5,13 +5,13 @@ use spellwire_wire::{Archive, Wire, WireError};
 
 use crate::codec::{self, Dense};
 use crate::limits::MAX_TASKS_SHOWN;
-use crate::protocol::{self, Beat, PhaseTask, RecordKind, Welcome};
+use crate::protocol::{self, Beat, RecordKind, TaskInfo, Welcome};
 use crate::timeline::Timeline;
 
 #[derive(Debug, Default)]
 pub(super) struct Bulletin {
     phase_ends: Option<Time>,
-    tasks: Vec<PhaseTask>,
+    tasks: Vec<TaskInfo>,
     /// The records of what changed since the last send.
     news: Vec<u8>,
     /// The records that say it all. Empty until a client needs them.
@@ -34,9 +34,11 @@ impl Bulletin {
         }
 
         let tasks = world.tasks().iter().take(MAX_TASKS_SHOWN);
-        let mut old = std::mem::replace(&mut self.tasks, tasks.map(PhaseTask::of).collect());
-        for task in old.iter_mut().filter(|task| !self.tasks.contains(task)) {
-            protocol::write(news, RecordKind::TaskRemoved, |w| w.varint(&mut task.id.0))?;
+        let old = std::mem::replace(&mut self.tasks, tasks.map(TaskInfo::of).collect());
+        for task in old.iter().filter(|task| !self.tasks.contains(task)) {
+            protocol::write(news, RecordKind::TaskRemoved, |w| {
+                w.varint(&mut task.id().0)
+            })?;
         }
         for task in self.tasks.iter_mut().filter(|task| !old.contains(task)) {
             protocol::write(news, RecordKind::TaskAdded, |w| task.wire(w, rules))?;

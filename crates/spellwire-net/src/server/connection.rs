@@ -90,7 +90,7 @@ impl Connection {
 
     pub fn stats(&self) -> ConnectionStats {
         ConnectionStats {
-            round_trip: self.outflow.flight.round_trip().unwrap_or_default(),
+            round_trip: self.outflow.flight.round_trip(),
             late_commands: self.seat.as_ref().map_or(0, |seat| seat.late_commands),
             ..self.outflow.stats
         }

@@ -4,6 +4,7 @@ use std::fmt;
 use std::time::Duration;
 
 use spellwire::ActorId;
+use spellwire::save::SaveError;
 
 use crate::DisconnectReason;
 use crate::limits::{MAX_GAME_STATE_BYTES, MAX_RECORD_BYTES};
@@ -44,25 +45,42 @@ pub struct Group(pub u32);
 /// Something that happened to a connection.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-#[expect(missing_docs, reason = "each variant's comment covers its fields")]
 pub enum ServerEvent {
-    /// A client was accepted. `actor` is the one that its player already has; without one, the
-    /// client watches until the game [assigns](crate::Server::assign) one.
+    /// A client was accepted.
+    #[non_exhaustive]
     Joined {
+        /// The connection.
         client: ClientId,
+        /// Who is behind it.
         player: PlayerId,
+        /// The actor that the player already has. Without one, the client watches until the game
+        /// [assigns](crate::Server::assign) one.
         actor: Option<ActorId>,
     },
-    /// A client has loaded.
-    Loaded { client: ClientId, player: PlayerId },
-    /// A client left, was dropped, or was refused before it joined. Its actor stays.
-    Left {
+    /// A client has loaded, and no longer holds the loading phase.
+    #[non_exhaustive]
+    Loaded {
+        /// The connection.
         client: ClientId,
+        /// Who is behind it.
         player: PlayerId,
+    },
+    /// A client left, was dropped, or was refused before it joined. Its actor stays.
+    #[non_exhaustive]
+    Left {
+        /// The connection.
+        client: ClientId,
+        /// Who was behind it.
+        player: PlayerId,
+        /// What ended it.
         reason: DisconnectReason,
     },
     /// The last packet for a client that left has been sent, so its transport may close.
-    Closed { client: ClientId },
+    #[non_exhaustive]
+    Closed {
+        /// The connection.
+        client: ClientId,
+    },
 }
 
 /// Why a server refused a call.
@@ -72,26 +90,29 @@ pub enum ServerError {
     /// The world has no such actor.
     #[error("the actor {0} is gone")]
     NoSuchActor(ActorId),
-    /// A game state is over [`MAX_GAME_STATE_BYTES`].
+    /// A game state has this many bytes, which is over [`MAX_GAME_STATE_BYTES`].
     #[error("a game state of {0} bytes is over the limit of {MAX_GAME_STATE_BYTES}")]
     GameStateTooLong(usize),
-    /// New rules have another tick rate.
-    #[error("a running server cannot change its tick rate")]
-    DifferentTickRate,
-    /// The world cannot go on under new rules, for this reason.
-    #[error("{0}")]
-    Reload(String),
-    /// New rules' files are over [`MAX_RECORD_BYTES`] in all.
+}
+
+/// Why a server could not go on under new rules.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum ReloadError {
+    /// The world refused them, as it does those with another tick rate.
+    #[error(transparent)]
+    World(#[from] SaveError),
+    /// Their files are over [`MAX_RECORD_BYTES`] in all.
     #[error("the rule files are over the {MAX_RECORD_BYTES} bytes that clients accept")]
-    RulesTooLarge,
+    TooLarge,
 }
 
 /// The counts of one connection. Bytes are those of Spellwire's packets, without the transport's.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct ConnectionStats {
-    /// The smoothed time from sending a packet to its acknowledgement.
-    pub round_trip: Duration,
+    /// The smoothed time from sending a packet to its acknowledgement, once that is known.
+    pub round_trip: Option<Duration>,
     /// Packets sent.
     pub packets_sent: u64,
     /// Packets sent that were never acknowledged.

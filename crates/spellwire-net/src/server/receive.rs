@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use spellwire_wire::{Reader, Wire, WireError};
+use spellwire_wire::{Reader, WireError};
 
 use super::connection::Connection;
 use super::loading::Loading;

@@ -1,11 +1,11 @@
 //! New rules in a running match.
 
 use spellwire::Rules;
-use spellwire::save::{Misfit, SaveError};
+use spellwire::save::Misfit;
 use spellwire_wire::Wire;
 
 use super::connection::Greeting;
-use super::{Server, ServerError};
+use super::{ReloadError, Server};
 use crate::codec::Dense;
 use crate::protocol::{self, RecordKind, RuleFiles};
 
@@ -19,16 +19,13 @@ impl Server {
     /// # Errors
     ///
     /// If the tick rate differs, or the rule files are too large. Nothing changes then.
-    pub fn reload(&mut self, rules: Rules) -> Result<Vec<Misfit>, ServerError> {
+    pub fn reload(&mut self, rules: Rules) -> Result<Vec<Misfit>, ReloadError> {
         let (mut files, mut record) = (RuleFiles::of(&rules), Vec::new());
         protocol::write_long(&mut record, RecordKind::Rules, |writer| files.wire(writer))
-            .map_err(|_| ServerError::RulesTooLarge)?;
+            .map_err(|_| ReloadError::TooLarge)?;
         let loading_phase = rules.phase(self.world.rules().name(self.config.loading_phase));
         self.collect_events();
-        let misfits = self.world.reload(rules).map_err(|error| match error {
-            SaveError::TickRate { .. } => ServerError::DifferentTickRate,
-            error => ServerError::Reload(error.to_string()),
-        })?;
+        let misfits = self.world.reload(rules)?;
         self.rules_record = record;
         self.config.loading_phase = loading_phase.unwrap_or(Dense::FIRST);
         self.stage.start_over(&self.world);

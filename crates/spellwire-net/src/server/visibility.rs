@@ -110,9 +110,9 @@ impl Server {
         }
     }
 
-    /// What the actor's client gave [`Client::set_input`](crate::Client::set_input) for this tick,
+    /// What the actor's client gave [`Client::set_game_input`](crate::Client::set_game_input) for this tick,
     /// or else its latest input before that. Empty without a client.
-    pub fn input(&self, actor: ActorId) -> &[u8] {
+    pub fn game_input(&self, actor: ActorId) -> &[u8] {
         let client = self
             .player_of(actor)
             .and_then(|player| self.client_of(player));

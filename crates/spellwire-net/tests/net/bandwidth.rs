@@ -39,7 +39,8 @@ fn fifty_fighters_cost_at_most_4000_bytes_a_second_down_and_2500_up() {
             .unwrap()
     };
     let actors: Vec<_> = (0..).zip(&kinds).map(spawn).collect();
-    let mut harness = Harness::new(world, ServerConfig::new(), Conditions::AVERAGE, 1).unwrap();
+    let mut harness =
+        Harness::new(world, ServerConfig::new(), Conditions::AVERAGE, Seed(1)).unwrap();
     let players: Vec<_> = actors
         .iter()
         .map(|&actor| harness.add_player(actor).unwrap())
@@ -78,7 +79,7 @@ fn fifty_fighters_cost_at_most_4000_bytes_a_second_down_and_2500_up() {
     assert!(down <= 4000 && up <= 2500);
 
     let events = std::iter::from_fn(|| harness.client_mut(players[0]).poll_event());
-    let seen = events.filter(|event| matches!(event, ClientEvent::Game(event) if matches!(event.kind, EventKind::Cue { .. })));
+    let seen = events.filter(|event| matches!(event, ClientEvent::World(event) if matches!(event.kind, EventKind::Cue { .. })));
     assert!(
         seen.count() * 100 > hits * 95,
         "all but the last moment's cues are seen"

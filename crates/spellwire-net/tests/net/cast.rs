@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use spellwire::TickRate;
 use spellwire_net::{CastBroadcast, CastInfo, Nameplates};
 use spellwire_wire::{Wire, WireError};
 
@@ -17,10 +18,10 @@ fn bolt() -> Option<CastInfo> {
 
 /// A receiver at 20 ticks a second that got a start at time 0, when the server was at tick 100.
 fn shown(start: CastBroadcast, info: Option<CastInfo>) -> Nameplates {
-    let mut plates = Nameplates::new(20);
+    let mut plates = Nameplates::new(TickRate::new(20).unwrap());
     plates.add_caster(CASTER);
     plates.set_interpolation_delay(2);
-    plates.handle(ms(0), 100, start, info);
+    plates.handle_broadcast(ms(0), 100, start, info);
     plates
 }
 
@@ -29,7 +30,7 @@ fn start_at(tick: u32) -> CastBroadcast {
 }
 
 fn expiry(plates: &Nameplates) -> Option<Duration> {
-    plates.row(CASTER, ms(0)).map(|row| row.expires_at())
+    plates.get(CASTER, ms(0)).map(|row| row.expires_at())
 }
 
 #[test]
@@ -81,9 +82,9 @@ fn bytes_that_no_writer_makes_are_refused() {
 #[test]
 fn unknown_casters_and_the_local_player_get_no_row() {
     let mut plates = shown(CastBroadcast::start(5, 7, 100), bolt());
-    plates.set_local_player(Some(CASTER));
-    plates.handle(ms(0), 100, start_at(100), bolt());
-    assert_eq!(plates.rows(ms(0)).count(), 0);
+    plates.set_local_caster(Some(CASTER));
+    plates.handle_broadcast(ms(0), 100, start_at(100), bolt());
+    assert_eq!(plates.iter(ms(0)).count(), 0);
 }
 
 #[test]
@@ -96,14 +97,14 @@ fn a_late_start_catches_up() {
         );
     }
     let mut plates = shown(start_at(100), bolt());
-    plates.handle(ms(0), 11, start_at(u32::MAX - 10), bolt());
-    assert_eq!(plates.row(CASTER, ms(0)).unwrap().progress(ms(0)), 0.5);
+    plates.handle_broadcast(ms(0), 11, start_at(u32::MAX - 10), bolt());
+    assert_eq!(plates.get(CASTER, ms(0)).unwrap().progress(ms(0)), 0.5);
 }
 
 #[test]
 fn a_start_that_is_already_over_clears_the_older_row() {
     let mut plates = shown(start_at(100), bolt());
-    plates.handle(ms(0), 100, start_at(58), bolt());
+    plates.handle_broadcast(ms(0), 100, start_at(58), bolt());
     assert_eq!(expiry(&plates), None);
 }
 
@@ -111,7 +112,7 @@ fn a_start_that_is_already_over_clears_the_older_row() {
 fn the_text_names_the_spell_or_item() {
     let text = |item, info| {
         shown(start_at(100).with_consumable(item), info)
-            .row(CASTER, ms(0))
+            .get(CASTER, ms(0))
             .unwrap()
             .to_string()
     };
@@ -129,7 +130,7 @@ fn the_text_names_the_spell_or_item() {
 fn a_stop_must_match_unless_either_reference_is_zero() {
     for (started, stopped, ends) in [(7, 7, 900), (7, 8, 3500), (7, 0, 900), (0, 8, 900)] {
         let mut plates = shown(CastBroadcast::start(CASTER, started, 100), bolt());
-        plates.handle(ms(900), 118, CastBroadcast::stop(CASTER, stopped), None);
+        plates.handle_broadcast(ms(900), 118, CastBroadcast::stop(CASTER, stopped), None);
         assert_eq!(expiry(&plates), Some(ms(ends)));
     }
 }
@@ -137,9 +138,9 @@ fn a_stop_must_match_unless_either_reference_is_zero() {
 #[test]
 fn an_early_stop_waits_until_the_row_could_be_read() {
     let mut plates = shown(start_at(100), bolt());
-    plates.handle(ms(100), 102, CastBroadcast::stop(CASTER, 7), None);
-    assert!(plates.row(CASTER, ms(599)).is_some());
-    assert!(plates.row(CASTER, ms(600)).is_none());
+    plates.handle_broadcast(ms(100), 102, CastBroadcast::stop(CASTER, 7), None);
+    assert!(plates.get(CASTER, ms(599)).is_some());
+    assert!(plates.get(CASTER, ms(600)).is_none());
 }
 
 #[test]
@@ -148,11 +149,11 @@ fn a_row_without_a_stop_expires_by_its_kind() {
     assert_eq!(lasts(Some(CastInfo::new("Blink", ms(0)))), ms(600));
     assert_eq!(lasts(None), ms(1500));
     assert_eq!(
-        lasts(Some(CastInfo::new("Beam", ms(0)).held(ms(0)))),
+        lasts(Some(CastInfo::new("Beam", ms(0)).with_hold(ms(0)))),
         ms(1000 + 1500)
     );
     assert_eq!(
-        lasts(bolt().map(|info| info.held(ms(2000)))),
+        lasts(bolt().map(|info| info.with_hold(ms(2000)))),
         ms(2000 + 4000 + 1500)
     );
 }

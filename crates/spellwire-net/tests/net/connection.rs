@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use spellwire::{Reading, Seed, View, World};
 use spellwire_net::{
-    Client, ClientConfig, ClientEvent, Conditions, ConfigError, DisconnectReason, PlayerId, Server,
-    ServerConfig, ServerEvent, Status, Turn,
+    Client, ClientConfig, ClientEvent, ClientStatus, Conditions, ConfigError, DisconnectReason,
+    PlayerId, Server, ServerConfig, ServerEvent, Turn,
 };
 
 use crate::game::*;
@@ -45,7 +45,7 @@ fn a_player_who_reconnects_gets_the_same_actor_with_its_cooldowns() {
     game.harness.disconnect(FIRST);
     apply(game.server(), "Mark", other);
     game.wait(0.5);
-    game.harness.connect(FIRST);
+    game.harness.reconnect(FIRST);
     game.wait(1.0);
 
     let client = game.client(FIRST);
@@ -70,7 +70,7 @@ fn a_second_connection_replaces_the_first() {
     tap.run(2);
     assert_eq!(
         tap.client.status(),
-        &Status::Disconnected(DisconnectReason::Replaced)
+        &ClientStatus::Disconnected(DisconnectReason::Replaced)
     );
     assert_eq!(tap.server.clients().collect::<Vec<_>>(), [(second, FIRST)]);
 }
@@ -160,7 +160,7 @@ fn silence_ends_the_connection_at_both_ends_and_all_that_was_shown() {
     game.wait(4.0);
     assert_eq!(
         game.client(FIRST).status(),
-        &Status::Disconnected(DisconnectReason::TimedOut)
+        &ClientStatus::Disconnected(DisconnectReason::TimedOut)
     );
     assert_eq!(game.server().client_of(FIRST), None);
     assert_eq!(game.count(FIRST, "cue_removed Cue.Mark"), 2);
@@ -234,7 +234,7 @@ fn a_player_whose_actor_is_despawned_watches_until_it_gets_another() {
     game.command(FIRST, activate("Count", None));
     game.wait(1.0);
     let possessed = game.notices.iter().filter_map(|notice| match notice {
-        (FIRST, ClientEvent::Possessed(actor)) => Some(*actor),
+        (FIRST, ClientEvent::Assigned(actor)) => Some(*actor),
         _ => None,
     });
     assert_eq!(possessed.collect::<Vec<_>>(), [Some(old), None, Some(new)]);
@@ -256,19 +256,26 @@ fn different_rules_and_a_full_server_are_refused_with_the_reason() {
         let mut tap = Wiretap::new(&RULES, ServerConfig::new().with_max_clients(0));
         tap.client = Client::new(tap.now, rules, ClientConfig::new()).unwrap();
         tap.run(30);
-        assert_eq!(tap.client.status(), &Status::Disconnected(reason.clone()));
-        let events: Vec<_> = std::iter::from_fn(|| tap.server.poll_event()).collect();
-        let (client, player) = (tap.id, FIRST);
         assert_eq!(
-            events,
-            [
-                ServerEvent::Left {
-                    client,
-                    player,
-                    reason
-                },
-                ServerEvent::Closed { client }
-            ]
+            tap.client.status(),
+            &ClientStatus::Disconnected(reason.clone())
+        );
+        let events: Vec<_> = std::iter::from_fn(|| tap.server.poll_event()).collect();
+        let [
+            ServerEvent::Left {
+                client,
+                player,
+                reason: told,
+                ..
+            },
+            ServerEvent::Closed { client: closed, .. },
+        ] = &events[..]
+        else {
+            panic!("{events:?}")
+        };
+        assert_eq!(
+            (*client, *player, told, *closed),
+            (tap.id, FIRST, &reason, tap.id)
         );
     }
 }
@@ -288,7 +295,7 @@ fn each_end_tells_the_other_that_it_leaves() {
     tap.run(2);
     assert_eq!(
         tap.client.status(),
-        &Status::Disconnected(DisconnectReason::Kicked("é".repeat(128)))
+        &ClientStatus::Disconnected(DisconnectReason::Kicked("é".repeat(128)))
     );
 }
 

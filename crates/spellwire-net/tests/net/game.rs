@@ -12,8 +12,8 @@ use spellwire::{
     TagId, Target, Tick, View, World,
 };
 use spellwire_net::{
-    Client, ClientConfig, ClientEvent, Conditions, Harness, PlayerId, Server, ServerConfig, Status,
-    Turn,
+    Client, ClientConfig, ClientEvent, ClientStatus, Conditions, Harness, PlayerId, Server,
+    ServerConfig, Turn,
 };
 
 pub const DUEL: &str = include_str!("duel.toml");
@@ -135,7 +135,7 @@ impl Game {
     ) -> Self {
         let mut world = World::new(rules.clone(), Seed(seed));
         let actors: Vec<_> = (0..players).map(|_| spawn(&mut world)).collect();
-        let harness = Harness::new(world, server, conditions, seed).unwrap();
+        let harness = Harness::new(world, server, conditions, Seed(seed)).unwrap();
         let mut harness = harness.with_client_config(client).unwrap();
         for &actor in &actors {
             harness.add_player(actor).unwrap();
@@ -192,7 +192,7 @@ impl Game {
         for player in self.players() {
             while let Some(event) = self.harness.client_mut(player).poll_event() {
                 match event {
-                    ClientEvent::Game(event) => {
+                    ClientEvent::World(event) => {
                         self.events.entry(Some(player)).or_default().push(event)
                     }
                     notice => self.notices.push((player, notice)),
@@ -219,7 +219,7 @@ impl Game {
         let (world, rules) = (self.world(), self.world().rules());
         for (player, &own) in self.players().zip(&self.actors) {
             let client = self.client(player);
-            assert_eq!(client.status(), &Status::Connected);
+            assert_eq!(client.status(), &ClientStatus::Connected);
             assert_eq!(
                 state_hash(client.world().unwrap(), own),
                 state_hash(world, own)

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use spellwire::{Context, Tick};
-use spellwire_net::limits::{MAX_GAME_STATE_BYTES, MAX_INPUT_BYTES, MAX_PACKET_BYTES};
-use spellwire_net::{ClientConfig, CommandError, Conditions, ServerConfig, ServerError, Turn};
+use spellwire_net::limits::{MAX_GAME_INPUT_BYTES, MAX_GAME_STATE_BYTES, MAX_PACKET_BYTES};
+use spellwire_net::{ClientConfig, Conditions, GameInputError, ServerConfig, ServerError, Turn};
 
 use crate::game::*;
 use crate::wiretap::Wiretap;
@@ -21,7 +21,7 @@ fn input_reaches_the_server_on_its_tick_and_state_comes_back_with_its_tick() {
     game.play(10.0, |turn| match turn {
         Turn::Server(server) => {
             position += server
-                .input(walker)
+                .game_input(walker)
                 .first()
                 .map_or(0, |&stride| u64::from(stride));
             server
@@ -30,10 +30,10 @@ fn input_reaches_the_server_on_its_tick_and_state_comes_back_with_its_tick() {
             positions.insert(server.world().tick(), position);
         }
         Turn::Client(FIRST, client) => {
-            client.set_input(&[dice.below(3) as u8]).unwrap();
+            client.set_game_input(&[dice.below(3) as u8]).unwrap();
             if let Some((tick, state)) = client.game_state(walker) {
                 let strides = (tick.0 + 1..=client.tick().0)
-                    .map(|tick| u64::from(client.input_at(Tick(tick))[0]));
+                    .map(|tick| u64::from(client.game_input_at(Tick(tick))[0]));
                 predicted.insert(client.tick(), number(state) + strides.sum::<u64>());
             }
         }
@@ -53,10 +53,10 @@ fn input_reaches_the_server_on_its_tick_and_state_comes_back_with_its_tick() {
 #[test]
 fn game_data_over_its_limits_is_refused() {
     let mut tap = Wiretap::new(&RULES, ServerConfig::new());
-    let (input, state) = (MAX_INPUT_BYTES + 1, MAX_GAME_STATE_BYTES + 1);
+    let (input, state) = (MAX_GAME_INPUT_BYTES + 1, MAX_GAME_STATE_BYTES + 1);
     assert_eq!(
-        tap.client.set_input(&vec![0; input]),
-        Err(CommandError::InputTooLong(input))
+        tap.client.set_game_input(&vec![0; input]),
+        Err(GameInputError::TooLong(input))
     );
     assert_eq!(
         tap.server.set_game_state(tap.actor, &vec![0; state]),

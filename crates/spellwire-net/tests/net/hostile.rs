@@ -3,7 +3,7 @@
 
 use spellwire::{AbilityId, ActorId, Target};
 use spellwire_net::{
-    Client, ClientConfig, ClientId, DisconnectReason, PROTOCOL_VERSION, ServerConfig, Status,
+    Client, ClientConfig, ClientId, ClientStatus, DisconnectReason, PROTOCOL_VERSION, ServerConfig,
 };
 use spellwire_wire::{Archive, WireError, Writer};
 
@@ -225,7 +225,7 @@ fn another_protocol_version_is_refused_with_both_numbers() {
         server: PROTOCOL_VERSION,
         client: 7,
     };
-    assert_eq!(tap.client.status(), &Status::Disconnected(reason));
+    assert_eq!(tap.client.status(), &ClientStatus::Disconnected(reason));
 }
 
 /// A short match in which the client casts, aims, and is hit.
@@ -234,7 +234,7 @@ fn recorded() -> Wiretap {
     let other = spawn(tap.server.world_mut());
     tap.run(10);
     for ability in ["Focus", "Mend", "Shoot", "Snipe", "Bash"] {
-        tap.client.set_input(ability.as_bytes()).unwrap();
+        tap.client.set_game_input(ability.as_bytes()).unwrap();
         tap.client.command(activate(ability, other)).unwrap();
         tap.server
             .world_mut()
@@ -286,7 +286,7 @@ fn no_damaged_packet_makes_the_client_panic_or_hang() {
             }
             client.poll_packet(now);
         }
-        dropped += usize::from(matches!(client.status(), Status::Disconnected(_)));
+        dropped += usize::from(matches!(client.status(), ClientStatus::Disconnected(_)));
     }
     assert!((100..1500).contains(&dropped), "{dropped}");
 }

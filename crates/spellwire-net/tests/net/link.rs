@@ -2,11 +2,12 @@
 
 use std::time::Duration;
 
+use spellwire::Seed;
 use spellwire_net::{Conditions, ConditionsError, Link};
 
 /// Sends 10,000 numbered packets at time 0, and lists each arrival.
 fn arrivals(conditions: Conditions, seed: u64) -> Vec<(Duration, Vec<u8>)> {
-    let mut link = Link::new(conditions, seed);
+    let mut link = Link::new(conditions, Seed(seed));
     (0..10_000u16).for_each(|n| link.send(Duration::ZERO, n.to_be_bytes().to_vec()));
     std::iter::from_fn(|| {
         link.next_arrival()
@@ -42,7 +43,7 @@ fn the_seed_decides_what_a_link_does() {
 #[test]
 fn an_outage_loses_what_is_sent_during_it() {
     let second = Duration::from_secs(1);
-    let mut link = Link::new(Conditions::PERFECT, 1);
+    let mut link = Link::new(Conditions::PERFECT, Seed(1));
     link.fail_until(second);
     link.send(second / 2, vec![1]);
     link.send(second, vec![2]);

@@ -1,6 +1,6 @@
 //! Phases and their tasks, as clients see them.
 
-use spellwire::{PhaseId, TaskId, View};
+use spellwire::{TaskId, View};
 use spellwire_net::{ClientConfig, Conditions, ServerConfig};
 
 use crate::game::*;
@@ -14,7 +14,7 @@ fn phases_seen(game: &Game, witness: impl Into<Witness>) -> Vec<String> {
 
 /// Two players who have joined and not loaded, with ten seconds to do so.
 fn loading() -> Game {
-    let server = ServerConfig::new().with_loading(PhaseId::from_index(0), seconds(10.0));
+    let server = ServerConfig::new().with_loading_timeout(seconds(10.0));
     let mut game = Game::with(
         &RULES,
         (server, ClientConfig::new().with_manual_loading(true)),
@@ -61,7 +61,7 @@ fn the_first_phase_waits_for_every_client_to_load() {
         .client(FIRST)
         .tasks()
         .iter()
-        .map(|task| task.text.as_str())
+        .map(|task| task.text())
         .collect();
     assert_eq!(
         (phase(&game), texts),
@@ -99,7 +99,7 @@ fn a_late_joiner_hears_only_of_the_present_phase_and_holds_nothing() {
     let mut game = Game::new(1, Conditions::AVERAGE, 1);
     game.harness.disconnect(FIRST);
     game.wait(1.0);
-    game.harness.connect(FIRST);
+    game.harness.reconnect(FIRST);
     game.wait(1.0);
     assert_eq!(phases_seen(&game, FIRST), ["phase Gameplay"]);
     assert!(game.client(FIRST).tasks().is_empty());
@@ -111,7 +111,7 @@ fn clients_know_when_a_timed_phase_ends() {
         .parse()
         .unwrap();
     let mut game = Game::with(&rules, Default::default(), 2, Conditions::AVERAGE, 1);
-    game.harness.connect(SECOND);
+    game.harness.reconnect(SECOND);
     for (wait, timed) in [(2.0, true), (3.0, false)] {
         game.wait(wait);
         assert_eq!(game.world().phase_ends().is_some(), timed);

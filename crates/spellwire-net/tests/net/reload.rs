@@ -1,7 +1,7 @@
 //! New rules in a running match.
 
 use spellwire::{Rules, View};
-use spellwire_net::{ClientEvent, Conditions, ServerError, Turn};
+use spellwire_net::{ClientEvent, Conditions, ReloadError, Turn};
 
 use crate::game::*;
 
@@ -25,7 +25,7 @@ fn connected_clients_get_new_rules_and_resynchronise() {
         assert_eq!(misfits, []);
         game.wait(4.0);
         assert_eq!(game.client(FIRST).rules().hash(), rules.hash());
-        assert!(game.notices.contains(&(SECOND, ClientEvent::RulesChanged)));
+        assert!(game.notices.contains(&(SECOND, ClientEvent::RulesReloaded)));
 
         let mut count = activate("Count", None);
         count.ability = rules.ability("Count").unwrap();
@@ -45,7 +45,9 @@ fn another_tick_rate_is_refused() {
     let mut game = Game::new(1, Conditions::GOOD, 1);
     game.wait(1.0);
     let outcome = game.server().reload("tick_rate = 7".parse().unwrap());
-    assert_eq!(outcome.err(), Some(ServerError::DifferentTickRate));
+    assert!(
+        matches!(&outcome, Err(ReloadError::World(why)) if why.to_string().contains("tick rate"))
+    );
     game.wait(1.0);
     game.assert_agreement();
 }

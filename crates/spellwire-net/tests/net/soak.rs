@@ -1,6 +1,6 @@
 //! A day of play on the awful link, with players who come and go.
 
-use spellwire_net::{Conditions, PlayerId, Status, Turn};
+use spellwire_net::{ClientStatus, Conditions, PlayerId, Turn};
 
 use crate::game::*;
 
@@ -39,10 +39,10 @@ fn play_a_minute(game: &mut Game, dice: &mut Dice) {
         }
     });
     for player in game.players() {
-        if let Status::Disconnected(reason) = game.client(player).status() {
+        if let ClientStatus::Disconnected(reason) = game.client(player).status() {
             use spellwire_net::DisconnectReason::{Left, TimedOut};
             assert!(matches!(reason, Left | TimedOut), "{reason}");
-            game.harness.connect(player);
+            game.harness.reconnect(player);
         }
     }
     while game.server().poll_event().is_some() {}

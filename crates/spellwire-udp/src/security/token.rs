@@ -12,6 +12,7 @@ use ring::hmac;
 use spellwire_net::PlayerId;
 
 use crate::SetupError;
+use crate::limits::MIN_KEY_BYTES;
 
 const VERSION: u8 = 1;
 const CLAIM_BYTES: usize = 17;
@@ -56,17 +57,14 @@ pub enum TokenError {
 }
 
 impl JoinKey {
-    /// The shortest secret.
-    pub const MIN_BYTES: usize = 32;
-
     /// A key from random bytes.
     ///
     /// # Errors
     ///
-    /// If there are fewer than [`JoinKey::MIN_BYTES`].
+    /// If there are fewer than [`MIN_KEY_BYTES`].
     pub fn new(secret: &[u8]) -> Result<Self, SetupError> {
-        if secret.len() < Self::MIN_BYTES {
-            return Err(SetupError::ShortKey(secret.len()));
+        if secret.len() < MIN_KEY_BYTES {
+            return Err(SetupError::KeyTooShort(secret.len()));
         }
         Ok(Self(hmac::Key::new(hmac::HMAC_SHA256, secret)))
     }

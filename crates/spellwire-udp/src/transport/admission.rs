@@ -8,8 +8,8 @@ use std::time::{Instant, SystemTime};
 use quinn_proto::{Connection, Dir, ReadError, Side, StreamId};
 use spellwire_net::PlayerId;
 
-use super::MAX_TOKEN_BYTES;
 use crate::JoinKey;
+use crate::limits::MAX_TOKEN_BYTES;
 
 const WELCOME: &[u8] = &[1];
 

@@ -7,13 +7,15 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use quinn_proto::{ClientConfig, Endpoint};
+use spellwire::Seed;
 use spellwire_net::Conditions;
 
 use super::admission::Admission;
 use super::hub::Hub;
 use super::peer::Peer;
 use super::socket::Socket;
-use super::{Disconnect, Event, JOIN_TIMEOUT, MAX_TOKEN_BYTES, PeerId, SendError, Traffic, tuning};
+use super::{CloseReason, Event, PeerId, SendError, Traffic, tuning};
+use crate::limits::{JOIN_TIMEOUT, MAX_TOKEN_BYTES};
 use crate::{SetupError, Trust};
 
 /// QUIC doubles its patience with each lost handshake packet, so after this
@@ -59,7 +61,7 @@ impl Dialer {
 
     /// From now on delays, loses and repeats the socket's packets in both
     /// directions, those of the handshake too.
-    pub fn simulate(&mut self, now: Instant, conditions: Conditions, seed: u64) {
+    pub fn simulate(&mut self, now: Instant, conditions: Conditions, seed: Seed) {
         self.hub.socket.simulate(now, conditions, seed);
     }
 
@@ -72,7 +74,7 @@ impl Dialer {
     pub fn dial(&mut self, now: Instant, token: Option<&str>) -> Result<PeerId, SetupError> {
         let token = token.unwrap_or_default().to_owned();
         if token.len() > MAX_TOKEN_BYTES {
-            return Err(SetupError::LongToken(token.len()));
+            return Err(SetupError::TokenTooLong(token.len()));
         }
         let id = self.hub.new_id();
         self.attempt(now, id, Joining { since: now, token })?;
@@ -146,7 +148,7 @@ impl Dialer {
                 Event::Connected { peer, .. } => drop(self.joining.remove(&peer)),
                 Event::Disconnected { peer, ref reason } => {
                     if let Some(joining) = self.joining.remove(&peer)
-                        && *reason == Disconnect::TimedOut
+                        && *reason == CloseReason::TimedOut
                         && now < joining.since + JOIN_TIMEOUT
                         && self.attempt(now, peer, joining).is_ok()
                     {
@@ -157,7 +159,7 @@ impl Dialer {
             }
             self.hub.events.push_back(event);
         }
-        if self.hub.socket.refused && self.traffic().received_packets == 0 {
+        if self.hub.socket.refused && self.traffic().packets_received == 0 {
             self.give_up_on_closed_port(now);
         }
     }
@@ -167,7 +169,7 @@ impl Dialer {
             |_: &PeerId, joining: &mut Joining| now >= joining.since + CLOSED_PORT_TIMEOUT;
         for (peer, _) in self.joining.extract_if(overdue) {
             self.hub.close(now, peer, None);
-            let reason = Disconnect::Unreachable;
+            let reason = CloseReason::Unreachable;
             self.hub
                 .events
                 .push_back(Event::Disconnected { peer, reason });

@@ -42,7 +42,7 @@ pub enum Event {
         /// The connection.
         peer: PeerId,
         /// What ended it.
-        reason: Disconnect,
+        reason: CloseReason,
     },
 }
 
@@ -69,10 +69,13 @@ impl Deref for Datagram {
     }
 }
 
-/// What ended a connection.
+/// Why QUIC could not connect, or what ended its connection.
+///
+/// It says more than the client's [`DisconnectReason`](spellwire_net::DisconnectReason) when the
+/// trouble lies beneath Spellwire's own protocol.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
-pub enum Disconnect {
+pub enum CloseReason {
     /// The other side said goodbye.
     #[error("the other side closed the connection")]
     Closed,

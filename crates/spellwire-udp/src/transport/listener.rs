@@ -11,7 +11,8 @@ use super::admission::Admission;
 use super::hub::Hub;
 use super::peer::Peer;
 use super::socket::Socket;
-use super::{Event, JOIN_TIMEOUT, PeerId, SendError, Traffic, tuning};
+use super::{Event, PeerId, SendError, Traffic, tuning};
+use crate::limits::{JOIN_TIMEOUT, MAX_CONNECTIONS};
 use crate::{JoinKey, Security, SetupError};
 
 /// Handshakes that one `receive` begins. Each costs a signature, and a crowd
@@ -31,9 +32,6 @@ pub struct Listener {
 }
 
 impl Listener {
-    /// The most connections, admitted or not. Any more are refused.
-    pub const MAX_CONNECTIONS: usize = 16_384;
-
     /// Listens on `address`. Port 0 stands for any free one.
     ///
     /// # Errors
@@ -89,7 +87,7 @@ impl Listener {
             endpoint, buffer, ..
         } = &mut self.hub;
         buffer.clear();
-        let response = if endpoint.open_connections() >= Self::MAX_CONNECTIONS {
+        let response = if endpoint.open_connections() >= MAX_CONNECTIONS {
             Some(endpoint.refuse(incoming, buffer))
         } else if busy && !incoming.remote_address_validated() {
             let retry = endpoint.retry(incoming, buffer);

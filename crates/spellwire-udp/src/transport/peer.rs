@@ -8,7 +8,7 @@ use quinn_proto::{Connection, ConnectionError, Side, TransportErrorCode, VarInt}
 
 use super::admission::{Admission, Progress};
 use super::socket::Socket;
-use super::{Datagram, Disconnect, Event, PeerId};
+use super::{CloseReason, Datagram, Event, PeerId};
 
 const GOODBYE: VarInt = VarInt::from_u32(0);
 const REFUSED: VarInt = VarInt::from_u32(1);
@@ -50,11 +50,11 @@ impl Peer {
                     events.push_back(Event::Connected { peer, player });
                 }
                 Progress::Refused(reason) => {
-                    self.end(Disconnect::Refused(reason.clone()), events);
+                    self.end(CloseReason::Refused(reason.clone()), events);
                     self.close(now, Some(&reason));
                 }
                 Progress::Waiting if now >= admission.deadline => {
-                    self.end(Disconnect::TimedOut, events);
+                    self.end(CloseReason::TimedOut, events);
                     self.close(now, None);
                 }
                 Progress::Waiting => {}
@@ -72,7 +72,7 @@ impl Peer {
         }
     }
 
-    fn end(&mut self, reason: Disconnect, events: &mut VecDeque<Event>) {
+    fn end(&mut self, reason: CloseReason, events: &mut VecDeque<Event>) {
         let peer = self.id;
         match std::mem::replace(&mut self.stage, Stage::Over) {
             Stage::Over => {}
@@ -109,20 +109,20 @@ impl Peer {
     }
 }
 
-fn explain(error: ConnectionError) -> Disconnect {
+fn explain(error: ConnectionError) -> CloseReason {
     let text = |reason: &[u8]| String::from_utf8_lossy(reason).replace(char::is_control, " ");
     match error {
         ConnectionError::ApplicationClosed(close) => match close.error_code {
-            GOODBYE => Disconnect::Closed,
-            _ => Disconnect::Refused(text(&close.reason)),
+            GOODBYE => CloseReason::Closed,
+            _ => CloseReason::Refused(text(&close.reason)),
         },
         // Until the handshake is over, QUIC hides a goodbye behind this code.
         ConnectionError::ConnectionClosed(close)
             if close.error_code == TransportErrorCode::APPLICATION_ERROR =>
         {
-            Disconnect::Closed
+            CloseReason::Closed
         }
-        ConnectionError::TimedOut => Disconnect::TimedOut,
-        other => Disconnect::Failed(text(other.to_string().as_bytes())),
+        ConnectionError::TimedOut => CloseReason::TimedOut,
+        other => CloseReason::Failed(text(other.to_string().as_bytes())),
     }
 }

@@ -7,6 +7,7 @@ use std::time::Instant;
 
 use bytes::BytesMut;
 use socket2::{Domain, Protocol, Type};
+use spellwire::Seed;
 use spellwire_net::{Conditions, Link};
 
 use crate::SetupError;
@@ -22,13 +23,13 @@ const MAX_PACKET_BYTES: usize = 1500;
 #[non_exhaustive]
 pub struct Traffic {
     /// Bytes sent, including those that a simulated link then lost.
-    pub sent_bytes: u64,
+    pub bytes_sent: u64,
     /// Packets sent, likewise.
-    pub sent_packets: u64,
+    pub packets_sent: u64,
     /// Bytes received, including those that a simulated link then lost.
-    pub received_bytes: u64,
+    pub bytes_received: u64,
     /// Packets received, likewise.
-    pub received_packets: u64,
+    pub packets_received: u64,
 }
 
 impl Add for Traffic {
@@ -36,10 +37,10 @@ impl Add for Traffic {
 
     fn add(self, other: Self) -> Self {
         Self {
-            sent_bytes: self.sent_bytes + other.sent_bytes,
-            sent_packets: self.sent_packets + other.sent_packets,
-            received_bytes: self.received_bytes + other.received_bytes,
-            received_packets: self.received_packets + other.received_packets,
+            bytes_sent: self.bytes_sent + other.bytes_sent,
+            packets_sent: self.packets_sent + other.packets_sent,
+            bytes_received: self.bytes_received + other.bytes_received,
+            packets_received: self.packets_received + other.packets_received,
         }
     }
 }
@@ -105,11 +106,11 @@ impl Socket {
         })
     }
 
-    pub(super) fn simulate(&mut self, now: Instant, conditions: Conditions, seed: u64) {
+    pub(super) fn simulate(&mut self, now: Instant, conditions: Conditions, seed: Seed) {
         let detour = self.detour.get_or_insert_with(|| Detour {
             start: now,
             up: Link::new(conditions, seed),
-            down: Link::new(conditions, !seed),
+            down: Link::new(conditions, Seed(!seed.0)),
         });
         detour.up.set_conditions(conditions);
         detour.down.set_conditions(conditions);
@@ -122,8 +123,8 @@ impl Socket {
     }
 
     pub(super) fn send(&mut self, now: Instant, to: SocketAddr, packet: &[u8]) {
-        self.traffic.sent_packets += 1;
-        self.traffic.sent_bytes += packet.len() as u64;
+        self.traffic.packets_sent += 1;
+        self.traffic.bytes_sent += packet.len() as u64;
         match &mut self.detour {
             Some(detour) => detour.up.send(now - detour.start, packet.to_vec()),
             None => self.write(to, packet),
@@ -170,8 +171,8 @@ impl Socket {
         for _ in 0..MAX_ERRORS {
             match self.udp.recv_from(&mut *self.buffer) {
                 Ok((length, from)) => {
-                    self.traffic.received_packets += 1;
-                    self.traffic.received_bytes += length as u64;
+                    self.traffic.packets_received += 1;
+                    self.traffic.bytes_received += length as u64;
                     return Some((from, &self.buffer[..length]));
                 }
                 Err(error) if error.kind() == io::ErrorKind::WouldBlock => break,

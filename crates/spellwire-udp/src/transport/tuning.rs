@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use quinn_proto::congestion::{Controller, ControllerFactory};
 use quinn_proto::{EndpointConfig, RandomConnectionIdGenerator, TransportConfig, VarInt};
 
-use super::{IDLE_TIMEOUT, MAX_TOKEN_BYTES};
+use crate::limits::{IDLE_TIMEOUT, MAX_TOKEN_BYTES};
 
 /// Datagrams that one connection holds in each direction. Past it the oldest are dropped.
 const QUEUE_BYTES: usize = 64 << 10;

@@ -1,9 +1,9 @@
 use std::time::{Duration, Instant};
 
+use spellwire::Seed;
 use spellwire_udp::Trust;
-use spellwire_udp::transport::{
-    Dialer, Disconnect, IDLE_TIMEOUT, JOIN_TIMEOUT, MAX_DATAGRAM_BYTES, SendError,
-};
+use spellwire_udp::limits::{IDLE_TIMEOUT, JOIN_TIMEOUT};
+use spellwire_udp::transport::{CloseReason, Dialer, MAX_DATAGRAM_BYTES, SendError};
 
 use crate::pair::{Pair, SEND_TICK, Seen};
 
@@ -55,15 +55,16 @@ fn a_send_tick_costs_one_packet_and_under_35_bytes_of_overhead() {
     }
     let after = pair.listener.traffic();
     // QUIC adds a rare packet of its own.
-    assert!((300..305).contains(&(after.sent_packets - before.sent_packets)));
-    assert!(after.sent_bytes - before.sent_bytes < 300 * (20 + 35));
-    assert!(after.received_bytes - before.received_bytes < 300 * (20 + 35));
+    assert!((300..305).contains(&(after.packets_sent - before.packets_sent)));
+    assert!(after.bytes_sent - before.bytes_sent < 300 * (20 + 35));
+    assert!(after.bytes_received - before.bytes_received < 300 * (20 + 35));
 }
 
 #[test]
 fn clients_join_on_an_awful_link_and_no_datagram_is_held_back() {
     let mut pair = Pair::pinned();
-    pair.dialer.simulate(pair.now, "awful".parse().unwrap(), 3);
+    pair.dialer
+        .simulate(pair.now, "awful".parse().unwrap(), Seed(3));
     let dial = |_| pair.dialer.dial(pair.now, None).unwrap();
     let clients: Vec<_> = (0..8).map(dial).collect();
     pair.until(|pair| pair.client.connected.len() == 8);
@@ -85,12 +86,13 @@ fn datagrams_flow_at_once_after_an_outage_of_ten_seconds() {
     let mut pair = Pair::pinned();
     let (client, _) = pair.join(None).unwrap();
     pair.dialer
-        .simulate(pair.now, "0ms,0ms,100%".parse().unwrap(), 1);
+        .simulate(pair.now, "0ms,0ms,100%".parse().unwrap(), Seed(1));
     for _ in 0..300 {
         pair.dialer.send(client, &[0; 1000]).unwrap();
         pair.tick();
     }
-    pair.dialer.simulate(pair.now, "0ms".parse().unwrap(), 1);
+    pair.dialer
+        .simulate(pair.now, "0ms".parse().unwrap(), Seed(1));
     pair.dialer.send(client, b"back").unwrap();
     (0..3).for_each(|_| pair.tick());
     let arrived: Vec<_> = pair.server.datagrams.iter().map(|d| &d.1).collect();
@@ -102,19 +104,22 @@ fn a_goodbye_a_refusal_and_silence_are_told_apart() {
     let mut pair = Pair::pinned();
     let (leaver, _) = pair.join(None).unwrap();
     pair.dialer.close(pair.now, leaver);
-    pair.until(|pair| pair.server.ends == [Disconnect::Closed]);
+    pair.until(|pair| pair.server.ends == [CloseReason::Closed]);
     assert_eq!(pair.dialer.send(leaver, b""), Err(SendError::NotConnected));
 
     let (_, unwanted) = pair.join(None).unwrap();
     pair.listener.close(pair.now, unwanted, "flooding");
-    pair.until(|pair| pair.client.ends == [Disconnect::Refused("flooding".into())]);
+    pair.until(|pair| pair.client.ends == [CloseReason::Refused("flooding".into())]);
 
     pair.join(None).unwrap();
     let deadline = pair.now + IDLE_TIMEOUT + Duration::from_secs(5);
     while pair.now < deadline {
         pair.tick_server();
     }
-    assert_eq!(pair.server.ends, [Disconnect::Closed, Disconnect::TimedOut]);
+    assert_eq!(
+        pair.server.ends,
+        [CloseReason::Closed, CloseReason::TimedOut]
+    );
 }
 
 #[test]
@@ -130,11 +135,12 @@ fn an_idle_connection_stays_open() {
 fn a_client_dials_again_until_the_link_clears() {
     let mut pair = Pair::pinned();
     pair.dialer
-        .simulate(pair.now, "0ms,0ms,100%".parse().unwrap(), 1);
+        .simulate(pair.now, "0ms,0ms,100%".parse().unwrap(), Seed(1));
     let client = pair.dialer.dial(pair.now, None).unwrap();
     let later = pair.now + Duration::from_secs(40);
     pair.until(|pair| pair.now > later);
-    pair.dialer.simulate(pair.now, "0ms".parse().unwrap(), 1);
+    pair.dialer
+        .simulate(pair.now, "0ms".parse().unwrap(), Seed(1));
     pair.until(|pair| pair.client.connected == [(client, None)]);
     assert_eq!(pair.client.ends, []);
 }
@@ -142,7 +148,8 @@ fn a_client_dials_again_until_the_link_clears() {
 #[test]
 fn a_client_joins_on_a_link_too_slow_for_its_first_attempt() {
     let mut pair = Pair::pinned();
-    pair.dialer.simulate(pair.now, "4s".parse().unwrap(), 1);
+    pair.dialer
+        .simulate(pair.now, "4s".parse().unwrap(), Seed(1));
     assert!(pair.join(None).is_ok());
 }
 
@@ -150,9 +157,9 @@ fn a_client_joins_on_a_link_too_slow_for_its_first_attempt() {
 fn a_client_gives_up_on_a_silent_server() {
     let mut pair = Pair::pinned();
     pair.dialer
-        .simulate(pair.now, "0ms,0ms,100%".parse().unwrap(), 1);
+        .simulate(pair.now, "0ms,0ms,100%".parse().unwrap(), Seed(1));
     let start = pair.now;
-    assert_eq!(pair.join(None), Err(Disconnect::TimedOut));
+    assert_eq!(pair.join(None), Err(CloseReason::TimedOut));
     assert!(pair.now - start >= JOIN_TIMEOUT);
 }
 
@@ -167,5 +174,5 @@ fn a_client_soon_gives_up_on_a_server_that_has_gone() {
         dialer.flush(start + SEND_TICK * tick);
         dialer.poll_event().into_iter().for_each(|e| seen.note(e));
     }
-    assert_eq!(seen.ends, [Disconnect::Unreachable]);
+    assert_eq!(seen.ends, [CloseReason::Unreachable]);
 }

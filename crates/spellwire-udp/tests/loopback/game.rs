@@ -4,7 +4,7 @@ use std::time::{Duration, Instant, SystemTime};
 
 use spellwire::{Action, ActorId, ActorSpec, Command, Reading, Rules, Seed, Target, View, World};
 use spellwire_net::{
-    ClientConfig, DisconnectReason, PlayerId, Server, ServerConfig, ServerEvent, Status,
+    ClientConfig, ClientStatus, DisconnectReason, PlayerId, Server, ServerConfig, ServerEvent,
 };
 use spellwire_udp::{Certificate, JoinKey, Security, Trust, UdpClient, UdpServer};
 
@@ -43,7 +43,7 @@ impl Game {
         let (address, rules) = (self.host.local_address(), self.rules.clone());
         let guest = UdpClient::connect(
             address,
-            Trust::loopback(),
+            &Trust::loopback(),
             Some(&token),
             rules,
             ClientConfig::new(),
@@ -109,7 +109,7 @@ impl Game {
 }
 
 fn has_ended(guest: &UdpClient, reason: DisconnectReason) -> bool {
-    *guest.client().unwrap().status() == Status::Disconnected(reason)
+    *guest.client().unwrap().status() == ClientStatus::Disconnected(reason)
 }
 
 #[test]
@@ -140,7 +140,7 @@ fn a_client_that_is_replaced_is_told_why_and_its_connection_is_closed() {
     let mut game = Game::new();
     let (mut first, _) = game.join(7);
     let _second = game.join(7);
-    game.until(&mut first, |_, first| first.failure().is_some());
+    game.until(&mut first, |_, first| first.close_reason().is_some());
     assert!(has_ended(&first, DisconnectReason::Replaced));
 }
 

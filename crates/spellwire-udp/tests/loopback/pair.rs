@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use spellwire_net::PlayerId;
-use spellwire_udp::transport::{Dialer, Disconnect, Event, Listener, PeerId};
+use spellwire_udp::transport::{CloseReason, Dialer, Event, Listener, PeerId};
 use spellwire_udp::{Certificate, Security, Trust};
 
 pub const SEND_TICK: Duration = Duration::from_micros(33_333);
@@ -20,7 +20,7 @@ pub struct Pair {
 pub struct Seen {
     pub connected: Vec<(PeerId, Option<PlayerId>)>,
     pub datagrams: Vec<(PeerId, Vec<u8>)>,
-    pub ends: Vec<Disconnect>,
+    pub ends: Vec<CloseReason>,
 }
 
 impl Seen {
@@ -85,7 +85,7 @@ impl Pair {
     }
 
     /// The connection's ids on the client and on the server.
-    pub fn join(&mut self, token: Option<&str>) -> Result<(PeerId, PeerId), Disconnect> {
+    pub fn join(&mut self, token: Option<&str>) -> Result<(PeerId, PeerId), CloseReason> {
         self.client = Seen::default();
         let client = self.dialer.dial(self.now, token).unwrap();
         self.until(|pair| pair.client.connected.len() + pair.client.ends.len() > 0);

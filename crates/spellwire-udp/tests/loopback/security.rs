@@ -2,7 +2,7 @@ use std::time::{Duration, SystemTime};
 
 use rcgen::{BasicConstraints, CertificateParams, CertifiedIssuer, IsCa, KeyPair};
 use spellwire_net::PlayerId;
-use spellwire_udp::transport::{Dialer, Disconnect, Listener};
+use spellwire_udp::transport::{CloseReason, Dialer, Listener};
 use spellwire_udp::{Certificate, JoinKey, Security, SetupError, Trust};
 
 use crate::pair::Pair;
@@ -26,7 +26,7 @@ fn issue(name: &str) -> (String, Certificate) {
 fn joins(certificate: Certificate, trust: &Trust) -> bool {
     match Pair::new(Security::loopback(certificate), trust).join(None) {
         Ok(_) => true,
-        Err(Disconnect::Failed(why)) if why.contains("certificate") => false,
+        Err(CloseReason::Failed(why)) if why.contains("certificate") => false,
         Err(other) => panic!("{other}"),
     }
 }
@@ -87,7 +87,7 @@ fn only_a_signed_unexpired_token_admits_a_client() {
     for (token, words) in refusals {
         let refusal = pair.join(Some(&token)).unwrap_err();
         assert!(
-            matches!(&refusal, Disconnect::Refused(why) if why.contains(words)),
+            matches!(&refusal, CloseReason::Refused(why) if why.contains(words)),
             "{refusal}"
         );
     }

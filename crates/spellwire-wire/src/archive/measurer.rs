@@ -9,6 +9,13 @@ pub struct Measurer {
     position: usize,
 }
 
+impl Measurer {
+    /// Counts from zero.
+    pub fn new() -> Self {
+        Self::default()
+    }
+}
+
 impl Archive for Measurer {
     const READING: bool = false;
 

@@ -15,7 +15,7 @@ const LEAP: f32 = 6.0;
 
 pub fn encode_direction(direction: Vec2) -> GameInput {
     let axes = (direction.clamp_length_max(1.0) * 127.0).to_array();
-    GameInput(axes.map(|axis| (axis as i8).cast_unsigned()).to_vec())
+    GameInput::new(axes.map(|axis| (axis as i8).cast_unsigned()))
 }
 
 /// One tick's movement. No input, however made, moves faster than `MoveSpeed`.
@@ -29,7 +29,7 @@ fn stride(from: Vec2, input: &[u8], attributes: &Attributes, time: &Time) -> Vec
 
 pub fn walk(mut fighters: Query<(&mut Transform, &GameInput, &Attributes)>, time: Res<Time>) {
     for (mut transform, input, attributes) in &mut fighters {
-        let to = stride(transform.translation.xy(), &input.0, attributes, &time);
+        let to = stride(transform.translation.xy(), input.bytes(), attributes, &time);
         transform.set_if_neq(Transform::from_translation(to.extend(0.0)));
     }
 }
@@ -53,8 +53,8 @@ pub fn predict(
     let Some((client, heard)) = spellwire.client().zip(state.tick()) else {
         return;
     };
-    let past = (heard.0 + 1..client.tick().0).map(|tick| client.input_at(Tick(tick)));
-    let inputs = past.chain([input.0.as_slice()]).take(MAX_REPLAY);
+    let past = (heard.0 + 1..client.tick().0).map(|tick| client.game_input_at(Tick(tick)));
+    let inputs = past.chain([input.bytes()]).take(MAX_REPLAY);
     let predicted = inputs.fold(fighter.position, |at, input| {
         stride(at, input, attributes, &time)
     });

@@ -3,15 +3,15 @@
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use bevy_spellwire::prelude::*;
-use bevy_spellwire::spellwire_net::{DisconnectReason, Status};
-use bevy_spellwire::udp::UdpGuest;
+use bevy_spellwire::spellwire_net::{ClientStatus, DisconnectReason};
+use bevy_spellwire::udp::ClientSocket;
 
 use crate::game::Fighter;
 
 #[derive(SystemParam)]
 pub struct Round<'w, 's> {
     pub spellwire: Res<'w, Spellwire>,
-    guest: Option<Res<'w, UdpGuest>>,
+    guest: Option<Res<'w, ClientSocket>>,
     fighters: Query<'w, 's, (&'static Fighter, &'static Attributes, Has<LocalActor>)>,
 }
 
@@ -21,15 +21,15 @@ fn whole(attributes: &Attributes, name: &str) -> u32 {
 
 impl Round<'_, '_> {
     pub fn connection(&self) -> String {
-        let failure = self.guest.as_ref().and_then(|guest| guest.failure());
+        let failure = self.guest.as_ref().and_then(|guest| guest.close_reason());
         match (
             self.spellwire.client().map(|client| client.status()),
             failure,
         ) {
-            (Some(Status::Disconnected(DisconnectReason::TimedOut)), Some(failure)) => {
+            (Some(ClientStatus::Disconnected(DisconnectReason::TimedOut)), Some(failure)) => {
                 format!("Disconnected: {failure}")
             }
-            (Some(Status::Disconnected(reason)), _) => format!("Disconnected: {reason}"),
+            (Some(ClientStatus::Disconnected(reason)), _) => format!("Disconnected: {reason}"),
             (Some(_), _) => "Connecting".into(),
             (None, _) => "Loading the rules".into(),
         }

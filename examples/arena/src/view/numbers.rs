@@ -62,7 +62,7 @@ fn show_cue(cue: On<Cue>, own: Query<(), With<LocalActor>>, mut commands: Comman
     });
 }
 
-fn show_rejection(rejected: On<Rejected>, mut commands: Commands) {
+fn show_rejection(rejected: On<AbilityRejected>, mut commands: Commands) {
     let text = match rejected.reason {
         Rejection::Cooldown => "Not ready",
         Rejection::Cost => "No mana",
@@ -75,7 +75,7 @@ fn show_rejection(rejected: On<Rejected>, mut commands: Commands) {
     });
 }
 
-fn show_correction(corrected: On<Corrected>, mut commands: Commands) {
+fn show_correction(corrected: On<AbilityCorrected>, mut commands: Commands) {
     let text = format!("{} taken back", corrected.ability);
     commands.trigger(Say {
         entity: corrected.entity,

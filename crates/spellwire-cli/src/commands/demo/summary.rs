@@ -95,8 +95,8 @@ impl Summary {
                 .collect(),
             casts_seen: tally.casts_seen,
             diverged_clients,
-            down_bytes_per_client_second: rate(after.received_bytes - before.received_bytes),
-            up_bytes_per_client_second: rate(after.sent_bytes - before.sent_bytes),
+            down_bytes_per_client_second: rate(after.bytes_received - before.bytes_received),
+            up_bytes_per_client_second: rate(after.bytes_sent - before.bytes_sent),
             state_hash: format!("{:016x}", host.world().state_hash()),
         }
     }

@@ -87,8 +87,8 @@ impl Metrics {
             (&self.ticks, stats.ticks),
             (&self.ticks_late, ticks_late),
             (&self.casts_started, stats.casts_started),
-            (&self.sent_bytes, traffic.sent_bytes),
-            (&self.received_bytes, traffic.received_bytes),
+            (&self.sent_bytes, traffic.bytes_sent),
+            (&self.received_bytes, traffic.bytes_received),
         ] {
             counter.inner().store(total, Ordering::Relaxed);
         }

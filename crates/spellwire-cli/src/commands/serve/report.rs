@@ -68,8 +68,8 @@ impl Timings {
             own_cpu_us: self.cpu.saturating_sub(transport).as_micros(),
             transport_cpu_us: transport.as_micros(),
             client_seconds: stats.client_time.as_millis() as f64 / 1000.0,
-            down_bytes_per_client_second: rate(traffic.sent_bytes),
-            up_bytes_per_client_second: rate(traffic.received_bytes),
+            down_bytes_per_client_second: rate(traffic.bytes_sent),
+            up_bytes_per_client_second: rate(traffic.bytes_received),
             peak_rss_kb: peak_rss_kb(),
         }
     }

@@ -43,9 +43,9 @@ impl ContextCodec<'_> {
         let mut view_tick = target.view_tick().map(|tick| tick.0);
         archive.masked(|fields| {
             fields.unless_default(&mut actors, |a, all| self.list(a, all, Target::MAX_ACTORS))?;
-            fields.optional(&mut point, |a, point| self.vector(a, point))?;
-            fields.optional(&mut hit, |a, hit| self.hit(a, hit))?;
-            fields.optional(&mut view_tick, A::varint)
+            fields.option(&mut point, |a, point| self.vector(a, point))?;
+            fields.option(&mut hit, |a, hit| self.hit(a, hit))?;
+            fields.option(&mut view_tick, A::varint)
         })?;
         if A::READING {
             let read = Target::actors(actors.into_iter().flatten());

@@ -5,10 +5,10 @@ use std::fmt;
 use std::net::SocketAddr;
 use std::time::{Duration, Instant};
 
-use spellwire::Rules;
-use spellwire_net::{Client, ClientConfig, Conditions, DisconnectReason, Status};
+use spellwire::{Rules, Seed};
+use spellwire_net::{Client, ClientConfig, ClientStatus, Conditions, DisconnectReason};
 
-use crate::transport::{Dialer, Disconnect, Event, PeerId, Traffic};
+use crate::transport::{CloseReason, Dialer, Event, PeerId, Traffic};
 use crate::{SetupError, Trust};
 
 /// Several [`Client`]s of one server that share a socket, as bots do. A game
@@ -19,7 +19,7 @@ use crate::{SetupError, Trust};
 ///
 /// On each frame, call [`receive`](Self::receive), step and command each
 /// client at [`now`](Self::now), and call [`send`](Self::send).
-pub struct UdpClients {
+pub struct UdpClientPool {
     dialer: Dialer,
     rules: Rules,
     config: ClientConfig,
@@ -32,10 +32,10 @@ struct Member {
     peer: PeerId,
     /// Made once the server has admitted it, so that its timeout does not count the handshake.
     client: Option<Client>,
-    failure: Option<Disconnect>,
+    close_reason: Option<CloseReason>,
 }
 
-impl UdpClients {
+impl UdpClientPool {
     /// Opens a socket toward `server`, with no clients yet.
     ///
     /// # Errors
@@ -59,7 +59,7 @@ impl UdpClients {
     }
 
     /// From now on delays, loses and repeats every client's packets, in both directions.
-    pub fn simulate(&mut self, conditions: Conditions, seed: u64) {
+    pub fn simulate(&mut self, conditions: Conditions, seed: Seed) {
         self.dialer.simulate(Instant::now(), conditions, seed);
     }
 
@@ -68,13 +68,13 @@ impl UdpClients {
     /// # Errors
     ///
     /// If the token is too long, or the server's address or name is not valid.
-    pub fn add(&mut self, token: Option<&str>) -> Result<usize, SetupError> {
+    pub fn connect(&mut self, token: Option<&str>) -> Result<usize, SetupError> {
         let (number, peer) = (self.members.len(), self.dialer.dial(Instant::now(), token)?);
         self.numbers.insert(peer, number);
         self.members.push(Member {
             peer,
             client: None,
-            failure: None,
+            close_reason: None,
         });
         Ok(number)
     }
@@ -89,14 +89,14 @@ impl UdpClients {
         self.members.get(number)?.client.as_ref()
     }
 
-    /// A client, once the server has admitted it.
+    /// A client, to step, command and poll, once the server has admitted it.
     pub fn client_mut(&mut self, number: usize) -> Option<&mut Client> {
         self.members.get_mut(number)?.client.as_mut()
     }
 
     /// Why a client could not connect, or what ended its connection.
-    pub fn failure(&self, number: usize) -> Option<&Disconnect> {
-        self.members.get(number)?.failure.as_ref()
+    pub fn close_reason(&self, number: usize) -> Option<&CloseReason> {
+        self.members.get(number)?.close_reason.as_ref()
     }
 
     /// What has passed through the socket.
@@ -116,7 +116,7 @@ impl UdpClients {
                 }
                 (Event::Datagram { bytes, .. }, Some(client)) => client.handle_packet(now, &bytes),
                 (Event::Datagram { .. }, None) => {}
-                (Event::Disconnected { reason, .. }, _) => member.fail(reason),
+                (Event::Disconnected { reason, .. }, _) => member.close(reason),
             }
         }
     }
@@ -134,30 +134,33 @@ impl UdpClients {
         self.dialer.flush(Instant::now());
     }
 
-    /// Says goodbye for every client of these crowds, which blocks for up to 3 s
-    /// in all. Dropping a crowd says it once, and does not block.
-    pub fn shut_down(crowds: impl IntoIterator<Item = Self>) {
-        Dialer::shut_down(crowds.into_iter().map(|crowd| crowd.dialer));
+    /// Says goodbye for every client of these pools, which blocks for up to 3 s in all. Dropping a
+    /// pool says it once, and does not block.
+    pub fn shut_down_all(pools: impl IntoIterator<Item = Self>) {
+        Dialer::shut_down(pools.into_iter().map(|pool| pool.dialer));
     }
 }
 
 impl Member {
-    fn fail(&mut self, failure: Disconnect) {
+    fn close(&mut self, close_reason: CloseReason) {
         if let Some(client) = &mut self.client
-            && !matches!(client.status(), Status::Disconnected(_))
+            && !matches!(client.status(), ClientStatus::Disconnected(_))
         {
-            client.disconnect(match &failure {
-                Disconnect::Closed => DisconnectReason::ServerStopped,
-                Disconnect::Refused(why) => DisconnectReason::Kicked(why.clone()),
+            client.disconnect(match &close_reason {
+                CloseReason::Closed => DisconnectReason::ServerStopped,
+                CloseReason::Refused(why) => DisconnectReason::Kicked(why.clone()),
                 _ => DisconnectReason::TimedOut,
             });
         }
-        self.failure = Some(failure);
+        self.close_reason = Some(close_reason);
     }
 }
 
-impl fmt::Debug for UdpClients {
+impl fmt::Debug for UdpClientPool {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "UdpClients({}, {:?})", self.members.len(), self.dialer)
+        f.debug_struct("UdpClientPool")
+            .field("dialer", &self.dialer)
+            .field("clients", &self.members.len())
+            .finish_non_exhaustive()
     }
 }
