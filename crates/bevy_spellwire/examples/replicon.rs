@@ -22,10 +22,8 @@ struct Up(Vec<u8>);
 struct Down(Vec<u8>);
 
 fn carry_spellwire(app: &mut App) {
-    let (serving, joined) = (
-        || in_state(ServerState::Running),
-        || in_state(ClientState::Connected),
-    );
+    let serving = || in_state(ServerState::Running);
+    let joined = || in_state(ClientState::Connected);
     // Spellwire repeats and orders what it needs to, so a reliable channel would only add delay.
     app.add_client_message::<Up>(Channel::Unreliable)
         .add_server_message::<Down>(Channel::Unreliable)
@@ -117,9 +115,9 @@ fn game() -> Result<App> {
             commands.spawn((Actor::of("Mage"), Owner(joined.player)));
         })
         .add_observer(|left: On<PlayerLeft>, mut commands: Commands| {
-            left.actor
-                .into_iter()
-                .for_each(|actor| commands.entity(actor).despawn());
+            if let Some(actor) = left.actor {
+                commands.entity(actor).despawn();
+            }
         })
         .add_systems(FixedUpdate, zap.in_set(SpellwireSystems::Act))
         .finish();

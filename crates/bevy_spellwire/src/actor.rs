@@ -125,7 +125,8 @@ pub(crate) fn admit(world: &mut World, entity: Entity) {
 
 fn spawn(actor: Actor, entity: Entity, world: &mut World) -> Result<(), Error> {
     let team = world.get::<Team>(entity).copied().unwrap_or_default();
-    let (position, owner) = (locate(world, entity), world.get::<Owner>(entity).copied());
+    let position = locate(world, entity);
+    let owner = world.get::<Owner>(entity).copied();
     let mut spellwire = world.resource_mut::<Spellwire>();
     let game = spellwire.require_server()?.world_mut();
     let spec = actor.spec(game.rules())?.player(owner.is_some());

@@ -1,77 +1,14 @@
 //! Using abilities, and acting on actors, through Bevy's `Commands`.
 
+mod aim;
+
 use std::borrow::Cow;
 
+pub use aim::Aim;
 use bevy_ecs::prelude::*;
-use bevy_math::Vec3;
-use spellwire::{Action, ActorId, Command, EffectSpec, Hit, Operation, Target};
+use spellwire::{Action, ActorId, Command, EffectSpec, Operation, Target};
 
 use crate::{Error, Spellwire, actor};
-
-/// What is under the cursor. An `Entity`, a `Vec3` and `()` convert to it.
-#[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub enum Aim {
-    /// Nothing, or nothing yet.
-    #[default]
-    None,
-    /// An actor.
-    Entity(Entity),
-    /// Several actors.
-    Entities(Vec<Entity>),
-    /// A point.
-    Point(Vec3),
-    /// Where a ray struck.
-    Hit {
-        /// The actor struck, unless it was the scenery.
-        entity: Option<Entity>,
-        /// The point of impact.
-        point: Vec3,
-        /// The surface's normal there.
-        normal: Vec3,
-    },
-}
-
-impl From<()> for Aim {
-    fn from((): ()) -> Self {
-        Self::None
-    }
-}
-
-impl From<Entity> for Aim {
-    fn from(entity: Entity) -> Self {
-        Self::Entity(entity)
-    }
-}
-
-impl From<Vec3> for Aim {
-    fn from(point: Vec3) -> Self {
-        Self::Point(point)
-    }
-}
-
-impl Aim {
-    fn resolve(self, world: &mut World) -> Result<Target, Error> {
-        let precise = |vector: Vec3| vector.as_dvec3().to_array();
-        let mut find = |entity| actor_of(world, entity);
-        Ok(match self {
-            Self::None => Target::none(),
-            Self::Entity(entity) => Target::actor(find(entity)?),
-            Self::Entities(all) => {
-                Target::actors(all.into_iter().map(find).collect::<Result<Vec<_>, _>>()?)
-            }
-            Self::Point(point) => Target::point(precise(point)),
-            Self::Hit {
-                entity,
-                point,
-                normal,
-            } => {
-                let actor = entity.map(find).transpose()?;
-                Target::hit(Hit::new(actor, precise(point), precise(normal)))
-            }
-        })
-    }
-}
 
 /// The commands of an actor's entity.
 ///
@@ -198,14 +135,13 @@ fn order<'a, C: ActorCommands + ?Sized>(
         let mut spellwire = world.resource_mut::<Spellwire>();
         let rules = spellwire.rules().ok_or(Error::NoMatch)?;
         let command = Command::new(rules.ability(&ability)?, action);
-        match spellwire.client_mut() {
-            Some(client) if client.actor() == Some(actor) => _ = client.command(command)?,
-            _ => {
-                _ = spellwire
-                    .require_server()?
-                    .world_mut()
-                    .command(actor, command)?
-            }
+        if let Some(client) = spellwire.client_mut()
+            && client.actor() == Some(actor)
+        {
+            client.command(command)?;
+        } else {
+            let game = spellwire.require_server()?.world_mut();
+            game.command(actor, command)?;
         }
         Ok(())
     })

@@ -2,12 +2,13 @@
 
 mod announce;
 mod client;
+mod connections;
 mod server;
 
 use bevy_ecs::prelude::*;
 use bevy_time::{Fixed, Time};
 pub(crate) use client::Mirror;
-pub(crate) use server::Connections;
+pub(crate) use connections::Connections;
 
 use crate::actor::{self, Admitted};
 use crate::{Actor, Spellwire, Transport};

@@ -3,6 +3,7 @@
 mod commands;
 mod play;
 mod ruleset;
+mod secret;
 mod terminal;
 mod watch;
 

@@ -47,6 +47,11 @@ fn labelled(style: Style, label: &str, message: impl Display) {
     ));
 }
 
+/// Such as `1 check` or `2 checks`.
+pub fn counted(count: usize, one: &str, many: &str) -> String {
+    format!("{count} {}", if count == 1 { one } else { many })
+}
+
 pub fn is_closed_pipe(error: &anyhow::Error) -> bool {
     error
         .chain()

@@ -71,7 +71,8 @@ impl Watch {
                 .flat_map(|(path, depth)| stamps(path, *depth))
                 .collect();
             if now != self.seen {
-                (self.seen, has_changed) = (now, true);
+                self.seen = now;
+                has_changed = true;
             } else if has_changed {
                 return true;
             }

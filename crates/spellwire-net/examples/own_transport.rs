@@ -66,9 +66,9 @@ impl Host {
                 self.server.assign(player, mage)?;
             }
             ServerEvent::Closed { client, .. } => {
-                self.addresses
-                    .remove(&client)
-                    .and_then(|address| self.clients.remove(&address));
+                if let Some(address) = self.addresses.remove(&client) {
+                    self.clients.remove(&address);
+                }
             }
             _ => {}
         }

@@ -1,8 +1,10 @@
 //! The message that tells observers of a cast.
 
+mod nameplate;
 mod nameplates;
 
-pub use nameplates::{CastInfo, Nameplate, Nameplates};
+pub use nameplate::{CastInfo, Nameplate};
+pub use nameplates::Nameplates;
 
 use spellwire_wire::{Archive, Wire, WireError};
 

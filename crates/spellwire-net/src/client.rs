@@ -2,6 +2,7 @@
 
 mod clock;
 mod event;
+mod game_data;
 mod group;
 mod ledger;
 mod outbox;
@@ -12,6 +13,7 @@ mod replica;
 mod self_check;
 mod send;
 mod simulation;
+mod step;
 mod view;
 
 use std::collections::VecDeque;
@@ -27,14 +29,11 @@ use send::Sender;
 use spellwire::{Command, PhaseId, PredictionKey, Rules, Tick, Time};
 
 use crate::codec::Dense;
-use crate::limits::MAX_CLOCK_LEAD;
+
 use crate::log::LogReceiver;
 use crate::protocol::{Arrivals, Beat, Possess, TaskInfo};
 use crate::timeline::Timeline;
 use crate::{ClientConfig, ConfigError, DisconnectReason};
-
-/// A client that is further behind its clock than this catches up in one step.
-const CATCH_UP: Duration = Duration::from_millis(250);
 
 /// One player's end of a connection: it predicts its own actor, and mirrors the others.
 ///
@@ -91,7 +90,8 @@ impl Client {
     ///
     /// If a setting is out of its range.
     pub fn new(now: Duration, rules: Rules, config: ClientConfig) -> Result<Self, ConfigError> {
-        config.check().map(|()| Self::checked(now, rules, config))
+        config.check()?;
+        Ok(Self::checked(now, rules, config))
     }
 
     pub(crate) fn checked(now: Duration, rules: Rules, config: ClientConfig) -> Self {
@@ -126,51 +126,6 @@ impl Client {
     /// Whether it is connecting, connected or disconnected.
     pub fn status(&self) -> &ClientStatus {
         &self.status
-    }
-
-    /// Starts the next predicted tick if one is due at `now`, and says whether it did.
-    ///
-    /// After a stall of more than a quarter of a second, one step covers all the ticks missed.
-    pub fn step(&mut self, now: Duration) -> bool {
-        self.note_time(now);
-        let Some((timeline, due)) = self.timeline.zip(self.due_beat(now)) else {
-            return false;
-        };
-        if due - self.beat > timeline.beats(MAX_CLOCK_LEAD) {
-            self.disconnect(DisconnectReason::TooSlow);
-            return false;
-        }
-        if self.status == ClientStatus::Connecting {
-            self.status = ClientStatus::Connected;
-            self.outbox.push(ClientEvent::Connected);
-        }
-        while self.beat < due {
-            self.beat = if due - self.beat > timeline.beats(CATCH_UP) {
-                due
-            } else {
-                self.beat + 1
-            };
-            if let Some(prediction) = &mut self.prediction {
-                prediction.advance(self.beat, &mut self.outbox, &mut self.stats);
-            }
-            if self.beat >= timeline.origin {
-                return true;
-            }
-        }
-        false
-    }
-
-    /// Takes every [`step`](Self::step) that is due at `now`.
-    pub fn update(&mut self, now: Duration) {
-        while self.step(now) {}
-    }
-
-    /// Ends the predicted tick, so that what follows at the end of a tick can be read. The next
-    /// step does this by itself.
-    pub fn finish_tick(&mut self) {
-        if let Some(prediction) = &mut self.prediction {
-            prediction.finish_tick(&mut self.outbox);
-        }
     }
 
     /// Runs a command on the predicted tick, and sends it to run on the same tick on the server.
@@ -224,7 +179,7 @@ impl Client {
     /// another reason is for a transport that has failed. Every actor leaves the view, and every
     /// looping cue and cast ends.
     pub fn disconnect(&mut self, reason: DisconnectReason) {
-        if !matches!(self.status, ClientStatus::Disconnected(_)) {
+        if !self.is_disconnected() {
             self.possess(Possess::default());
             self.replicas.clear(&mut self.outbox);
             self.sender.say_goodbye(reason == DisconnectReason::Left);
@@ -233,20 +188,15 @@ impl Client {
         }
     }
 
+    fn is_disconnected(&self) -> bool {
+        matches!(self.status, ClientStatus::Disconnected(_))
+    }
+
     fn note_time(&mut self, now: Duration) {
         self.now = self.now.max(now);
         if self.now - self.heard_at > self.config.timeout {
             self.disconnect(DisconnectReason::TimedOut);
         }
-    }
-
-    /// The beat that the clock calls for. The margin lets one packet be lost, and a frame pass.
-    fn due_beat(&mut self, now: Duration) -> Option<Beat> {
-        let rate = f64::from(self.rules.tick_rate().get());
-        let margin = 2.0 * f64::from(self.config.send_rate).min(rate).recip() + rate.recip();
-        let time = self.clock.read(now, margin)?;
-        (!matches!(self.status, ClientStatus::Disconnected(_)))
-            .then(|| (time * rate + 0.5).floor() as Beat)
     }
 
     fn tick_of(&self, beat: Beat) -> Tick {

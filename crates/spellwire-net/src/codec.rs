@@ -59,7 +59,8 @@ pub(crate) fn id<A: Archive, Id: Dense>(
 
 /// An actor's whole id, which needs no package map and can never name another actor.
 pub(crate) fn actor<A: Archive>(archive: &mut A, actor: &mut ActorId) -> Result<(), WireError> {
-    let (mut index, mut generation) = (actor.index() as u32, actor.generation().get());
+    let mut index = actor.index() as u32;
+    let mut generation = actor.generation().get();
     archive.varint(&mut index)?;
     archive.small(&mut generation)?;
     *actor = ActorId::new(

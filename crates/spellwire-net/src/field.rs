@@ -1,13 +1,12 @@
 //! What can be seen of an actor from outside, as a sorted list of small fields.
 
+mod encoding;
+
 use std::cmp::Ordering;
 
 use spellwire::{
-    ActorId, AttributeId, EffectId, EventKind, Reading, Replicate, Rules, TagId, View, World,
+    ActorId, AttributeId, EffectId, EventKind, Reading, Replicate, TagId, View, World,
 };
-use spellwire_wire::{Archive, WireError};
-
-use crate::codec::{self, Dense};
 
 /// One number about an actor. A field that is absent reads 0.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -29,61 +28,12 @@ pub(crate) enum Field {
 
 /// For whom fields are gathered.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Reader {
+pub(crate) enum Viewer {
     Owner,
     Observer { effects: bool },
 }
 
 impl Field {
-    pub fn wire<A: Archive>(
-        &mut self,
-        archive: &mut A,
-        rules: &Rules,
-        value: &mut f64,
-    ) -> Result<(), WireError> {
-        let mut is_attribute = matches!(self, Self::Attribute(_));
-        archive.flag(&mut is_attribute)?;
-        if !is_attribute {
-            let (tag, effect) = (TagId::FIRST, EffectId::FIRST);
-            let (stacks, expiry) = (Self::Stacks(effect), Self::Expiry(effect));
-            let kinds = [
-                Self::Tag(tag),
-                Self::Cue(tag),
-                stacks,
-                expiry,
-                Self::Team,
-                Self::GameState,
-            ];
-            codec::variant(archive, self, &kinds, 8)?;
-        } else if A::READING {
-            *self = Self::Attribute(AttributeId::FIRST);
-        }
-        match self {
-            Self::Attribute(attribute) => {
-                codec::id(archive, rules, attribute)?;
-                attribute_value(archive, value, rules.precision(*attribute))
-            }
-            Self::Tag(tag) => {
-                codec::id(archive, rules, tag)?;
-                count(archive, value, u32::MAX as usize)
-            }
-            Self::Cue(cue) => {
-                codec::id(archive, rules, cue)?;
-                count(archive, value, spellwire::limits::EFFECTS_PER_ACTOR)
-            }
-            Self::Stacks(effect) => {
-                codec::id(archive, rules, effect)?;
-                count(archive, value, u32::MAX as usize)
-            }
-            Self::Expiry(effect) => {
-                codec::id(archive, rules, effect)?;
-                archive.number(value)
-            }
-            Self::Team => archive.number(value),
-            Self::GameState => Ok(()),
-        }
-    }
-
     /// Raises the events that tell a game of a change: those of looping cues, and the others too
     /// if it asked for `changes`.
     pub fn announce(
@@ -119,20 +69,20 @@ impl Field {
     }
 }
 
-/// Replaces `fields` with those of `actor` that `reader` may know and that are not 0.
+/// Replaces `fields` with those of `actor` that `viewer` may know and that are not 0.
 pub(crate) fn gather(
     world: &World,
     actor: ActorId,
-    reader: Reader,
+    viewer: Viewer,
     fields: &mut Vec<(Field, f64)>,
 ) {
     let rules = world.rules();
     fields.clear();
     for attribute in rules.all::<AttributeId>() {
         let value = || world.read(actor, Reading::Current(attribute));
-        let value = match (rules.replicate(attribute), reader) {
-            (Replicate::All | Replicate::Owner, Reader::Owner) => value(),
-            (Replicate::All, _) => rounded(value(), rules.precision(attribute)),
+        let value = match (rules.replicate(attribute), viewer) {
+            (Replicate::All | Replicate::Owner, Viewer::Owner) => value(),
+            (Replicate::All, _) => encoding::rounded(value(), rules.precision(attribute)),
             _ => continue,
         };
         fields.push((Field::Attribute(attribute), value));
@@ -144,7 +94,7 @@ pub(crate) fn gather(
             .map(|(tag, count)| (Field::Tag(tag), count.into())),
     );
     fields.extend(world.looping_cues(actor).map(|cue| (Field::Cue(cue), 1.0)));
-    if reader != (Reader::Observer { effects: false }) {
+    if viewer != (Viewer::Observer { effects: false }) {
         for effect in world.effects(actor) {
             fields.push((Field::Stacks(effect.effect), effect.stacks.into()));
             fields.push((
@@ -155,17 +105,22 @@ pub(crate) fn gather(
     }
     fields.push((Field::Team, world.read(actor, Reading::Team)));
     fields[attributes..].sort_unstable_by_key(|&(field, _)| field);
-    fields.dedup_by(|(field, value), (kept, total)| {
-        if field == kept {
-            *total = if matches!(field, Field::Expiry(_)) {
-                total.max(*value)
-            } else {
-                *total + *value
-            };
-        }
-        field == kept
-    });
+    merge_repeats(fields);
     fields.retain(|&(_, value)| value != 0.0 && !value.is_nan());
+}
+
+/// Makes one entry of each run of the same field: the latest expiry, or else the sum.
+fn merge_repeats(sorted: &mut Vec<(Field, f64)>) {
+    sorted.dedup_by(|(field, value), (kept, total)| {
+        if field != kept {
+            return false;
+        }
+        *total = match field {
+            Field::Expiry(_) => total.max(*value),
+            _ => *total + *value,
+        };
+        true
+    });
 }
 
 /// Calls `changed` with each field whose value differs between two sorted lists, and both values.
@@ -188,37 +143,4 @@ pub(crate) fn compare(
             changed(field, previous, value);
         }
     }
-}
-
-/// The step to which `value` is rounded, unless it is too large to be counted in such steps.
-fn step_for(value: f64, precision: Option<f64>) -> Option<f64> {
-    precision.filter(|step| (value / step).abs() < 1e15)
-}
-
-fn rounded(value: f64, precision: Option<f64>) -> f64 {
-    step_for(value, precision).map_or(value, |step| (value / step).round() * step)
-}
-
-fn attribute_value<A: Archive>(
-    archive: &mut A,
-    value: &mut f64,
-    precision: Option<f64>,
-) -> Result<(), WireError> {
-    let Some(step) = precision else {
-        return archive.number(value);
-    };
-    let mut countable = step_for(*value, precision).is_some();
-    archive.flag(&mut countable)?;
-    if countable {
-        archive.quantized(value, step)
-    } else {
-        archive.number(value)
-    }
-}
-
-fn count<A: Archive>(archive: &mut A, value: &mut f64, limit: usize) -> Result<(), WireError> {
-    let mut count = (*value as usize).min(limit);
-    archive.length(&mut count, limit)?;
-    *value = count as f64;
-    Ok(())
 }

@@ -77,7 +77,8 @@ impl Harness {
     ///
     /// If a setting is out of its range.
     pub fn with_client_config(self, client_config: ClientConfig) -> Result<Self, ConfigError> {
-        client_config.check().map(|()| Self {
+        client_config.check()?;
+        Ok(Self {
             client_config,
             ..self
         })
@@ -133,56 +134,68 @@ impl Harness {
 
     /// A player's latest client.
     pub fn client(&self, player: PlayerId) -> &Client {
-        &self.stations[player.0 as usize].client
+        &self.station(player).client
     }
 
     /// A player's latest client, to act on.
     pub fn client_mut(&mut self, player: PlayerId) -> &mut Client {
-        &mut self.stations[player.0 as usize].client
+        &mut self.station_mut(player).client
     }
 
     /// Changes every link from now on.
     pub fn set_conditions(&mut self, conditions: Conditions) {
         self.conditions = conditions;
-        let links = self
-            .stations
-            .iter_mut()
-            .flat_map(|station| [&mut station.up, &mut station.down]);
-        links.for_each(|link| link.set_conditions(conditions));
+        for station in &mut self.stations {
+            station.up.set_conditions(conditions);
+            station.down.set_conditions(conditions);
+        }
     }
 
     /// Loses all that a player sends or is sent for `span`.
     pub fn outage(&mut self, player: PlayerId, span: Duration) {
-        let (until, station) = (
-            self.now().saturating_add(span),
-            &mut self.stations[player.0 as usize],
-        );
+        let until = self.now().saturating_add(span);
+        let station = self.station_mut(player);
         station.up.fail_until(until);
         station.down.fail_until(until);
     }
 
     /// Freezes a player's client for `span`. Its packets wait for it.
     pub fn hang(&mut self, player: PlayerId, span: Duration) {
-        self.stations[player.0 as usize].hung_until = self.now().saturating_add(span);
+        self.station_mut(player).hung_until = self.now().saturating_add(span);
     }
 
     /// Makes a player's clock run at `rate` times the server's, from 0 to 100: 1.02 is 2% fast.
     pub fn set_clock_rate(&mut self, player: PlayerId, rate: f64) {
-        self.stations[player.0 as usize].clock_rate =
-            if rate > 0.0 { rate.min(100.0) } else { 0.0 };
+        self.station_mut(player).clock_rate = if rate > 0.0 { rate.min(100.0) } else { 0.0 };
     }
 
     /// Ends a player's connection at both ends. Its actor stays.
     pub fn disconnect(&mut self, player: PlayerId) {
-        let station = &mut self.stations[player.0 as usize];
-        station.client.disconnect(DisconnectReason::Left);
-        self.server.disconnect(station.id, DisconnectReason::Left);
+        self.client_mut(player).disconnect(DisconnectReason::Left);
+        let id = self.station(player).id;
+        self.server.disconnect(id, DisconnectReason::Left);
     }
 
     /// Gives a player a new client on new links, which starts to connect.
     pub fn reconnect(&mut self, player: PlayerId) {
-        self.routes.remove(&self.stations[player.0 as usize].id);
-        self.stations[player.0 as usize] = self.dial(player);
+        let old = self.station(player).id;
+        self.routes.remove(&old);
+        *self.station_mut(player) = self.dial(player);
+    }
+
+    fn station(&self, player: PlayerId) -> &Station {
+        &self.stations[self.place(player)]
+    }
+
+    fn station_mut(&mut self, player: PlayerId) -> &mut Station {
+        let place = self.place(player);
+        &mut self.stations[place]
+    }
+
+    fn place(&self, player: PlayerId) -> usize {
+        let is_known = player.0 < self.stations.len() as u64;
+        assert!(is_known, "this harness has no player {player}");
+        player.0 as usize
     }
 
     fn dial(&mut self, player: PlayerId) -> Station {
@@ -190,7 +203,7 @@ impl Harness {
         self.routes.insert(id, player.0 as usize);
         let rules = self.server.world().rules().clone();
         let client = Client::checked(Duration::ZERO, rules, self.client_config.clone());
-        Station::new((player, id), client, self.conditions, self.seed, self.now())
+        Station::new(player, id, client, self.conditions, self.seed, self.now())
     }
 
     fn run_beat(&mut self, turn: &mut impl FnMut(Turn<'_>)) {

@@ -23,9 +23,11 @@ mod tests {
         let mut roll = |sides: usize| random.next_u32() as usize % sides;
         // Longer than the offsets' 20 bits can count.
         let text: Vec<u8> = (0..1_200_000).map(|_| roll(256) as u8).collect();
-        let (mut sender, mut receiver) = (LogSender::default(), LogReceiver::default());
+        let mut sender = LogSender::default();
+        let mut receiver = LogReceiver::default();
         sender.append(&text);
-        let (mut in_flight, mut read) = (Vec::new(), Vec::new());
+        let mut in_flight = Vec::new();
+        let mut read = Vec::new();
         while sender.backlog() > 0 {
             while let Some(range) = sender.next_segment(1 + roll(2000)) {
                 let mut bytes = Vec::new();

@@ -11,7 +11,7 @@ pub use reason::DisconnectReason;
 pub use record::TaskInfo;
 pub(crate) use record::{Cast, Cue, Member, Owner, Possess, RecordKind, RuleFiles, Welcome};
 pub(crate) use sequence::{Ack, Arrivals, Low};
-use spellwire_wire::{Archive, Wire, WireError, Writer};
+use spellwire_wire::{Archive, Reader, Wire, WireError, Writer};
 pub(crate) use up::{Hello, Input, Order, UpHeader};
 
 use crate::limits::{MAX_PACKET_BYTES, MAX_RECORD_BYTES};
@@ -48,6 +48,18 @@ impl Wire for PacketKind {
     fn wire<A: Archive>(&mut self, archive: &mut A) -> Result<(), WireError> {
         crate::codec::variant(archive, self, &[Self::Data, Self::Hello, Self::Goodbye], 4)
     }
+}
+
+/// A packet's kind, and a reader of the rest.
+pub(crate) fn open(packet: &[u8]) -> Result<(PacketKind, Reader<'_>), WireError> {
+    if packet.len() > MAX_PACKET_BYTES {
+        return Err(WireError::TooLong {
+            length: packet.len() as u64,
+            limit: MAX_PACKET_BYTES,
+        });
+    }
+    let mut reader = Reader::new(packet);
+    Ok((read(&mut reader)?, reader))
 }
 
 /// Reads a value of its own routine.

@@ -1,14 +1,18 @@
 //! The authoritative server.
 
+mod admission;
 mod audience;
 mod bulletin;
 mod connection;
 mod event;
 mod flight;
 mod frame;
+mod game_data;
 mod loading;
 mod outflow;
 mod overdue;
+mod players;
+mod portrait;
 mod receive;
 mod reload;
 mod replicate;
@@ -19,14 +23,15 @@ mod visibility;
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::time::Duration;
 
+use admission::{Caller, Farewell};
 use bulletin::Bulletin;
 use connection::Connection;
 pub use event::{
     ClientId, ConnectionStats, Group, PlayerId, ReloadError, ServerError, ServerEvent,
 };
 use foldhash::HashMap;
-use receive::{Caller, Farewell};
-use spellwire::{ActorId, Event, World};
+use players::Player;
+use spellwire::{Event, World};
 use stage::Stage;
 
 use crate::protocol::Beat;
@@ -68,14 +73,6 @@ pub struct Server {
 
     world_events: Vec<Event>,
     events: VecDeque<ServerEvent>,
-}
-
-/// What outlasts a connection.
-#[derive(Debug, Default)]
-struct Player {
-    client: Option<ClientId>,
-    actor: Option<ActorId>,
-    watching: Option<Group>,
 }
 
 impl Server {

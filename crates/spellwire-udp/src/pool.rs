@@ -69,7 +69,8 @@ impl UdpClientPool {
     ///
     /// If the token is too long, or the server's address or name is not valid.
     pub fn connect(&mut self, token: Option<&str>) -> Result<usize, SetupError> {
-        let (number, peer) = (self.members.len(), self.dialer.dial(Instant::now(), token)?);
+        let number = self.members.len();
+        let peer = self.dialer.dial(Instant::now(), token)?;
         self.numbers.insert(peer, number);
         self.members.push(Member {
             peer,

@@ -31,8 +31,10 @@ pub struct UdpServer {
     clients: HashMap<PeerId, ClientId>,
     peers: HashMap<ClientId, PeerId>,
     events: VecDeque<ServerEvent>,
-    /// A tick's packets, end to end, and whom each is for.
-    outbox: (Vec<u8>, Vec<(ClientId, Range<usize>)>),
+    /// A tick's packets, end to end. They wait here so that the transport can be timed apart.
+    bytes: Vec<u8>,
+    /// Whom each is for, and where it lies in `bytes`.
+    packets: Vec<(ClientId, Range<usize>)>,
     transport_time: Duration,
 }
 
@@ -55,7 +57,8 @@ impl UdpServer {
             clients: HashMap::new(),
             peers: HashMap::new(),
             events: VecDeque::new(),
-            outbox: Default::default(),
+            bytes: Vec::new(),
+            packets: Vec::new(),
             transport_time: Duration::ZERO,
         })
     }
@@ -144,7 +147,7 @@ impl UdpServer {
     }
 
     fn end_tick(&mut self, flush: bool) {
-        let (bytes, packets) = &mut self.outbox;
+        let Self { bytes, packets, .. } = self;
         bytes.clear();
         self.server
             .finish_tick(self.start.elapsed(), |client, packet| {

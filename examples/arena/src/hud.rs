@@ -107,7 +107,8 @@ impl Gauge {
         let entity = self.of.or(own)?;
         let pool = |name, limit| {
             let attributes = actors.get(entity).ok()?;
-            let (value, limit) = (attributes.get(name)?, attributes.get(limit)?);
+            let value = attributes.get(name)?;
+            let limit = attributes.get(limit)?;
             Some((
                 (value / limit.max(1.0)) as f32,
                 format!("{name} {value:.0} / {limit:.0}"),

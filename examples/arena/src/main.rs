@@ -95,8 +95,8 @@ fn listen(address: SocketAddr) -> Setup<ServerSocket> {
 }
 
 fn join(address: SocketAddr, trust: &Trust) -> Setup<App> {
-    let guest = ClientSocket::connect(address, trust, None)?;
+    let socket = ClientSocket::connect(address, trust, None)?;
     let mut app = launch::windowed(Role::Client);
-    app.insert_resource(guest);
+    app.insert_resource(socket);
     Ok(app)
 }

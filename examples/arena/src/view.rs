@@ -1,9 +1,11 @@
 //! What is drawn on the floor of the arena, all of it with shapes.
 
 mod bodies;
+mod bursts;
+mod lightning;
+mod missiles;
 mod numbers;
 mod plates;
-mod spells;
 
 use bevy::camera::ScalingMode;
 use bevy::ecs::system::SystemParam;
@@ -20,9 +22,11 @@ pub fn plugin(app: &mut App) {
         .add_systems(Startup, set_stage)
         .add_plugins((
             bodies::plugin,
+            bursts::plugin,
+            lightning::plugin,
+            missiles::plugin,
             numbers::plugin,
             plates::plugin,
-            spells::plugin,
         ));
 }
 
@@ -54,7 +58,8 @@ impl Lens<'_, '_> {
     fn pin(&self, node: &mut Node, size: Vec2, place: Vec2) {
         let (camera, eye) = *self.camera;
         if let Ok(at) = camera.world_to_viewport(eye, place.extend(0.0)) {
-            (node.left, node.top) = (px(at.x - size.x / 2.0), px(at.y - size.y));
+            node.left = px(at.x - size.x / 2.0);
+            node.top = px(at.y - size.y);
         }
     }
 }

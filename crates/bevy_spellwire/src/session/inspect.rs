@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use bevy_ecs::prelude::*;
-use spellwire::{Cooldown, EffectId, Reading};
+use spellwire::{ActorId, Cooldown, EffectId, Reading, Time, View};
 
 use crate::Spellwire;
 
@@ -29,6 +29,22 @@ pub struct EffectIcon<'a> {
     pub remaining: Option<Duration>,
 }
 
+impl<'a> EffectIcon<'a> {
+    fn read(view: &'a dyn View, actor: ActorId, effect: EffectId) -> Option<Self> {
+        let stacks = view.read(actor, Reading::Stacks(effect)) as u32;
+        if stacks == 0 {
+            return None;
+        }
+        let seconds = view.read(actor, Reading::Remaining(effect));
+        let remaining = Duration::try_from_secs_f64(seconds).ok();
+        Some(Self {
+            name: view.rules().name(effect),
+            stacks,
+            remaining: remaining.filter(|&time| time < Duration::from(Time::LONGEST)),
+        })
+    }
+}
+
 impl Spellwire {
     /// The state of an ability's cooldown. A client knows that of its own actor only.
     pub fn cooldown(&self, entity: Entity, ability: &str) -> Option<Cooldown> {
@@ -48,13 +64,15 @@ impl Spellwire {
                 progress,
             });
         };
-        let (cast, rules) = (world.casts(actor).next()?, world.rules());
+        let cast = world.casts(actor).next()?;
+        let rules = world.rules();
         let verb = if rules.is_consumable(cast.ability) {
             "Using"
         } else {
             "Casting"
         };
-        let (passed, whole) = (world.now() - cast.started, cast.ends - cast.started);
+        let passed = world.now() - cast.started;
+        let whole = cast.ends - cast.started;
         Some(CastBar {
             text: format!("{verb} {}", rules.name(cast.ability)),
             progress: (passed.seconds() / whole.seconds()).min(1.0) as f32,
@@ -66,19 +84,8 @@ impl Spellwire {
     pub fn effects(&self, entity: Entity) -> impl Iterator<Item = EffectIcon<'_>> {
         let known = self.view().zip(self.actor(entity));
         known.into_iter().flat_map(|(view, actor)| {
-            view.rules().all::<EffectId>().filter_map(move |effect| {
-                let stacks = view.read(actor, Reading::Stacks(effect));
-                (stacks > 0.0).then(|| {
-                    let seconds = view.read(actor, Reading::Remaining(effect));
-                    let remaining = Duration::try_from_secs_f64(seconds).ok();
-                    EffectIcon {
-                        name: view.rules().name(effect),
-                        stacks: stacks as u32,
-                        remaining: remaining
-                            .filter(|&time| time < Duration::from(spellwire::Time::LONGEST)),
-                    }
-                })
-            })
+            let effects = view.rules().all();
+            effects.filter_map(move |effect| EffectIcon::read(view, actor, effect))
         })
     }
 

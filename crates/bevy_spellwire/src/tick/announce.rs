@@ -2,7 +2,9 @@
 
 use bevy_ecs::prelude::*;
 use bevy_math::DVec3;
-use spellwire::{EventKind, Rules};
+use spellwire::{
+    AbilityId, ActorId, Context, EffectId, EventKind, Refusal, Rejection, Rules, TagId, Time,
+};
 
 use crate::{
     AbilityCorrected, AbilityRejected, CastStarted, CastStopped, Cue, CueAdded, CueRemoved,
@@ -16,87 +18,125 @@ pub(super) fn announce(world: &mut World, rules: &Rules, event: spellwire::Event
     match (&event.kind, entity) {
         (&EventKind::Phase { phase }, _) => phase::enter(world, Phase::of(rules, phase)),
         (EventKind::Error(fault), _) => tracing::warn!("{fault}"),
-        (kind, Some(entity)) => trigger(world, rules, entity, kind),
+        (kind, Some(entity)) => Herald {
+            world,
+            rules,
+            entity,
+        }
+        .trigger(kind),
         _ => {}
     }
     world.write_message(WorldEvent { entity, event });
     world.flush();
 }
 
-fn trigger(world: &mut World, rules: &Rules, entity: Entity, kind: &EventKind) {
-    let entity_of = |actor: Option<_>| world.resource::<Spellwire>().entity(actor?);
-    let ability_name = |ability: spellwire::AbilityId| rules.name(ability).to_owned();
-    let cue_name = |cue: spellwire::TagId| rules.name(cue).to_owned();
-    match *kind {
-        EventKind::Cue {
-            cue,
-            value,
-            ref context,
-        } => {
-            let instigator = entity_of(context.instigator());
-            let (name, context, rules) = (cue_name(cue), context.clone(), rules.clone());
-            world.trigger(Cue {
-                entity,
-                name,
+/// Triggers the observers of one actor's entity.
+struct Herald<'a> {
+    world: &'a mut World,
+    rules: &'a Rules,
+    entity: Entity,
+}
+
+impl Herald<'_> {
+    fn trigger(self, kind: &EventKind) {
+        match *kind {
+            EventKind::Cue {
+                cue,
                 value,
-                instigator,
-                context,
-                rules,
-            });
+                ref context,
+            } => self.cue(cue, value, context),
+            EventKind::CueAdded { cue } => self.cue_added(cue),
+            EventKind::CueRemoved { cue } => self.cue_removed(cue),
+            EventKind::CastStarted { ability, time } => self.cast_started(ability, time),
+            EventKind::CastStopped { ability } => self.cast_stopped(ability),
+            EventKind::Rejected { ability, reason } => self.rejected(ability, reason),
+            EventKind::Corrected { ability } => self.corrected(ability),
+            EventKind::Refused { effect, reason } => self.refused(effect, reason),
+            EventKind::Emitted(ref emitted) => self.emitted(emitted),
+            _ => {}
         }
-        EventKind::CueAdded { cue } => {
-            let name = cue_name(cue);
-            world.trigger(CueAdded { entity, name });
-        }
-        EventKind::CueRemoved { cue } => {
-            let name = cue_name(cue);
-            world.trigger(CueRemoved { entity, name });
-        }
-        EventKind::CastStarted { ability, time } => {
-            let (ability, time) = (ability_name(ability), time.into());
-            world.trigger(CastStarted {
-                entity,
-                ability,
-                time,
-            });
-        }
-        EventKind::CastStopped { ability } => {
-            let ability = ability_name(ability);
-            world.trigger(CastStopped { entity, ability });
-        }
-        EventKind::Rejected { ability, reason } => {
-            let ability = ability_name(ability);
-            world.trigger(AbilityRejected {
-                entity,
-                ability,
-                reason,
-            });
-        }
-        EventKind::Refused { effect, reason } => {
-            let effect = rules.name(effect).to_owned();
-            world.trigger(EffectRefused {
-                entity,
-                effect,
-                reason,
-            });
-        }
-        EventKind::Corrected { ability } => {
-            let ability = ability_name(ability);
-            world.trigger(AbilityCorrected { entity, ability });
-        }
-        EventKind::Emitted(ref emitted) => {
-            let target = entity_of(emitted.target);
-            world.trigger(Emitted {
-                entity,
-                kind: emitted.kind.to_string(),
-                effect: emitted.effect.clone(),
-                target,
-                point: emitted
-                    .point
-                    .map(|it| DVec3::from_array(it.into()).as_vec3()),
-                speed: emitted.speed,
-            });
-        }
-        _ => {}
+    }
+
+    fn cue(self, cue: TagId, value: f64, context: &Context) {
+        let instigator = self.entity_of(context.instigator());
+        self.world.trigger(Cue {
+            entity: self.entity,
+            name: self.rules.name(cue).into(),
+            value,
+            instigator,
+            context: context.clone(),
+            rules: self.rules.clone(),
+        });
+    }
+
+    fn cue_added(self, cue: TagId) {
+        self.world.trigger(CueAdded {
+            entity: self.entity,
+            name: self.rules.name(cue).into(),
+        });
+    }
+
+    fn cue_removed(self, cue: TagId) {
+        self.world.trigger(CueRemoved {
+            entity: self.entity,
+            name: self.rules.name(cue).into(),
+        });
+    }
+
+    fn cast_started(self, ability: AbilityId, time: Time) {
+        self.world.trigger(CastStarted {
+            entity: self.entity,
+            ability: self.rules.name(ability).into(),
+            time: time.into(),
+        });
+    }
+
+    fn cast_stopped(self, ability: AbilityId) {
+        self.world.trigger(CastStopped {
+            entity: self.entity,
+            ability: self.rules.name(ability).into(),
+        });
+    }
+
+    fn rejected(self, ability: AbilityId, reason: Rejection) {
+        self.world.trigger(AbilityRejected {
+            entity: self.entity,
+            ability: self.rules.name(ability).into(),
+            reason,
+        });
+    }
+
+    fn corrected(self, ability: AbilityId) {
+        self.world.trigger(AbilityCorrected {
+            entity: self.entity,
+            ability: self.rules.name(ability).into(),
+        });
+    }
+
+    fn refused(self, effect: EffectId, reason: Refusal) {
+        self.world.trigger(EffectRefused {
+            entity: self.entity,
+            effect: self.rules.name(effect).into(),
+            reason,
+        });
+    }
+
+    fn emitted(self, emitted: &spellwire::Emitted) {
+        let target = self.entity_of(emitted.target);
+        let point = emitted
+            .point
+            .map(|it| DVec3::from_array(it.into()).as_vec3());
+        self.world.trigger(Emitted {
+            entity: self.entity,
+            kind: emitted.kind.to_string(),
+            effect: emitted.effect.clone(),
+            target,
+            point,
+            speed: emitted.speed,
+        });
+    }
+
+    fn entity_of(&self, actor: Option<ActorId>) -> Option<Entity> {
+        self.world.resource::<Spellwire>().entity(actor?)
     }
 }

@@ -129,11 +129,8 @@ fn spawn(world: &mut World, actor: ActorId, own: Option<ActorId>) {
 
 fn follow(world: &mut World, actor: ActorId, entity: Entity) {
     copy_state(world, actor, entity);
-    let is_own = world
-        .resource::<Spellwire>()
-        .client()
-        .and_then(|it| it.actor())
-        == Some(actor);
+    let client = world.resource::<Spellwire>().client();
+    let is_own = client.is_some_and(|client| client.actor() == Some(actor));
     if let Ok(mut entity) = world.get_entity_mut(entity) {
         match (is_own, entity.contains::<LocalActor>()) {
             (true, false) => _ = entity.insert(LocalActor),

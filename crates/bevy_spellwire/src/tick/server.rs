@@ -1,46 +1,20 @@
 //! A server's tick: entities go into the world, and its events come out.
 
-use std::collections::BTreeMap;
-
 use bevy_ecs::prelude::*;
 use bevy_transform::prelude::*;
 use spellwire::EventKind;
-use spellwire_net::{ClientId, DisconnectReason, PlayerId, ServerEvent};
 
 use super::announce::announce;
+use super::connections::{self, Connections, greet_players};
 use super::run;
 use crate::actor::{self, Admitted};
 use crate::transport::Arrival;
 use crate::{
-    Error, GameInput, GameState, Owner, PeerId, PlayerJoined, PlayerLeft, Role, Spellwire, Team,
-    Transport, phase, rules,
+    Error, GameInput, GameState, Owner, PeerId, Role, Spellwire, Team, Transport, phase, rules,
 };
 
-/// The server's connection for each peer, and back.
-#[derive(Resource, Default)]
-pub(crate) struct Connections {
-    clients: BTreeMap<PeerId, ClientId>,
-    peers: BTreeMap<ClientId, PeerId>,
-}
-
-impl Connections {
-    pub fn into_peers(self) -> impl Iterator<Item = PeerId> {
-        self.clients.into_keys()
-    }
-
-    fn remove(&mut self, peer: PeerId) -> Option<ClientId> {
-        let client = self.clients.remove(&peer)?;
-        self.peers.remove(&client);
-        Some(client)
-    }
-}
-
 pub(super) fn begin(world: &mut World, arrivals: Vec<(PeerId, Arrival)>) {
-    world.resource_scope(|world, mut connections: Mut<Connections>| {
-        for (peer, arrival) in arrivals {
-            deliver(world, &mut connections, peer, arrival);
-        }
-    });
+    connections::receive(world, arrivals);
     greet_players(world);
     // Events name ids, so those of the old rules must be out before a reload.
     publish(world);
@@ -58,64 +32,6 @@ pub(super) fn finish(world: &mut World) {
     run(world, finish_tick);
     greet_players(world);
     publish(world);
-}
-
-fn deliver(world: &mut World, connections: &mut Connections, peer: PeerId, arrival: Arrival) {
-    let mut spellwire = world.resource_mut::<Spellwire>();
-    let (now, is_online) = (spellwire.now(), spellwire.role() != Some(Role::Offline));
-    let Some(server) = spellwire.server_mut() else {
-        return;
-    };
-    if !matches!(arrival, Arrival::Packet(_))
-        && let Some(client) = connections.remove(peer)
-    {
-        server.disconnect(client, DisconnectReason::Left);
-    }
-    match arrival {
-        Arrival::Connected(player) if is_online && player != Role::HOST => {
-            let client = server.connect(now, player);
-            connections.clients.insert(peer, client);
-            connections.peers.insert(client, peer);
-        }
-        Arrival::Connected(_) => world.resource_mut::<Transport>().close(peer),
-        Arrival::Packet(packet) => {
-            if let Some(&client) = connections.clients.get(&peer) {
-                server.handle_packet(now, client, &packet);
-            }
-        }
-        Arrival::Disconnected => {}
-    }
-}
-
-fn greet_players(world: &mut World) {
-    let poll = |world: &mut World| world.resource_mut::<Spellwire>().server_mut()?.poll_event();
-    while let Some(event) = poll(world) {
-        let spellwire = world.resource::<Spellwire>();
-        let actor_of = |player: PlayerId| spellwire.entity(spellwire.server()?.actor_of(player)?);
-        match event {
-            ServerEvent::Joined { player, .. } => {
-                let actor = actor_of(player);
-                world.trigger(PlayerJoined { player, actor });
-            }
-            ServerEvent::Left { player, reason, .. } => {
-                let actor = actor_of(player);
-                world.trigger(PlayerLeft {
-                    player,
-                    actor,
-                    reason,
-                });
-            }
-            ServerEvent::Closed { client, .. } => {
-                let mut connections = world.resource_mut::<Connections>();
-                if let Some(&peer) = connections.peers.get(&client) {
-                    connections.remove(peer);
-                    world.resource_mut::<Transport>().close(peer);
-                }
-            }
-            _ => {}
-        }
-        world.flush();
-    }
 }
 
 fn tell_world(world: &mut World) {
@@ -201,7 +117,7 @@ fn finish_tick(
         return;
     };
     server.finish_tick(now, |client, packet| {
-        if let Some(&peer) = connections.peers.get(&client) {
+        if let Some(peer) = connections.peer(client) {
             transport.send(now, peer, packet);
         }
     });

@@ -95,7 +95,8 @@ fn play(clients: u32, net: Option<&str>) -> anyhow::Result<Figures> {
         .args(net.into_iter().flat_map(|net| ["--net", net]))
         .stderr(Stdio::inherit())
         .output();
-    let (server, bots) = (server.wait_with_output()?, bots?);
+    let server = server.wait_with_output()?;
+    let bots = bots?;
     ensure!(
         server.status.success() && bots.status.success(),
         "the run failed"

@@ -79,13 +79,13 @@ impl Match {
                 (client, Pilot::default()),
             );
         }
-        let (seats, up, down) = Default::default();
+
         Ok(Self {
             server,
-            seats,
+            seats: Seats::default(),
             bots,
-            up,
-            down,
+            up: Mail::default(),
+            down: Mail::default(),
         })
     }
 

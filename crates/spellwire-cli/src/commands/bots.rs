@@ -12,9 +12,9 @@ use spellwire_net::{Conditions, PlayerId};
 use spellwire_udp::Trust;
 
 use super::Outcome;
-use super::token::{read_join_key, read_secret};
 use crate::play::{self, Crowd, MAX_BOTS, Pace, StopSignal, Tally};
 use crate::ruleset::RulesArg;
+use crate::secret::{read_join_key, read_secret};
 use crate::terminal;
 
 #[derive(Debug, clap::Args)]
@@ -76,7 +76,8 @@ struct Report {
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
     let stop = StopSignal::install()?;
     let address = resolve(&args.connect)?;
-    let (trust, tokens) = (args.trust(address)?, args.tokens()?);
+    let trust = args.trust(address)?;
+    let tokens = args.tokens()?;
     let mut crowd = Crowd::new(
         address,
         trust,
@@ -136,7 +137,8 @@ fn explain_losses(crowd: &Crowd) -> Outcome {
     let Some(reason) = crowd.failures().next() else {
         return Outcome::Success;
     };
-    let (lost, size) = (crowd.failures().count(), crowd.size());
+    let lost = crowd.failures().count();
+    let size = crowd.size();
     terminal::error(format_args!(
         "{lost} of {size} bots lost their connection: {reason}"
     ));
@@ -177,10 +179,8 @@ impl Args {
 
 impl Report {
     fn print(&self, out: &mut impl Write) -> std::io::Result<()> {
-        let (down, up) = (
-            self.down_bytes_per_client_second,
-            self.up_bytes_per_client_second,
-        );
+        let down = self.down_bytes_per_client_second;
+        let up = self.up_bytes_per_client_second;
         writeln!(out, "Connected    {}", self.connected)?;
         writeln!(
             out,

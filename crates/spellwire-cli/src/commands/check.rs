@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use spellwire::{AbilityId, AttributeId, Diagnostic, EffectId, Rules};
 
 use super::Outcome;
-use crate::terminal::{self, GREEN, Plain};
+use crate::terminal::{self, GREEN, Plain, counted};
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -57,10 +57,6 @@ fn print_warnings(rules: &Rules) {
     for warning in rules.warnings() {
         terminal::note(format_args!("{warning:#}\n"));
     }
-}
-
-pub fn counted(count: usize, one: &str, many: &str) -> String {
-    format!("{count} {}", if count == 1 { one } else { many })
 }
 
 /// `message` includes the hint, since editors show nothing else.

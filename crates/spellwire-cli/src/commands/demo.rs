@@ -9,7 +9,7 @@ use std::net::Ipv4Addr;
 use std::time::Duration;
 
 use anyhow::bail;
-use spellwire::{Observers, Report, Seed};
+use spellwire::{Observers, Report, Seed, TickRate};
 use spellwire_net::Conditions;
 use spellwire_udp::{Certificate, Security, Trust};
 
@@ -49,7 +49,8 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
     let stop = StopSignal::install()?;
     let rules = args.rules.load()?;
     let certificate = Certificate::self_signed()?;
-    let (trust, security) = (Trust::pinned(&certificate), Security::loopback(certificate));
+    let trust = Trust::pinned(&certificate);
+    let security = Security::loopback(certificate);
     let loopback = (Ipv4Addr::LOCALHOST, 0).into();
     let mut host = Host::bind(rules.clone(), Seed(args.seed), loopback, security)?;
     let (address, tokens) = (host.udp.local_address(), vec![None; args.bots as usize]);
@@ -65,33 +66,34 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
     let mut summary = Summary::new(host.world(), &observers);
     let mut agreement = Agreement::new(args.net);
     // Clients keep their own pace, so that a slow tick rate does not slow their packets.
-    let (mut ticks, mut frames) = (Pace::new(rules.tick_rate()), Pace::new(Default::default()));
+    let mut ticks = Pace::new(rules.tick_rate());
+    let mut frames = Pace::new(TickRate::default());
     loop {
         if frames.due() < ticks.due() {
             frames.wait();
             crowd.frame(director.stage() == Stage::Fighting)?;
             frames.skip_missed();
-        } else {
-            let due = ticks.wait();
-            let playing = crowd.count_playing();
-            host.tick(due, |world| {
-                director.direct(world, playing, stop.is_raised())
-            })?;
-            host.events()
-                .iter()
-                .for_each(|event| observers.dispatch(event));
-            summary.note(&host, &crowd, director.stage() == Stage::Fighting);
-            if let Some(log) = &mut log {
-                log.write(&mut terminal::stdout(), &host)?;
+            continue;
+        }
+        let due = ticks.wait();
+        let playing = crowd.count_playing();
+        host.tick(due, |world| {
+            director.direct(world, playing, stop.is_raised())
+        })?;
+        host.events()
+            .iter()
+            .for_each(|event| observers.dispatch(event));
+        summary.note(&host, &crowd, director.stage() == Stage::Fighting);
+        if let Some(log) = &mut log {
+            log.write(&mut terminal::stdout(), &host)?;
+        }
+        match director.stage() {
+            Stage::Gathering if stop.is_raised() => break,
+            Stage::Gathering if let Some(reason) = crowd.failures().next() => {
+                bail!("a bot could not join: {reason}");
             }
-            match director.stage() {
-                Stage::Gathering if stop.is_raised() => break,
-                Stage::Gathering if let Some(reason) = crowd.failures().next() => {
-                    bail!("a bot could not join: {reason}");
-                }
-                Stage::Settling if agreement.check(&host, &crowd) => break,
-                _ => {}
-            }
+            Stage::Settling if agreement.check(&host, &crowd) => break,
+            _ => {}
         }
     }
 

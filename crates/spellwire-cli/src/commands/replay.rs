@@ -9,8 +9,8 @@ use serde::Serialize;
 use spellwire::record::{Replay, ReplayError};
 
 use super::Outcome;
-use super::check::counted;
-use crate::terminal::{self, DIM, Plain};
+
+use crate::terminal::{self, DIM, Plain, counted};
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -86,7 +86,8 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
 fn play(replay: &mut Replay<BufReader<File>>, log: bool) -> anyhow::Result<Option<ReplayError>> {
     loop {
         let played = replay.step();
-        let (tick, rules) = (replay.world().tick(), replay.world().rules());
+        let tick = replay.world().tick();
+        let rules = replay.world().rules();
         for event in replay.events().iter().filter(|_| log) {
             let event = Plain(event.display(rules));
             writeln!(terminal::stdout(), "{DIM}{tick:>7}{DIM:#}  {event}")?;

@@ -21,9 +21,9 @@ use self::phases::Referee;
 use self::report::Timings;
 use self::tuning::Tuning;
 use super::Outcome;
-use super::token::{read_join_key, read_secret};
 use crate::play::{self, Host, Pace, RecordArg, StopSignal};
 use crate::ruleset::RulesArg;
+use crate::secret::{read_join_key, read_secret};
 use crate::terminal::{self, Plain};
 
 /// How long the actor of a player with a join token waits for that player to come back.
@@ -81,10 +81,12 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
     }
     let metrics = args.metrics.map(Metrics::serve).transpose()?;
     args.record.start(host.world_mut())?;
-    let (tuning, mut recorded) = (args.tuning(&rules), Ok(()));
+    let tuning = args.tuning(&rules);
+    let mut recorded = Ok(());
     tracing::info!("listening on {}", host.udp.local_address());
 
-    let (mut referee, mut timings) = (Referee::default(), Timings::new()?);
+    let mut referee = Referee::default();
+    let mut timings = Timings::new()?;
     let mut pace = Pace::new(rules.tick_rate());
     let end = args.seconds.map(|seconds| pace.due() + seconds);
     while !stop.is_raised() && end.is_none_or(|end| pace.due().max(Instant::now()) < end) {

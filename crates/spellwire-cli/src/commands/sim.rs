@@ -1,6 +1,7 @@
 //! `spellwire sim`: the balance simulator.
 
 mod figures;
+mod numbers;
 mod page;
 mod range;
 mod sheet;
@@ -92,7 +93,8 @@ fn check_outputs(args: &Args) -> anyhow::Result<()> {
         .into_iter()
         .flatten()
     {
-        let (shown, whole) = (path.display(), std::path::absolute(path)?);
+        let shown = path.display();
+        let whole = std::path::absolute(path)?;
         ensure!(!path.is_dir(), "cannot write `{shown}`: it is a folder");
         ensure!(
             whole.parent().is_some_and(Path::is_dir),

@@ -11,9 +11,9 @@ use spellwire_lab::{Scenario, Verdict, find_scenarios};
 use spellwire_net::Conditions;
 
 use super::Outcome;
-use super::check::{counted, to_json};
+use super::check::to_json;
 use crate::play::StopSignal;
-use crate::terminal::{self, DIM, GREEN, Plain, RED};
+use crate::terminal::{self, DIM, GREEN, Plain, RED, counted};
 use crate::watch::Watch;
 
 #[derive(Debug, clap::Args)]
@@ -50,7 +50,8 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
     if !args.watch {
         return run_once(&args, None);
     }
-    let (stop, mut watch) = (StopSignal::install()?, Watch::new(&args.paths, usize::MAX));
+    let stop = StopSignal::install()?;
+    let mut watch = Watch::new(&args.paths, usize::MAX);
     let mut outcome = run_once(&args, Some(&mut watch))?;
     loop {
         terminal::note(format_args!(
@@ -113,12 +114,10 @@ struct Session<'a> {
 
 impl Session<'_> {
     fn test(&mut self, file: &Path) -> io::Result<()> {
-        let builder = Rules::builder().path(file);
-        let builder = self
-            .args
-            .tick_rate
-            .into_iter()
-            .fold(builder, |builder, rate| builder.tick_rate(rate));
+        let mut builder = Rules::builder().path(file);
+        if let Some(rate) = self.args.tick_rate {
+            builder = builder.tick_rate(rate);
+        }
         let loaded = Scenario::from_rules(builder);
         if let Some(watch) = &mut self.watch {
             watch.follow(loaded.as_ref().map(Scenario::rules));
@@ -141,11 +140,10 @@ impl Session<'_> {
     }
 
     fn configure(&self, scenario: Scenario) -> Scenario {
-        let scenario = self
-            .args
-            .net
-            .into_iter()
-            .fold(scenario.with_seed(Seed(self.args.seed)), Scenario::with_net);
+        let mut scenario = scenario.with_seed(Seed(self.args.seed));
+        if let Some(net) = self.args.net {
+            scenario = scenario.with_net(net);
+        }
         if self.args.log {
             scenario.with_log()
         } else {
@@ -194,11 +192,11 @@ impl Session<'_> {
 
     fn count(&mut self, outcome: Outcome) {
         self.outcome = self.outcome.max(outcome);
-        *if outcome == Outcome::Success {
-            &mut self.passed
+        if outcome == Outcome::Success {
+            self.passed += 1;
         } else {
-            &mut self.failed
-        } += 1;
+            self.failed += 1;
+        }
     }
 
     /// With `--json`, standard output is kept for the object.

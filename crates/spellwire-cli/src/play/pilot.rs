@@ -37,10 +37,8 @@ impl Pilot {
     /// Predicts up to `now`, and uses an ability if `fighting` and one can be used.
     pub fn fly(&mut self, client: &mut Client, now: Duration, fighting: bool) {
         self.watch(client);
-        let mut stepped = false;
-        while client.step(now) {
-            stepped = true;
-        }
+        let stepped = client.step(now);
+        client.update(now);
         if stepped && fighting {
             self.act(client);
         }

@@ -22,10 +22,8 @@ fn a_recorded_demo_replays_to_its_hash_and_a_spoiled_one_says_what_is_wrong() {
             .contains("Bruise")
     );
 
-    let (path, mut bytes) = (
-        folder.path().join("b.rec"),
-        fs::read(folder.path().join("a.rec")).unwrap(),
-    );
+    let path = folder.path().join("b.rec");
+    let mut bytes = fs::read(folder.path().join("a.rec")).unwrap();
     fs::write(&path, &bytes[..bytes.len() - 1]).unwrap();
     let cut = run_in(&folder, "replay b.rec --json");
     let ticks = serde_json::from_str::<Value>(&cut.stdout).unwrap()["ticks"].as_u64();

@@ -1,97 +1,11 @@
 //! What an observer shows over the heads of those who cast.
 
-use std::fmt;
 use std::time::Duration;
 
 use foldhash::HashMap;
 use spellwire::TickRate;
 
-use super::CastBroadcast;
-
-/// A row stays this long, so that a quick cast can be read.
-const MINIMUM_SHOWN: Duration = Duration::from_millis(600);
-/// How long a row outlasts its cast when no stop comes.
-const GRACE: Duration = Duration::from_millis(1500);
-/// The least time allowed for holding a charge or a channel.
-const MINIMUM_HOLD: Duration = Duration::from_secs(1);
-
-/// What the receiver knows of a cast's reference.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct CastInfo {
-    name: String,
-    duration: Duration,
-    hold_allowance: Duration,
-}
-
-impl CastInfo {
-    /// A cast that takes `duration`, the caster's haste included. Zero is an instant one.
-    pub fn new(name: impl Into<String>, duration: Duration) -> Self {
-        Self {
-            name: name.into(),
-            duration,
-            hold_allowance: Duration::ZERO,
-        }
-    }
-
-    /// Marks a charge or a channel, which may be held for twice its `activation_time`.
-    #[must_use]
-    pub fn with_hold(self, activation_time: Duration) -> Self {
-        Self {
-            hold_allowance: activation_time.saturating_mul(2).max(MINIMUM_HOLD),
-            ..self
-        }
-    }
-}
-
-/// One caster's row. It displays as its text, such as `Casting FireBolt`.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Nameplate {
-    start: CastBroadcast,
-    info: Option<CastInfo>,
-    shown_at: Duration,
-    /// How much of the cast was over when the row appeared.
-    missed: Duration,
-    expires_at: Duration,
-}
-
-impl Nameplate {
-    /// The reference of the cast's start message.
-    pub fn reference(&self) -> i64 {
-        self.start.reference
-    }
-
-    /// How far the cast has come at `now`, from 0 to 1.
-    pub fn progress(&self, now: Duration) -> f64 {
-        let duration = self
-            .info
-            .as_ref()
-            .map_or(Duration::ZERO, |info| info.duration);
-        let elapsed = self
-            .missed
-            .saturating_add(now.saturating_sub(self.shown_at));
-        if elapsed >= duration {
-            1.0
-        } else {
-            elapsed.div_duration_f64(duration)
-        }
-    }
-
-    /// When the row goes, unless a message changes that.
-    pub fn expires_at(&self) -> Duration {
-        self.expires_at
-    }
-}
-
-impl fmt::Display for Nameplate {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match (&self.info, self.start.consumable) {
-            (Some(info), false) => write!(f, "Casting {}", info.name),
-            (Some(info), true) => write!(f, "Using {}", info.name),
-            (None, false) => f.write_str("Casting"),
-            (None, true) => f.write_str("Using an item"),
-        }
-    }
-}
+use super::{CastBroadcast, CastInfo, Nameplate};
 
 /// The receiver of [`CastBroadcast`]s: at most one row for each caster.
 ///
@@ -169,16 +83,11 @@ impl Nameplates {
             return;
         };
         if !message.started {
-            row.iter_mut()
-                .for_each(|row| row.stop(now, message.reference));
+            if let Some(row) = row {
+                row.stop(now, message.reference);
+            }
         } else if self.local_caster != Some(message.caster) {
-            *row = lifetime(info.as_ref(), missed).map(|lifetime| Nameplate {
-                start: message,
-                info,
-                shown_at: now,
-                missed,
-                expires_at: now.saturating_add(lifetime),
-            });
+            *row = Nameplate::start(now, message, info, missed);
         }
     }
 
@@ -187,7 +96,7 @@ impl Nameplates {
         self.casters
             .get(&caster)?
             .as_ref()
-            .filter(|row| now < row.expires_at)
+            .filter(|row| now < row.expires_at())
     }
 
     /// Every caster that has a row at `now`, in rising order.
@@ -209,31 +118,5 @@ impl Nameplates {
             .cast_unsigned();
         let ticks = age.saturating_sub(self.interpolation_delay);
         Duration::from_secs(ticks.into()) / self.tick_rate.get()
-    }
-}
-
-impl Nameplate {
-    fn stop(&mut self, now: Duration, reference: i64) {
-        if reference == self.start.reference || reference == 0 || self.start.reference == 0 {
-            let earliest = self.shown_at.saturating_add(MINIMUM_SHOWN);
-            self.expires_at = self.expires_at.min(now.max(earliest));
-        }
-    }
-}
-
-/// How long a row lasts without a stop, or `None` if its cast is already over.
-fn lifetime(info: Option<&CastInfo>, missed: Duration) -> Option<Duration> {
-    let Some(info) = info else { return Some(GRACE) };
-    let remaining = info.duration.saturating_sub(missed);
-    if info.duration.is_zero() && info.hold_allowance.is_zero() {
-        Some(MINIMUM_SHOWN)
-    } else if !info.duration.is_zero() && remaining.is_zero() {
-        None
-    } else {
-        Some(
-            remaining
-                .saturating_add(info.hold_allowance)
-                .saturating_add(GRACE),
-        )
     }
 }

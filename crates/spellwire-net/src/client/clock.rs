@@ -74,9 +74,11 @@ impl Clock {
 
 /// One stray packet must not throw the clock forward, since coming back takes ten times as long.
 fn slowest_but_one(trips: &VecDeque<f64>) -> f64 {
-    let rank =
-        |(first, second): (f64, f64), &trip: &f64| (first.max(trip), second.max(first.min(trip)));
-    let (first, second) = trips.iter().fold((f64::MIN, f64::MIN), rank);
+    let (mut first, mut second) = (f64::MIN, f64::MIN);
+    for &trip in trips {
+        second = second.max(first.min(trip));
+        first = first.max(trip);
+    }
     if trips.len() < SAMPLES / 4 {
         first
     } else {
@@ -90,7 +92,8 @@ mod tests {
 
     #[test]
     fn one_stray_packet_does_not_move_the_clock_and_two_do() {
-        let (mut clock, second) = (Clock::default(), Duration::from_secs(1));
+        let mut clock = Clock::default();
+        let second = Duration::from_secs(1);
         (0..SAMPLES).for_each(|_| clock.sample(Duration::ZERO, 0.5, second));
         assert_eq!(clock.read(second, 0.0), Some(1.5));
         clock.sample(Duration::ZERO, 3.5, second);

@@ -16,7 +16,8 @@ impl Client {
         let mut actors: Vec<_> = members.iter().map(|member| member.actor).collect();
         actors.sort_unstable();
         self.replicas.keep_only(&actors, &mut self.outbox);
-        (self.replicas.void_until, self.replicas.has_roster) = (self.log_beat, true);
+        self.replicas.void_until = self.log_beat;
+        self.replicas.has_roster = true;
         members
             .into_iter()
             .try_for_each(|member| self.enter(member))
@@ -33,14 +34,15 @@ impl Client {
     }
 
     pub(super) fn read_cue(&mut self, reader: &mut Reader<'_>) -> Result<(), WireError> {
-        let (mut record, map) = (Cue::BLANK, &self.replicas.map);
+        let map = &self.replicas.map;
+        let mut record = Cue::BLANK;
         record.wire(reader, &self.rules, ContextCodec::new(&self.rules, map))?;
-        let (cue, value, context) = (record.cue, record.value, record.context);
+
         if let Some(&actor) = map.key(record.index).filter(|_| !self.is_stale()) {
             let kind = EventKind::Cue {
-                cue,
-                value,
-                context,
+                cue: record.cue,
+                value: record.value,
+                context: record.context,
             };
             self.outbox.show_on(actor, kind);
         }

@@ -8,9 +8,9 @@ use smallvec::SmallVec;
 use spellwire::{AbilityId, ActorId, Event, EventKind, PredictionKey};
 
 use super::outbox::Outbox;
+use super::simulation::Simulation;
 use crate::codec::Subject;
 use crate::protocol::Beat;
-use crate::timeline::Timeline;
 
 /// The most events that wait for the server's word. Past it the oldest is forgotten.
 const MAX_ENTRIES: usize = 4096;
@@ -86,19 +86,16 @@ impl Ledger {
             beat,
             predicted: true,
         };
-        match self
-            .entries
-            .iter_mut()
-            .find(|seen| !seen.predicted && seen.identity == identity)
-        {
-            Some(seen) => *seen = entry,
-            None => {
-                let excess = (self.entries.len() + 1).saturating_sub(MAX_ENTRIES);
-                self.entries.drain(..excess);
-                self.entries.push_back(entry);
-                self.show(event, outbox);
-            }
+        let is_repeated = |seen: &&mut Entry| !seen.predicted && seen.identity == identity;
+        if let Some(seen) = self.entries.iter_mut().find(is_repeated) {
+            *seen = entry;
+            return;
         }
+        if self.entries.len() == MAX_ENTRIES {
+            self.entries.pop_front();
+        }
+        self.entries.push_back(entry);
+        self.show(event, outbox);
     }
 
     /// Takes an event of the server's, and shows it unless it was predicted or is `stale`.
@@ -114,47 +111,30 @@ impl Ledger {
     }
 
     pub fn begin_replay(&mut self) {
-        self.entries
-            .iter_mut()
-            .for_each(|entry| entry.predicted = false);
+        for entry in &mut self.entries {
+            entry.predicted = false;
+        }
     }
 
     /// Takes back each activation that the server, having come that far, did not make.
-    pub fn end_replay(
-        &mut self,
-        actor: ActorId,
-        timeline: Timeline,
-        (confirmed, commands_run): (Beat, u32),
-        outbox: &mut Outbox,
-    ) {
-        self.entries.retain(
-            |Entry {
-                 identity,
-                 beat,
-                 predicted,
-             }| {
-                let decided = identity
-                    .key
-                    .map_or(*beat <= confirmed, |key| key.get() <= commands_run);
-                if *predicted || !decided {
-                    return true;
-                }
-                if let Some(ability) = identity.activation() {
-                    outbox.show(Event::new(
-                        Some(actor),
-                        identity.key,
-                        EventKind::Corrected { ability },
-                    ));
-                    return false;
-                }
-                let patience = if identity.key.is_some() {
-                    KEYED_PATIENCE
-                } else {
-                    KEYLESS_PATIENCE
-                };
-                confirmed - beat < timeline.beats(patience)
-            },
-        );
+    pub fn end_replay(&mut self, simulation: &Simulation, outbox: &mut Outbox) {
+        let confirmed = simulation.confirmed_at;
+        self.entries.retain(|entry| {
+            let key = entry.identity.key;
+            let decided = key.map_or(entry.beat <= confirmed, |key| {
+                key.get() <= simulation.commands_run
+            });
+            if entry.predicted || !decided {
+                return true;
+            }
+            if let Some(ability) = entry.identity.activation() {
+                let corrected = EventKind::Corrected { ability };
+                outbox.show(Event::new(Some(simulation.actor), key, corrected));
+                return false;
+            }
+            let patience = key.map_or(KEYLESS_PATIENCE, |_| KEYED_PATIENCE);
+            confirmed - entry.beat < simulation.timeline.beats(patience)
+        });
     }
 
     /// Stops every cast that the game has seen start and that is not among those `running`.

@@ -1,21 +1,18 @@
 //! The client's own actor: run ahead of the server, rolled back to its word, and replayed.
 
-use std::collections::VecDeque;
-
 use spellwire::state::ActorState;
-use spellwire::{ActorId, Command, Event, EventKind, PhaseId, PredictionKey, Rules, World};
+use spellwire::{Command, Event, EventKind, PhaseId, PredictionKey};
 use spellwire_wire::WireError;
 
 use super::ledger::{Casts, Ledger};
 use super::outbox::Outbox;
 use super::self_check::SelfCheck;
-use super::simulation::{Simulation, UNFIT_STATE};
+use super::simulation::Simulation;
 use super::{ClientStats, CommandError};
 use crate::ClientConfig;
-use crate::field::{self, Field, Reader};
+use crate::field::{self, Field, Viewer};
 use crate::limits::{MAX_CLOCK_LEAD, MAX_PENDING_COMMANDS};
 use crate::protocol::{Beat, Order, Owner};
-use crate::timeline::Timeline;
 
 pub(super) struct Prediction {
     pub simulation: Simulation,
@@ -26,46 +23,32 @@ pub(super) struct Prediction {
     fresh: bool,
     /// Whether the game has been told of the fields that the actor came with.
     introduced: bool,
-    /// The actor's fields before and after a rollback.
-    fields: [Vec<(Field, f64)>; 2],
+    /// The actor's fields before a rollback, and after it.
+    before: Vec<(Field, f64)>,
+    after: Vec<(Field, f64)>,
     check: Option<SelfCheck>,
 }
 
 impl Prediction {
-    pub fn new(
-        rules: &Rules,
-        config: &ClientConfig,
-        (actor, phase): (ActorId, PhaseId),
-        (timeline, beat): (Timeline, Beat),
-        first: Owner,
-    ) -> Result<Self, WireError> {
-        let world = World::predicting(rules.clone(), actor, timeline.tick(beat), &first.state);
-        let mut world = world.map_err(|_| UNFIT_STATE)?;
-        world.report(config.report);
-        world.follow_phase(phase);
-        let (commands_run, pending) = (first.commands_run, VecDeque::new());
-        Ok(Self {
-            simulation: Simulation {
-                world,
-                actor,
-                timeline,
-                beat,
-                confirmed_at: beat,
-                commands_run,
-                pending,
-            },
+    pub fn new(mut simulation: Simulation, config: &ClientConfig, confirmed: ActorState) -> Self {
+        simulation.world.report(config.report);
+        Self {
+            simulation,
             ledger: Ledger::default(),
-            confirmed: first.state,
+            confirmed,
             fresh: true,
             introduced: false,
-            fields: Default::default(),
+            before: Vec::new(),
+            after: Vec::new(),
             check: config.self_check.then(SelfCheck::default),
-        })
+        }
     }
 
     pub fn follow_phase(&mut self, phase: PhaseId) {
         self.simulation.world.follow_phase(phase);
-        self.check.iter_mut().for_each(SelfCheck::forget);
+        if let Some(check) = &mut self.check {
+            check.forget();
+        }
     }
 
     pub fn advance(&mut self, beat: Beat, outbox: &mut Outbox, stats: &mut ClientStats) {
@@ -109,33 +92,30 @@ impl Prediction {
     /// Takes the server's word for the end of `beat`. [`Self::reconcile`] acts on it.
     pub fn confirm(
         &mut self,
-        (beat, stale): (Beat, bool),
+        beat: Beat,
+        stale: bool,
         owner: Owner,
         outbox: &mut Outbox,
         stats: &mut ClientStats,
     ) -> Result<(), WireError> {
         let simulation = &mut self.simulation;
-        let run = owner
-            .commands_run
-            .checked_sub(simulation.commands_run)
-            .map(|run| run as usize);
-        let run = run.filter(|&run| run <= simulation.pending.len());
-        simulation
-            .pending
-            .drain(..run.ok_or(WireError::Invalid("the server ran an unsent command"))?);
-        (simulation.commands_run, simulation.confirmed_at) = (owner.commands_run, beat);
+        let run = owner.commands_run.checked_sub(simulation.commands_run);
+        let run = run
+            .filter(|&run| run as usize <= simulation.pending.len())
+            .ok_or(WireError::Invalid("the server ran an unsent command"))?;
+        simulation.pending.drain(..run as usize);
+        simulation.commands_run = owner.commands_run;
+        simulation.confirmed_at = beat;
         for event in owner.events {
             let stale = stale && matches!(event.kind, EventKind::Cue { .. });
-            self.ledger.confirm(
-                Event::new(Some(simulation.actor), event.key, event.kind),
-                stale,
-                outbox,
-            );
+            let event = Event::new(Some(simulation.actor), event.key, event.kind);
+            self.ledger.confirm(event, stale, outbox);
         }
-        self.check
-            .iter()
-            .for_each(|check| check.compare(beat, &owner.state, stats));
-        (self.confirmed, self.fresh) = (owner.state, true);
+        if let Some(check) = &self.check {
+            check.compare(beat, &owner.state, stats);
+        }
+        self.confirmed = owner.state;
+        self.fresh = true;
         Ok(())
     }
 
@@ -150,56 +130,65 @@ impl Prediction {
         if !std::mem::take(&mut self.fresh) {
             return Ok(());
         }
-        let Self {
-            simulation,
-            ledger,
-            fields: [before, after],
+        let Simulation {
+            actor,
+            confirmed_at,
+            timeline,
             ..
-        } = self;
-        let (actor, confirmed_at) = (simulation.actor, simulation.confirmed_at);
+        } = self.simulation;
         *beat = (*beat).max(confirmed_at + 1);
-        if *beat - confirmed_at > 2 * simulation.timeline.beats(MAX_CLOCK_LEAD) {
+        if *beat - confirmed_at > 2 * timeline.beats(MAX_CLOCK_LEAD) {
             return Err(WireError::Invalid(
                 "an actor's state is too old to replay from",
             ));
         }
         if std::mem::replace(&mut self.introduced, true) {
-            field::gather(&simulation.world, actor, Reader::Owner, before);
+            field::gather(
+                &self.simulation.world,
+                actor,
+                Viewer::Owner,
+                &mut self.before,
+            );
         }
         stats.rollbacks += 1;
-        self.check.iter_mut().for_each(SelfCheck::forget);
-        ledger.begin_replay();
-        simulation.restore(confirmed_at, &self.confirmed)?;
-        while simulation.beat < *beat {
-            self.check
-                .iter_mut()
-                .for_each(|check| check.record(simulation));
-            let beat = simulation.beat + 1;
-            simulation.next_beat(|event| ledger.predict(event, beat, true, outbox));
+        self.replay(*beat, outbox)?;
+        let world = &self.simulation.world;
+        if self.ledger.is_casting() {
+            let running = world.casts(actor).map(|cast| cast.ability);
+            self.ledger.stop_casts(actor, running.collect(), outbox);
         }
-        ledger.end_replay(
-            actor,
-            simulation.timeline,
-            (confirmed_at, simulation.commands_run),
-            outbox,
-        );
-        if ledger.is_casting() {
-            let running = simulation.world.casts(actor).map(|cast| cast.ability);
-            ledger.stop_casts(actor, running.collect(), outbox);
-        }
-        field::gather(&simulation.world, actor, Reader::Owner, after);
-        outbox.show_changes(actor, before, after);
+        field::gather(world, actor, Viewer::Owner, &mut self.after);
+        outbox.show_changes(actor, &self.before, &self.after);
         Ok(())
     }
 
     /// Ends what the game still shows on the actor.
     pub fn close(mut self, outbox: &mut Outbox) {
-        let (actor, [fields, _]) = (self.simulation.actor, &mut self.fields);
+        let actor = self.simulation.actor;
+        let fields = &mut self.after;
         self.ledger.stop_casts(actor, Casts::new(), outbox);
         if self.introduced {
-            field::gather(&self.simulation.world, actor, Reader::Owner, fields);
+            field::gather(&self.simulation.world, actor, Viewer::Owner, fields);
             outbox.end_cues(actor, fields.iter().copied());
         }
+    }
+
+    fn replay(&mut self, until: Beat, outbox: &mut Outbox) -> Result<(), WireError> {
+        let simulation = &mut self.simulation;
+        if let Some(check) = &mut self.check {
+            check.forget();
+        }
+        self.ledger.begin_replay();
+        simulation.restore(simulation.confirmed_at, &self.confirmed)?;
+        while simulation.beat < until {
+            if let Some(check) = &mut self.check {
+                check.record(simulation);
+            }
+            let beat = simulation.beat + 1;
+            simulation.next_beat(|event| self.ledger.predict(event, beat, true, outbox));
+        }
+        self.ledger.end_replay(simulation, outbox);
+        Ok(())
     }
 
     fn show_events(&mut self, outbox: &mut Outbox) {

@@ -4,9 +4,9 @@ use std::time::Duration;
 
 use spellwire_wire::{Reader, WireError};
 
-use super::{Client, ClientStatus};
+use super::Client;
 use crate::DisconnectReason;
-use crate::limits::MAX_PACKET_BYTES;
+
 use crate::protocol::{self, Beat, DownHeader, Echo, PacketKind, Stamp, Update};
 
 /// The most packets whose updates wait for the log. Further ones go unacknowledged, and so their
@@ -26,7 +26,7 @@ impl Client {
     /// Takes a datagram from the server. A bad one ends the connection, with the reason in
     /// [`ClientEvent::Disconnected`](crate::ClientEvent::Disconnected).
     pub fn handle_packet(&mut self, now: Duration, packet: &[u8]) {
-        if matches!(self.status, ClientStatus::Disconnected(_)) {
+        if self.is_disconnected() {
             return;
         }
         self.now = self.now.max(now);
@@ -38,14 +38,8 @@ impl Client {
     }
 
     fn read_packet(&mut self, packet: &[u8]) -> Result<(), WireError> {
-        if packet.len() > MAX_PACKET_BYTES {
-            return Err(WireError::TooLong {
-                length: packet.len() as u64,
-                limit: MAX_PACKET_BYTES,
-            });
-        }
-        let mut reader = Reader::new(packet);
-        match protocol::read(&mut reader)? {
+        let (kind, mut reader) = protocol::open(packet)?;
+        match kind {
             PacketKind::Data => self.read_data(reader),
             PacketKind::Goodbye => {
                 DisconnectReason::read(&mut reader).map(|reason| self.disconnect(reason))
@@ -67,10 +61,9 @@ impl Client {
             }
         };
         self.heard = self.heard.max(Some(beat));
-        header
-            .echo
-            .into_iter()
-            .for_each(|echo| self.learn_from(echo, beat));
+        if let Some(echo) = header.echo {
+            self.learn_from(echo, beat);
+        }
         for segment in &header.segments {
             self.log
                 .insert(segment.offset, reader.take(segment.length)?)?;
@@ -80,12 +73,11 @@ impl Client {
             self.read_parked()?;
         }
 
-        let (game_state, updates) = (header.game_state, reader.rest());
+        let game_state = header.game_state;
+        let updates = reader.rest();
         let is_empty = game_state.is_empty() && updates.is_empty();
-        match header
-            .after_log
-            .filter(|&needed| needed > self.log.position() && !is_empty)
-        {
+        let is_unread = |&needed: &i64| needed > self.log.position() && !is_empty;
+        match header.after_log.filter(is_unread) {
             None => self.read_updates(beat, game_state, updates)?,
             Some(_) if self.parked.len() == MAX_PARKED => return Ok(()),
             Some(after_log) => {
@@ -122,7 +114,8 @@ impl Client {
             self.game_state = (beat, game_state);
         }
         if beat > self.replicas.void_until {
-            let (mut reader, mut update) = (Reader::new(updates), Update::default());
+            let mut reader = Reader::new(updates);
+            let mut update = Update::default();
             while !reader.rest().is_empty() {
                 update.wire(&mut reader, &self.rules)?;
                 self.replicas.update(&mut update, beat, &mut self.outbox);

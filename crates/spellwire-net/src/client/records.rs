@@ -5,6 +5,7 @@ use spellwire::{Event, EventKind, PhaseId, TaskId, Time};
 use spellwire_wire::{Archive, Reader, WireError};
 
 use super::prediction::Prediction;
+use super::simulation::Simulation;
 use super::{Client, ClientEvent};
 use crate::codec::{self, Dense};
 use crate::limits::{MAX_RECORD_BYTES, MAX_TASKS_SHOWN};
@@ -78,7 +79,8 @@ impl Client {
             rate: self.rules.tick_rate(),
             origin: welcome.origin,
         });
-        (self.log_beat, self.replicas.void_until) = (welcome.beat, welcome.beat);
+        self.log_beat = welcome.beat;
+        self.replicas.void_until = welcome.beat;
         self.tasks.clear();
         self.phase_ends = None;
         if phase != self.phase {
@@ -110,10 +112,11 @@ impl Client {
     }
 
     fn enter_phase(&mut self, phase: PhaseId) {
-        (self.phase, self.phase_ends) = (phase, None);
-        self.prediction
-            .iter_mut()
-            .for_each(|prediction| prediction.follow_phase(phase));
+        self.phase = phase;
+        self.phase_ends = None;
+        if let Some(prediction) = &mut self.prediction {
+            prediction.follow_phase(phase);
+        }
         self.outbox
             .show(Event::new(None, None, EventKind::Phase { phase }));
     }
@@ -130,15 +133,16 @@ impl Client {
             return Err(WireError::Invalid("too many tasks are listed"));
         }
         let mut task = TaskInfo::BLANK;
-        task.wire(reader, &self.rules)
-            .map(|()| self.tasks.push(task))
+        task.wire(reader, &self.rules)?;
+        self.tasks.push(task);
+        Ok(())
     }
 
     fn read_task_removed(&mut self, reader: &mut Reader<'_>) -> Result<(), WireError> {
         let mut id = TaskId(0);
-        reader
-            .varint(&mut id.0)
-            .map(|()| self.tasks.retain(|task| task.id() != id))
+        reader.varint(&mut id.0)?;
+        self.tasks.retain(|task| task.id() != id);
+        Ok(())
     }
 
     pub(super) fn possess(&mut self, possession: Possess) {
@@ -154,7 +158,8 @@ impl Client {
     fn read_owner(&mut self, reader: &mut Reader<'_>) -> Result<(), WireError> {
         let (timeline, actor) = (self.timeline.zip(self.possession.actor))
             .ok_or(WireError::Invalid("a state came for no actor"))?;
-        let (beat, blank) = (self.log_beat, ActorState::default());
+        let beat = self.log_beat;
+        let blank = ActorState::default();
         let old = self
             .prediction
             .as_ref()
@@ -166,16 +171,12 @@ impl Client {
         owner.wire(reader, &self.rules, timeline.time(beat), old)?;
         let stale = self.is_stale();
         if let Some(prediction) = &mut self.prediction {
-            return prediction.confirm((beat, stale), owner, &mut self.outbox, &mut self.stats);
+            return prediction.confirm(beat, stale, owner, &mut self.outbox, &mut self.stats);
         }
-        let (who, when) = ((actor, self.phase), (timeline, beat));
-        self.prediction = Some(Box::new(Prediction::new(
-            &self.rules,
-            &self.config,
-            who,
-            when,
-            owner,
-        )?));
+        let simulation = Simulation::new(&self.rules, actor, timeline, beat, &owner)?;
+        let mut prediction = Prediction::new(simulation, &self.config, owner.state);
+        prediction.follow_phase(self.phase);
+        self.prediction = Some(Box::new(prediction));
         self.outbox.push(ClientEvent::Assigned(Some(actor)));
         Ok(())
     }

@@ -73,12 +73,11 @@ impl Replicas {
     pub fn new(rules: &Rules, config: &ClientConfig) -> Self {
         let mut nameplates = Nameplates::new(rules.tick_rate());
         nameplates.set_interpolation_delay(config.interpolation_delay);
-        let (map, actors, replicas, staying) = Default::default();
         Self {
-            map,
-            actors,
-            replicas,
-            staying,
+            map: PackageMap::new(),
+            actors: BTreeSet::new(),
+            replicas: HashMap::default(),
+            staying: HashMap::default(),
             nameplates,
             own: None,
             void_until: Beat::MIN,

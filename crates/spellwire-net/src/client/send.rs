@@ -3,13 +3,13 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use spellwire::{Command, Rules, Tick};
+use spellwire::{Command, Rules};
 use spellwire_wire::{Archive, Measurer, Reader, Wire, WireError, Writer};
 
-use super::{Client, ClientStatus, CommandError, GameInputError};
+use super::{Client, ClientStatus, CommandError};
 use crate::bucket::Bucket;
 use crate::limits::{MAX_COMMANDS_PER_SECOND, MAX_GAME_INPUT_BYTES, MAX_PACKET_BYTES};
-use crate::protocol::{self, Ack, Beat, Hello, Input, Low, Order, PacketKind, UpHeader};
+use crate::protocol::{self, Ack, Hello, Input, Low, Order, PacketKind, UpHeader};
 use crate::{ClientConfig, PROTOCOL_VERSION, codec};
 
 /// How often a goodbye is sent, since any one may be lost.
@@ -18,8 +18,6 @@ const GOODBYES: u32 = 3;
 const INPUT_REPEATS: u32 = 4;
 /// The most bytes of a packet that inputs take, which leaves room for the longest command.
 const INPUT_ROOM: usize = 256;
-/// How many changes of input are kept for [`Client::game_input_at`].
-const INPUTS_KEPT: usize = 1024;
 
 #[derive(Debug)]
 pub(super) struct Sender {
@@ -29,7 +27,7 @@ pub(super) struct Sender {
     goodbyes: u32,
     command_limit: Bucket,
     /// Each change of input, oldest first.
-    inputs: VecDeque<Input>,
+    pub inputs: VecDeque<Input>,
     packet: Vec<u8>,
 }
 
@@ -58,7 +56,8 @@ impl Sender {
         rules: &Rules,
         mut command: Command,
     ) -> Result<Command, CommandError> {
-        let (mut bytes, mut read) = (Vec::new(), Order::default().command);
+        let mut bytes = Vec::new();
+        let mut read = Order::default().command;
         codec::command(&mut Writer::new(&mut bytes), rules, &mut command)?;
         codec::command(&mut Reader::new(&bytes), rules, &mut read)?;
         if self.command_limit.take(now) {
@@ -117,69 +116,30 @@ impl Client {
         self.sender.loaded = true;
     }
 
-    /// Sets the game's own input, such as the keys that are held, from the predicted tick on. The
-    /// server has it on the same tick in [`Server::game_input`](crate::Server::game_input), unless it is lost
-    /// several times over.
-    ///
-    /// # Errors
-    ///
-    /// If it is over [`MAX_GAME_INPUT_BYTES`].
-    pub fn set_game_input(&mut self, input: &[u8]) -> Result<(), GameInputError> {
-        if input.len() > MAX_GAME_INPUT_BYTES {
-            return Err(GameInputError::TooLong(input.len()));
-        }
-        let inputs = &mut self.sender.inputs;
-        if inputs.back().map_or(&[][..], |last| &last.bytes) != input {
-            inputs.pop_back_if(|last| last.beat == self.beat);
-            inputs.drain(..(inputs.len() + 1).saturating_sub(INPUTS_KEPT));
-            inputs.push_back(Input {
-                beat: self.beat,
-                bytes: input.into(),
-            });
-        }
-        Ok(())
-    }
-
-    /// The input that held on a recent tick, for the game to replay its own movement with.
-    pub fn game_input_at(&self, tick: Tick) -> &[u8] {
-        let inputs = &self.sender.inputs;
-        let later = inputs.partition_point(|input| self.tick_of(input.beat) <= tick);
-        later
-            .checked_sub(1)
-            .map_or(&[], |position| &inputs[position].bytes)
-    }
-
     fn write_data(
         &mut self,
         writer: &mut Writer<'_>,
         sent_ms: Low<16>,
         ack: Ack,
     ) -> Result<(), WireError> {
-        let simulation = self
-            .prediction
-            .as_mut()
-            .map(|prediction| &mut prediction.simulation);
-        UpHeader {
+        let is_in_step = self.status == ClientStatus::Connected && self.replicas.has_roster;
+        let mut header = UpHeader {
             sent_ms,
             ack,
-            loaded: self.sender.loaded
-                && self.status == ClientStatus::Connected
-                && self.replicas.has_roster,
-            epoch: simulation.as_ref().map_or(0, |_| self.possession.epoch),
+            loaded: self.sender.loaded && is_in_step,
             beat: self.beat,
-            commands_before: simulation
-                .as_ref()
-                .map_or(0, |simulation| simulation.commands_run),
-        }
-        .wire(writer)?;
-        let Some(simulation) = simulation else {
-            return Ok(());
+            ..UpHeader::default()
         };
+        let Some(prediction) = &mut self.prediction else {
+            return header.wire(writer);
+        };
+        let simulation = &mut prediction.simulation;
+        header.epoch = self.possession.epoch;
+        header.commands_before = simulation.commands_run;
+        header.wire(writer)?;
 
-        let oldest: Beat = self.beat
-            - simulation
-                .timeline
-                .beats(self.sender.interval * INPUT_REPEATS);
+        let repeated_for = self.sender.interval * INPUT_REPEATS;
+        let oldest = self.beat - simulation.timeline.beats(repeated_for);
         for input in self.sender.inputs.iter_mut().rev() {
             writer.flag(&mut true)?;
             input.wire(writer, self.beat)?;

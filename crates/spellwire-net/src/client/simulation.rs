@@ -3,14 +3,13 @@
 use std::collections::VecDeque;
 
 use spellwire::state::ActorState;
-use spellwire::{ActorId, Event, World};
+use spellwire::{ActorId, Event, Rules, World};
 use spellwire_wire::WireError;
 
-use crate::protocol::{Beat, Order};
+use crate::protocol::{Beat, Order, Owner};
 use crate::timeline::Timeline;
 
-pub(super) const UNFIT_STATE: WireError =
-    WireError::Invalid("an actor's state does not fit the rules");
+const UNFIT_STATE: WireError = WireError::Invalid("an actor's state does not fit the rules");
 
 /// A predicting world, and the commands that it runs.
 pub(super) struct Simulation {
@@ -26,6 +25,26 @@ pub(super) struct Simulation {
 }
 
 impl Simulation {
+    /// Starts at the end of `beat`, from the first record about `actor`.
+    pub fn new(
+        rules: &Rules,
+        actor: ActorId,
+        timeline: Timeline,
+        beat: Beat,
+        first: &Owner,
+    ) -> Result<Self, WireError> {
+        let world = World::predicting(rules.clone(), actor, timeline.tick(beat), &first.state);
+        Ok(Self {
+            world: world.map_err(|_| UNFIT_STATE)?,
+            actor,
+            timeline,
+            beat,
+            confirmed_at: beat,
+            commands_run: first.commands_run,
+            pending: VecDeque::new(),
+        })
+    }
+
     /// Goes back to the end of `beat`.
     pub fn restore(&mut self, beat: Beat, state: &ActorState) -> Result<(), WireError> {
         self.beat = beat;

@@ -1,9 +1,9 @@
 //! What a client knows, for its game to read.
 
-use spellwire::{ActorId, PhaseId, Reading, Rules, TagId, Tick, Time, Vec3, View, World};
+use spellwire::{ActorId, PhaseId, Reading, Rules, TagId, Time, Vec3, View, World};
 
 use super::Client;
-use crate::field::{self, Field, Reader};
+use crate::field::{self, Field, Viewer};
 use crate::{Nameplate, TaskInfo};
 
 impl Client {
@@ -61,17 +61,6 @@ impl Client {
             .get(self.replicas.map.index(&actor)?.0.cast_signed(), self.now)
     }
 
-    /// What the server's game gave [`Server::set_game_state`](crate::Server::set_game_state), and
-    /// the tick at whose end that was so. For the client's own actor the tick moves on with every
-    /// packet; for another, when the state changes.
-    pub fn game_state(&self, actor: ActorId) -> Option<(Tick, &[u8])> {
-        let (beat, state) = match self.world_of(actor) {
-            Some(_) => &self.game_state,
-            None => &self.replicas.get(actor)?.game_state,
-        };
-        (!state.is_empty()).then(|| (self.tick_of(*beat), state.as_slice()))
-    }
-
     /// The game time at which the current phase's `duration` runs out, if it has one.
     pub fn phase_ends(&self) -> Option<Time> {
         self.phase_ends
@@ -83,14 +72,14 @@ impl Client {
         &self.tasks
     }
 
-    fn world_of(&self, actor: ActorId) -> Option<&World> {
+    pub(super) fn world_of(&self, actor: ActorId) -> Option<&World> {
         self.world().filter(|_| self.actor() == Some(actor))
     }
 
     fn fields(&self, actor: ActorId) -> Vec<(Field, f64)> {
         let mut fields = Vec::new();
         match self.world_of(actor) {
-            Some(world) => field::gather(world, actor, Reader::Owner, &mut fields),
+            Some(world) => field::gather(world, actor, Viewer::Owner, &mut fields),
             None => fields.extend(self.replicas.get(actor).iter().flat_map(|r| r.fields())),
         }
         fields

@@ -120,7 +120,8 @@ impl<'a> ContextCodec<'a> {
     ///
     /// If the bytes are cut short, malformed, or more than one context.
     pub fn read(&self, bytes: &[u8]) -> Result<Context, WireError> {
-        let (mut reader, mut context) = (Reader::new(bytes), Context::new());
+        let mut reader = Reader::new(bytes);
+        let mut context = Context::new();
         self.wire(&mut reader, &mut context)?;
         reader.finish().map(|()| context)
     }
@@ -140,7 +141,8 @@ impl<'a> ContextCodec<'a> {
         let mut ability = context.ability().map(Dense::position);
         let mut source_object = context.source_object();
         let mut actors = self.all_nameable(context.actors());
-        let (mut hit, mut origin) = (context.hit(), context.origin());
+        let mut hit = context.hit();
+        let mut origin = context.origin();
         let extension = |field| (field, context.get(self.rules, field));
         let mut extensions: SmallVec<[_; 4]> = self.rules.all().map(extension).collect();
         archive.masked(|fields| {

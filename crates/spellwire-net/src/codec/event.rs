@@ -57,7 +57,8 @@ impl Default for OwnEvent {
 
 /// Each kind at the position of its code.
 static KINDS: [EventKind; 13] = {
-    let (effect, ability) = (EffectId::FIRST, AbilityId::FIRST);
+    let effect = EffectId::FIRST;
+    let ability = AbilityId::FIRST;
     [
         EventKind::Applied {
             effect,

@@ -17,12 +17,14 @@ pub(super) struct Station {
     pub hung_until: Duration,
     pub clock_rate: f64,
     /// The machine's own time, and the harness's when that was read.
-    clock: (Duration, Duration),
+    local_time: Duration,
+    read_at: Duration,
 }
 
 impl Station {
     pub fn new(
-        (player, id): (PlayerId, ClientId),
+        player: PlayerId,
+        id: ClientId,
         client: Client,
         conditions: Conditions,
         seed: Seed,
@@ -34,23 +36,25 @@ impl Station {
                 Seed(seed.0.rotate_left(32) ^ (2 * id.get() + direction)),
             )
         };
-        let (up, down, clock) = (link(0), link(1), (Duration::ZERO, now));
+
         Self {
             player,
             id,
             client,
-            up,
-            down,
+            up: link(0),
+            down: link(1),
             hung_until: Duration::ZERO,
             clock_rate: 1.0,
-            clock,
+            local_time: Duration::ZERO,
+            read_at: now,
         }
     }
 
     /// One frame of the player's game.
     pub fn run(&mut self, now: Duration, turn: &mut impl FnMut(Turn<'_>)) {
-        let local = self.clock.0 + (now - self.clock.1).mul_f64(self.clock_rate);
-        self.clock = (local, now);
+        self.local_time += (now - self.read_at).mul_f64(self.clock_rate);
+        self.read_at = now;
+        let local = self.local_time;
         if now < self.hung_until {
             return;
         }

@@ -44,7 +44,7 @@ impl LogSender {
     }
 
     pub fn has_segment(&self) -> bool {
-        !self.lost.is_empty() || self.sent < self.end().min(self.acknowledged + WINDOW)
+        !self.lost.is_empty() || self.sent < self.sendable_end()
     }
 
     /// Takes up to `room` bytes to send, lost ones first. Each range must be
@@ -57,11 +57,7 @@ impl LogSender {
             self.lost.pop_front_if(|lost| lost.is_empty());
             range
         } else {
-            let range = self.sent
-                ..self
-                    .end()
-                    .min(self.sent + room)
-                    .min(self.acknowledged + WINDOW);
+            let range = self.sent..self.sendable_end().min(self.sent + room);
             self.sent = range.end;
             range
         };
@@ -86,6 +82,10 @@ impl LogSender {
             Some(last) if last.end == range.start => last.end = range.end,
             _ => self.lost.push_back(range),
         }
+    }
+
+    fn sendable_end(&self) -> i64 {
+        self.end().min(self.acknowledged + WINDOW)
     }
 
     fn acknowledge(&mut self, range: Range<i64>) {

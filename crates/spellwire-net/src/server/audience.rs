@@ -6,7 +6,7 @@ use spellwire::{AbilityId, ActorId, Context, Rules, TagId, Tick, World};
 use spellwire_wire::{NetIndex, PackageMap, Wire, WireError, Writer};
 
 use super::frame::{Frame, Key, News};
-use super::stage::{Portrait, Portraits};
+use super::portrait::{Portrait, Portraits};
 use crate::field::Field;
 use crate::protocol::{self, Cast, Cue, Member, RecordKind, Update};
 use crate::{CastBroadcast, ContextCodec, ServerConfig};
@@ -51,7 +51,9 @@ impl Audience {
         rules: &Rules,
         config: &ServerConfig,
         actor: ActorId,
-        (cue, value, context): (TagId, f64, &Context),
+        cue: TagId,
+        value: f64,
+        context: &Context,
     ) {
         let Some(index) = self.map.index(&actor) else {
             return;
@@ -78,14 +80,13 @@ impl Audience {
     pub fn cast(
         &mut self,
         rules: &Rules,
-        (actor, ability): (ActorId, AbilityId),
+        actor: ActorId,
+        ability: AbilityId,
         began: Option<Tick>,
         over: bool,
     ) {
-        if let Some(index) = self
-            .map
-            .index(&actor)
-            .filter(|_| !self.newcomers.contains(&actor))
+        if !self.newcomers.contains(&actor)
+            && let Some(index) = self.map.index(&actor)
         {
             let mut cast = Cast {
                 over,
@@ -98,15 +99,8 @@ impl Audience {
     }
 
     pub fn change(&mut self, rules: &Rules, key: Key, portrait: &Portrait) {
-        if !self.newcomers.contains(&key.0)
-            && write_update(
-                &self.map,
-                rules,
-                key,
-                portrait,
-                &mut self.frame.updates.bytes,
-            )
-        {
+        let out = &mut self.frame.updates.bytes;
+        if !self.newcomers.contains(&key.0) && write_update(&self.map, rules, key, portrait, out) {
             self.frame.updates.label(key);
         }
     }
@@ -133,12 +127,8 @@ impl Audience {
             return Ok(());
         }
         let member = |actor| {
-            Some(member(
-                world,
-                self.map.index(actor)?,
-                *actor,
-                portraits.get(actor)?,
-            ))
+            let index = self.map.index(actor)?;
+            Some(member(world, index, *actor, portraits.get(actor)?))
         };
         let mut members = self.members.iter().filter_map(member).collect();
         protocol::write_long(&mut self.frame.roster, RecordKind::Roster, |writer| {
@@ -193,19 +183,15 @@ fn write_update(
 fn member(world: &World, index: NetIndex, actor: ActorId, portrait: &Portrait) -> Member {
     let rules = world.rules();
     let casts = world.casts(actor).map(|cast| {
-        broadcast(
-            rules,
-            index,
-            cast.ability,
-            Some(rules.tick_rate().tick_at(cast.started)),
-        )
+        let began = rules.tick_rate().tick_at(cast.started);
+        broadcast(rules, index, cast.ability, Some(began))
     });
-    let (fields, game_state) = (portrait.fields.clone(), portrait.game_state.clone());
+
     Member {
         index,
         actor,
-        fields,
-        game_state,
+        fields: portrait.fields.clone(),
+        game_state: portrait.game_state.clone(),
         casts: casts.collect(),
     }
 }
@@ -216,7 +202,8 @@ fn broadcast(
     ability: AbilityId,
     began: Option<Tick>,
 ) -> CastBroadcast {
-    let (caster, reference) = (index.0.cast_signed(), ability.index() as i64 + 1);
+    let caster = index.0.cast_signed();
+    let reference = ability.index() as i64 + 1;
     let Some(tick) = began else {
         return CastBroadcast::stop(caster, reference);
     };

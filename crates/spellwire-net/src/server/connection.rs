@@ -9,8 +9,8 @@ use super::audience::Audience;
 use super::frame::{Frame, News};
 use super::loading::Loading;
 use super::outflow::Outflow;
+use super::portrait::Portraits;
 use super::seat::Seat;
-use super::stage::Portraits;
 use super::{ConnectionStats, Group, PlayerId};
 use crate::bucket::Bucket;
 use crate::limits::{
@@ -64,10 +64,8 @@ pub(super) enum Greeting {
 
 impl Connection {
     pub fn new(now: Duration, player: PlayerId, config: &ServerConfig) -> Self {
-        let (packets, commands) = (
-            MAX_PACKETS_PER_SECOND.into(),
-            f64::from(MAX_COMMANDS_PER_SECOND),
-        );
+        let packets = MAX_PACKETS_PER_SECOND.into();
+        let commands = f64::from(MAX_COMMANDS_PER_SECOND);
         Self {
             player,
             heard_at: now,
@@ -154,7 +152,8 @@ impl Connection {
         &mut self,
         world: &World,
         portraits: &Portraits,
-        (group, audience): (Group, &mut Audience),
+        group: Group,
+        audience: &mut Audience,
         records: &mut Vec<u8>,
     ) -> Result<Told, WireError> {
         let backlog = self.outflow.log.backlog();
@@ -185,7 +184,9 @@ impl Connection {
 
     /// Appends the records that are for this client, and says whether any changes the roster.
     pub fn copy_frame(&self, frame: &Frame, records: &mut Vec<u8>) -> bool {
-        let (own, choked, mut changed_roster) = (self.actor(), self.outflow.is_choked(), false);
+        let own = self.actor();
+        let choked = self.outflow.is_choked();
+        let mut changed_roster = false;
         frame.records.copy(records, |news| {
             changed_roster |= news == News::Roster;
             match news {

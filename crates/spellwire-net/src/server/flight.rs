@@ -43,7 +43,8 @@ pub(super) struct Flight {
     round_trip: Option<Duration>,
     deviation: Duration,
     /// The quickest recent round trip, and when it was seen.
-    quickest: (Duration, Duration),
+    quickest: Duration,
+    quickest_at: Duration,
 }
 
 impl Flight {
@@ -53,7 +54,8 @@ impl Flight {
             sent: VecDeque::new(),
             round_trip: None,
             deviation: Duration::ZERO,
-            quickest: (Duration::MAX, Duration::ZERO),
+            quickest: Duration::MAX,
+            quickest_at: Duration::ZERO,
         }
     }
 
@@ -70,7 +72,8 @@ impl Flight {
 
     pub fn forget_updates(&mut self) {
         for Sent { cargo, .. } in &mut self.sent {
-            (cargo.shared, cargo.own) = (None, Vec::new());
+            cargo.shared = None;
+            cargo.own = Vec::new();
         }
     }
 
@@ -85,7 +88,7 @@ impl Flight {
 
     pub fn is_congested(&self) -> bool {
         self.round_trip
-            .is_some_and(|trip| trip.saturating_sub(self.quickest.0) > CONGESTION_DELAY)
+            .is_some_and(|trip| trip.saturating_sub(self.quickest) > CONGESTION_DELAY)
     }
 
     /// Calls `settle` with each packet whose fate `ack` decides, and whether it arrived. A packet
@@ -131,8 +134,9 @@ impl Flight {
         let smoothed = self.round_trip.unwrap_or(trip);
         self.deviation = (self.deviation * 7 + smoothed.abs_diff(trip)) / 8;
         self.round_trip = Some((smoothed * 7 + trip) / 8);
-        if trip <= self.quickest.0 || now.saturating_sub(self.quickest.1) > QUICKEST_KEPT {
-            self.quickest = (trip, now);
+        if trip <= self.quickest || now.saturating_sub(self.quickest_at) > QUICKEST_KEPT {
+            self.quickest = trip;
+            self.quickest_at = now;
         }
     }
 }

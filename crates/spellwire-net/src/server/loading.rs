@@ -25,7 +25,8 @@ impl Loading {
         world: &mut World,
         config: &ServerConfig,
         now: Duration,
-        (client, player): (ClientId, PlayerId),
+        client: ClientId,
+        player: PlayerId,
     ) -> Self {
         // A task's own timeout would abort the match, so the deadline is kept here.
         let text = format!("Player {player} is loading");

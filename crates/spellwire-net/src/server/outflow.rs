@@ -9,7 +9,7 @@ use super::ConnectionStats;
 use super::audience::Audience;
 use super::flight::{Cargo, Flight};
 use super::overdue::Overdue;
-use super::stage::Portraits;
+use super::portrait::Portraits;
 use crate::ServerConfig;
 use crate::bucket::Bucket;
 use crate::limits::{MAX_PACKET_BYTES, MIN_BYTE_BUDGET};
@@ -87,10 +87,9 @@ impl Outflow {
 
     pub fn acknowledge(&mut self, now: Duration, ack: Ack) -> Result<(), WireError> {
         self.flight.acknowledge(now, ack, |cargo, arrived| {
-            cargo
-                .segments
-                .iter()
-                .for_each(|range| self.log.settle(range.clone(), arrived));
+            for range in &cargo.segments {
+                self.log.settle(range.clone(), arrived);
+            }
             if !arrived {
                 self.stats.packets_lost += 1;
                 let shared = cargo.shared.as_deref().unwrap_or_default();
@@ -127,12 +126,10 @@ impl Outflow {
                 break;
             }
         }
-        self.overdue.extend(
-            sight
-                .audience
-                .iter()
-                .flat_map(|group| group.frame.updates.labels()),
-        );
+        // No packet has gone, so the frame is owed.
+        if let Some(audience) = sight.audience {
+            self.overdue.extend(audience.frame.updates.labels());
+        }
         Ok(())
     }
 
@@ -161,7 +158,8 @@ impl Outflow {
         let audience = sight.audience.filter(|group| has_updates(group));
         let log_room = room - audience.map_or(0, |_| Update::MAX_BYTES.max(room / 3));
 
-        let (mut header, mut cargo) = (self.header(sight), Cargo::default());
+        let mut header = self.header(sight);
+        let mut cargo = Cargo::default();
         body.clear();
         while header.segments.len() < DownHeader::MAX_SEGMENTS
             && let Some(range) = self.log.next_segment(log_room - body.len())

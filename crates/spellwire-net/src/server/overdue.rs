@@ -57,7 +57,8 @@ impl Overdue {
         cargo: &mut Cargo,
     ) {
         while let Some(&key) = self.queue.front() {
-            let (start, is_own) = (body.len(), Some(key.0) == sight.own_actor);
+            let start = body.len();
+            let is_own = Some(key.0) == sight.own_actor;
             if !is_own && audience.repeat(sight.rules, key, sight.portraits, body) {
                 if body.len() > room {
                     return body.truncate(start);

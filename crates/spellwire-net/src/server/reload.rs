@@ -20,7 +20,8 @@ impl Server {
     ///
     /// If the tick rate differs, or the rule files are too large. Nothing changes then.
     pub fn reload(&mut self, rules: Rules) -> Result<Vec<Misfit>, ReloadError> {
-        let (mut files, mut record) = (RuleFiles::of(&rules), Vec::new());
+        let mut files = RuleFiles::of(&rules);
+        let mut record = Vec::new();
         protocol::write_long(&mut record, RecordKind::Rules, |writer| files.wire(writer))
             .map_err(|_| ReloadError::TooLarge)?;
         let loading_phase = rules.phase(self.world.rules().name(self.config.loading_phase));

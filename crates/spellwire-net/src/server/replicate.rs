@@ -27,7 +27,8 @@ impl Server {
         debug_assert_eq!(written, Ok(()), "phases and tasks fit their records");
         self.deal_events();
 
-        let (mut connections, mut dropped) = (std::mem::take(&mut self.connections), Vec::new());
+        let mut connections = std::mem::take(&mut self.connections);
+        let mut dropped = Vec::new();
         for (&client, connection) in &mut connections {
             if connection.loading.is_overdue(now) {
                 connection.loading.release(&mut self.world, client);
@@ -82,7 +83,8 @@ impl Server {
             records.extend_from_slice(self.bulletin.news());
         }
 
-        let (world, portraits) = (&self.world, &self.stage.portraits);
+        let world = &self.world;
+        let portraits = &self.stage.portraits;
         let own = connection.actor().and_then(|actor| portraits.get(&actor));
         let changed = own.is_some_and(|portrait| portrait.touched_at == Some(self.beat));
         connection.tell_own(world, changed, &mut self.scratch.owner, records)?;
@@ -96,7 +98,7 @@ impl Server {
             connection.copy_frame(&audience.frame, records);
         }
         let audience = self.stage.audiences.entry(group).or_default();
-        let told = connection.tell_group(world, portraits, (group, audience), records)?;
+        let told = connection.tell_group(world, portraits, group, audience, records)?;
         connection.commit(self.beat, records, &mut self.scratch.prefix)?;
         if told.changed_roster {
             connection.outflow.roster_end = connection.outflow.log.end();

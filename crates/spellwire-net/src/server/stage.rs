@@ -1,64 +1,17 @@
-//! What observers may know of every actor, and what each group is to be told of it.
+//! Works out what each group is to be told of the actors in its view.
 
 use std::collections::BTreeMap;
 
-use foldhash::HashMap;
-use smallvec::SmallVec;
 use spellwire::{ActorId, Event, EventKind, World};
 
+use super::Group;
 use super::audience::Audience;
-use super::{Group, PlayerId};
+use super::portrait::{Portrait, Portraits};
 use crate::ServerConfig;
 use crate::codec::Subject;
-use crate::field::{self, Field, Reader};
+use crate::field::{self, Field, Viewer};
 use crate::protocol::Beat;
 use crate::timeline::Timeline;
-
-pub(super) type Portraits = HashMap<ActorId, Portrait>;
-
-/// An actor as it was last published, and where it is shown.
-#[derive(Debug)]
-pub(super) struct Portrait {
-    pub fields: Vec<(Field, f64)>,
-    pub game_state: Vec<u8>,
-    pub game_state_changed: bool,
-    /// The group that its player sees.
-    pub home: Group,
-    /// The groups that the game wants it in.
-    pub groups: SmallVec<[Group; 2]>,
-    /// The groups that know of it.
-    shown: SmallVec<[Group; 2]>,
-    pub owner: Option<PlayerId>,
-    /// Kept between connections, so that no prediction key is used twice.
-    pub commands_run: u32,
-    /// The last send before which it may have changed.
-    pub touched_at: Option<Beat>,
-}
-
-impl Default for Portrait {
-    fn default() -> Self {
-        Self {
-            fields: Vec::new(),
-            game_state: Vec::new(),
-            game_state_changed: false,
-            home: Group::default(),
-            groups: [Group::default()].into_iter().collect(),
-            shown: SmallVec::new(),
-            owner: None,
-            commands_run: 0,
-            touched_at: None,
-        }
-    }
-}
-
-impl Portrait {
-    pub fn value(&self, field: Field) -> f64 {
-        let place = self
-            .fields
-            .binary_search_by_key(&field, |&(field, _)| field);
-        place.map_or(0.0, |place| self.fields[place].1)
-    }
-}
 
 #[derive(Debug, Default)]
 pub(super) struct Stage {
@@ -121,21 +74,25 @@ impl Stage {
             self.publish_state(world, config, self.touched[index], beat);
         }
         self.publish_events(world, config, timeline);
+        self.publish_departures();
+        for audience in self.audiences.values_mut() {
+            audience.frame.seal();
+        }
+    }
+
+    fn publish_departures(&mut self) {
         for actor in &self.touched {
             let Some(portrait) = self.portraits.get_mut(actor) else {
                 continue;
             };
             portrait.shown.retain(|group| {
                 let stays = portrait.groups.contains(group);
-                if let Some(audience) = self.audiences.get_mut(group).filter(|_| !stays) {
+                if !stays && let Some(audience) = self.audiences.get_mut(group) {
                     audience.leave(*actor);
                 }
                 stays
             });
         }
-        self.audiences
-            .values_mut()
-            .for_each(|audience| audience.frame.seal());
     }
 
     fn publish_state(&mut self, world: &World, config: &ServerConfig, actor: ActorId, beat: Beat) {
@@ -145,14 +102,8 @@ impl Stage {
             portrait.groups.clear();
             return;
         }
-        field::gather(
-            world,
-            actor,
-            Reader::Observer {
-                effects: config.effects,
-            },
-            &mut self.fields,
-        );
+        let effects = config.effects;
+        field::gather(world, actor, Viewer::Observer { effects }, &mut self.fields);
         std::mem::swap(&mut portrait.fields, &mut self.fields);
         let game_state_changed = std::mem::take(&mut portrait.game_state_changed);
         for &group in &portrait.groups {
@@ -174,36 +125,30 @@ impl Stage {
         let rules = world.rules();
         let fleeting = self.fleeting_casts(world);
         for (position, (beat, event)) in self.events.iter().enumerate() {
-            let mut tell = |tell: &dyn Fn(&mut Audience, ActorId)| {
-                let Some(actor) = event.actor else { return };
-                for group in self
-                    .portraits
-                    .get(&actor)
-                    .map_or(&[][..], |portrait| &portrait.shown)
-                {
-                    self.audiences
-                        .get_mut(group)
-                        .into_iter()
-                        .for_each(|group| tell(group, actor));
-                }
+            let Some(actor) = event.actor else { continue };
+            let Some(portrait) = self.portraits.get(&actor) else {
+                continue;
             };
-            let over = || fleeting.binary_search(&position).is_ok();
-            match event.kind {
-                EventKind::Cue {
-                    cue,
-                    value,
-                    ref context,
-                } => {
-                    tell(&|group, actor| group.cue(rules, config, actor, (cue, value, context)));
+            let is_fleeting = || fleeting.binary_search(&position).is_ok();
+            for group in &portrait.shown {
+                let Some(audience) = self.audiences.get_mut(group) else {
+                    continue;
+                };
+                match event.kind {
+                    EventKind::Cue {
+                        cue,
+                        value,
+                        ref context,
+                    } => audience.cue(rules, config, actor, cue, value, context),
+                    EventKind::CastStarted { ability, .. } => {
+                        let began = Some(timeline.tick(*beat));
+                        audience.cast(rules, actor, ability, began, is_fleeting());
+                    }
+                    EventKind::CastStopped { ability } if !is_fleeting() => {
+                        audience.cast(rules, actor, ability, None, false);
+                    }
+                    _ => break,
                 }
-                EventKind::CastStarted { ability, .. } => {
-                    let began = Some(timeline.tick(*beat));
-                    tell(&|group, actor| group.cast(rules, (actor, ability), began, over()));
-                }
-                EventKind::CastStopped { ability } if !over() => {
-                    tell(&|group, actor| group.cast(rules, (actor, ability), None, false));
-                }
-                _ => {}
             }
         }
     }
@@ -211,7 +156,8 @@ impl Stage {
     /// The sorted positions of the starts and stops of casts that ended on the tick they began,
     /// other than held ones. Their stops are left out.
     fn fleeting_casts(&self, world: &World) -> Vec<usize> {
-        let (mut started, mut fleeting) = (BTreeMap::new(), Vec::new());
+        let mut started = BTreeMap::new();
+        let mut fleeting = Vec::new();
         for (position, (beat, event)) in self.events.iter().enumerate() {
             match event.kind {
                 EventKind::CastStarted { ability, .. } if !world.rules().is_held(ability) => {

@@ -70,10 +70,8 @@ fn bytes_sent(secret: f64, changed: &str) -> Vec<Vec<u8>> {
     );
     for round in 0..3 {
         for &(actor, attribute) in &changes {
-            let (attribute, amount) = (
-                RULES.attribute(attribute).unwrap(),
-                secret + f64::from(round),
-            );
+            let attribute = RULES.attribute(attribute).unwrap();
+            let amount = secret + f64::from(round);
             tap.server
                 .world_mut()
                 .modify(actor, attribute, Operation::Override, amount)

@@ -118,8 +118,9 @@ impl Socket {
 
     /// Whether a simulated link still holds packets for the server.
     pub(super) fn is_sending(&self) -> bool {
-        let mut detour = self.detour.iter();
-        detour.any(|detour| detour.up.next_arrival().is_some())
+        self.detour
+            .as_ref()
+            .is_some_and(|detour| detour.up.next_arrival().is_some())
     }
 
     pub(super) fn send(&mut self, now: Instant, to: SocketAddr, packet: &[u8]) {

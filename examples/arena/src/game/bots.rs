@@ -83,7 +83,8 @@ fn choose(
     crowd: &Crowd,
     spellwire: &Spellwire,
 ) -> Option<(String, Aim)> {
-    let (world, actor) = (spellwire.world()?, spellwire.actor(entity)?);
+    let world = spellwire.world()?;
+    let actor = spellwire.actor(entity)?;
     let rules = world.rules();
     let list = rules.priority(rules.archetype(bot.class.name()).ok()?);
     let enemies = enemies_nearest_first(bot, crowd);

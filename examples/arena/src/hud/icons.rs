@@ -101,7 +101,8 @@ impl Icons {
 fn draw(strokes: &[Stroke]) -> Image {
     let half = PIXELS as f32 / 2.0;
     let pixels = (0..PIXELS * PIXELS).flat_map(|index| {
-        let (x, y) = ((index % PIXELS) as f32 + 0.5, (index / PIXELS) as f32 + 0.5);
+        let x = (index % PIXELS) as f32 + 0.5;
+        let y = (index / PIXELS) as f32 + 0.5;
         let point = Vec2::new(x / half - 1.0, 1.0 - y / half);
         let outside = strokes
             .iter()

@@ -161,7 +161,8 @@ impl Page<'_, '_, '_> {
     }
 
     fn explain(&self, name: &str) -> Option<Explanation> {
-        let (world, actor) = (self.spellwire.world()?, self.spellwire.actor(self.entity)?);
+        let world = self.spellwire.world()?;
+        let actor = self.spellwire.actor(self.entity)?;
         world
             .explain(actor, world.rules().attribute(name).ok()?)
             .ok()

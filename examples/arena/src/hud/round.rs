@@ -11,7 +11,7 @@ use crate::game::Fighter;
 #[derive(SystemParam)]
 pub struct Round<'w, 's> {
     pub spellwire: Res<'w, Spellwire>,
-    guest: Option<Res<'w, ClientSocket>>,
+    socket: Option<Res<'w, ClientSocket>>,
     fighters: Query<'w, 's, (&'static Fighter, &'static Attributes, Has<LocalActor>)>,
 }
 
@@ -21,13 +21,13 @@ fn whole(attributes: &Attributes, name: &str) -> u32 {
 
 impl Round<'_, '_> {
     pub fn connection(&self) -> String {
-        let failure = self.guest.as_ref().and_then(|guest| guest.close_reason());
-        match (
-            self.spellwire.client().map(|client| client.status()),
-            failure,
-        ) {
-            (Some(ClientStatus::Disconnected(DisconnectReason::TimedOut)), Some(failure)) => {
-                format!("Disconnected: {failure}")
+        let cause = self
+            .socket
+            .as_ref()
+            .and_then(|socket| socket.close_reason());
+        match (self.spellwire.client().map(|client| client.status()), cause) {
+            (Some(ClientStatus::Disconnected(DisconnectReason::TimedOut)), Some(cause)) => {
+                format!("Disconnected: {cause}")
             }
             (Some(ClientStatus::Disconnected(reason)), _) => format!("Disconnected: {reason}"),
             (Some(_), _) => "Connecting".into(),

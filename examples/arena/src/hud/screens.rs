@@ -165,11 +165,9 @@ fn clear_mistakes(old: Query<Entity, With<Mistakes>>, mut commands: Commands) {
 
 fn update(mut texts: Query<(&Live, &mut Text)>, round: Round) {
     for (live, mut text) in &mut texts {
-        let (seconds, heroes, monsters) = (
-            round.seconds_left(),
-            round.kills(HEROES),
-            round.kills(MONSTERS),
-        );
+        let seconds = round.seconds_left();
+        let heroes = round.kills(HEROES);
+        let monsters = round.kills(MONSTERS);
         text.set_if_neq(Text(match live {
             Live::Connection => round.connection(),
             Live::Tasks => round

@@ -100,11 +100,8 @@ fn pose(
         });
         let offsets = enemies.map(|(other, ..)| other.position - fighter.position);
         let nearest = offsets.min_by(|a, b| a.length().total_cmp(&b.length()));
-        if let Some(facing) = if is_local {
-            Some(cursor.point - fighter.position)
-        } else {
-            nearest
-        } {
+        let aimed = is_local.then_some(cursor.point - fighter.position);
+        if let Some(facing) = aimed.or(nearest) {
             let turned = Quat::from_rotation_z(facing.to_angle() - std::f32::consts::FRAC_PI_2);
             body.rotation.smooth_nudge(&turned, 14.0, time.delta_secs());
         }

@@ -132,7 +132,8 @@ impl Witness {
 
 /// A hash of all that an audience is told about an actor.
 fn fingerprint(view: &impl View, actor: ActorId, audience: Audience) -> u64 {
-    let (rules, mut hasher) = (view.rules(), DefaultHasher::new());
+    let rules = view.rules();
+    let mut hasher = DefaultHasher::new();
     // Adding zero makes -0 the same as 0.
     let mut add = |value: f64| hasher.write_u64((value + 0.0).to_bits());
     for attribute in rules.all::<AttributeId>() {

@@ -10,6 +10,9 @@ const GATHER: TaskId = TaskId(1);
 const FIGHT: TaskId = TaskId(2);
 const SETTLE: TaskId = TaskId(3);
 
+/// Phases that take longer than this to reach the fight, or the end, are going round in a circle.
+const LONGEST_DETOUR: Time = Time::from_micros(20_000_000);
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stage {
     /// Bots are joining.
@@ -92,7 +95,7 @@ impl Director {
     fn hurry(&mut self, world: &mut World, goal: PhaseId, stop: bool) -> anyhow::Result<()> {
         let (phase, since) = self.entered;
         let astray = phase > goal || (self.stage == Stage::Ending && phase <= self.schedule.play);
-        let circling = world.now() - self.stage_began > Time::from_micros(20_000_000);
+        let circling = world.now() - self.stage_began > LONGEST_DETOUR;
         if astray || circling || stop {
             world.set_phase(goal)?;
         } else if world.now() >= since + Schedule::INTERLUDE {

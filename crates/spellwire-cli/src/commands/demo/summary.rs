@@ -70,7 +70,8 @@ impl Summary {
     }
 
     pub fn finish(self, host: &Host, crowd: &Crowd, diverged_clients: usize) -> Report {
-        let (rules, tally) = (host.world().rules(), crowd.tally());
+        let rules = host.world().rules();
+        let tally = crowd.tally();
         let [(before, began), (after, ended)] = self.fight.unwrap_or_default();
         let rate = |bytes| play::per_client_second(bytes, ended - began);
         let cues = rules.all::<TagId>().filter(|&cue| tally.cue(cue) > 0);
@@ -104,10 +105,8 @@ impl Summary {
 
 impl Report {
     pub fn print(&self, out: &mut impl Write) -> io::Result<()> {
-        let (down, up) = (
-            self.down_bytes_per_client_second,
-            self.up_bytes_per_client_second,
-        );
+        let down = self.down_bytes_per_client_second;
+        let up = self.up_bytes_per_client_second;
         let verdict = if self.diverged_clients == 0 {
             GREEN
         } else {

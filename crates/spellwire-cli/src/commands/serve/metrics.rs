@@ -37,10 +37,8 @@ pub struct Metrics {
 impl Metrics {
     pub fn serve(address: SocketAddr) -> anyhow::Result<Self> {
         let mut registry = Registry::with_prefix("spellwire");
-        let (clients, tick_cpu) = (
-            Gauge::default(),
-            Histogram::new(exponential_buckets(0.000_125, 2.0, 11)),
-        );
+        let clients = Gauge::default();
+        let tick_cpu = Histogram::new(exponential_buckets(0.000_125, 2.0, 11));
         registry.register("clients", "Connected clients", clients.clone());
         registry.register(
             "tick_cpu_seconds",

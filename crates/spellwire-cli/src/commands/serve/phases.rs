@@ -15,7 +15,9 @@ pub struct Referee {
 impl Referee {
     /// The fight goes on until the rules end it. Any other held phase ends after an interlude.
     pub fn direct(&mut self, world: &mut World) -> anyhow::Result<()> {
-        let (rules, phase, now) = (world.rules().clone(), world.phase(), world.now());
+        let rules = world.rules().clone();
+        let phase = world.phase();
+        let now = world.now();
         let since = match self.entered {
             Some((entered, since)) if entered == phase => since,
             first => {

@@ -85,12 +85,12 @@ fn peak_rss_kb() -> Option<u64> {
 
 impl Report {
     pub fn print(&self, out: &mut impl Write) -> io::Result<()> {
-        let (p50, p99) = (self.tick_cpu_p50_us, self.tick_cpu_p99_us);
-        let (own, transport) = (self.own_cpu_us / 1000, self.transport_cpu_us / 1000);
-        let (down, up) = (
-            self.down_bytes_per_client_second,
-            self.up_bytes_per_client_second,
-        );
+        let p50 = self.tick_cpu_p50_us;
+        let p99 = self.tick_cpu_p99_us;
+        let own = self.own_cpu_us / 1000;
+        let transport = self.transport_cpu_us / 1000;
+        let down = self.down_bytes_per_client_second;
+        let up = self.up_bytes_per_client_second;
         writeln!(
             out,
             "Clients    {} at most, {} dropped",

@@ -85,8 +85,10 @@ impl Study {
         }
     }
 
-    fn replay(simulation: Simulation, seed: Seed, args: &Args) -> anyhow::Result<Self> {
-        let simulation = args.net.into_iter().fold(simulation, Simulation::with_net);
+    fn replay(mut simulation: Simulation, seed: Seed, args: &Args) -> anyhow::Result<Self> {
+        if let Some(net) = args.net {
+            simulation = simulation.with_net(net);
+        }
         let replay = simulation.replay(seed)?;
         let build = Build {
             file: args.file.clone(),
@@ -136,7 +138,8 @@ impl Build {
     }
 
     fn warn(&self) {
-        let (file, summary) = (self.file.display(), &self.summary);
+        let file = self.file.display();
+        let summary = &self.summary;
         if let Some(error) = &summary.first_error {
             let count = summary.errors;
             terminal::warning(format_args!(
@@ -159,13 +162,12 @@ fn load(file: &Path, args: &Args, bar: &ProgressBar) -> anyhow::Result<Simulatio
     for warning in simulation.warnings() {
         terminal::note(format_args!("{warning:#}\n"));
     }
-    let simulation = simulation
+    let mut simulation = simulation
         .with_fights(args.fights)
         .with_seed(Seed(args.seed));
-    let simulation = args
-        .threads
-        .into_iter()
-        .fold(simulation, Simulation::with_threads);
+    if let Some(threads) = args.threads {
+        simulation = simulation.with_threads(threads);
+    }
     let bar = bar.clone();
     Ok(simulation.with_progress(move |fights| bar.inc(fights.into())))
 }

@@ -1,8 +1,9 @@
 //! A study as tables of text, which the terminal and the page both show.
 
-use spellwire_lab::simulation::{ActorSummary, Comparison, Difference, Estimate, Sweep};
+use spellwire_lab::simulation::{ActorSummary, Comparison, Difference, Sweep};
 
 use super::figures::NO_ABILITY;
+use super::numbers::{amount, interval, percent, signed};
 use super::study::{Build, Study};
 
 const NOTHING: &str = "-";
@@ -40,10 +41,8 @@ pub fn headline(study: &Study, build: &Build) -> String {
         .net
         .map(|net| format!(", over a link of {net}"))
         .unwrap_or_default();
-    let (length, timeouts) = (
-        interval(summary.length, amount),
-        percent(summary.timeout_rate),
-    );
+    let length = interval(summary.length, amount);
+    let timeouts = percent(summary.timeout_rate);
     format!("{fights}{link}. Length {length} s; {timeouts} ran out of time.")
 }
 
@@ -239,34 +238,4 @@ pub fn weights(sweeps: &[Sweep]) -> Table {
         &["Attribute", "DPS", "Wins"],
         rows,
     )
-}
-
-fn interval(estimate: Estimate, show: fn(f64) -> String) -> String {
-    if estimate.ci95.is_finite() {
-        format!("{} ± {}", show(estimate.mean), show(estimate.ci95))
-    } else {
-        show(estimate.mean)
-    }
-}
-
-fn signed(estimate: Estimate, show: fn(f64) -> String) -> String {
-    format!(
-        "{}{}",
-        if estimate.mean > 0.0 { "+" } else { "" },
-        interval(estimate, show)
-    )
-}
-
-fn amount(value: f64) -> String {
-    match value.abs() {
-        1e12.. => format!("{value:.3e}"),
-        1000.0.. => format!("{value:.0}"),
-        1e-9..0.1 => format!("{value:.3}"),
-        ..1e-9 => "0.00".into(),
-        _ => format!("{value:.2}"),
-    }
-}
-
-fn percent(rate: f64) -> String {
-    format!("{:.1}%", 100.0 * rate)
 }

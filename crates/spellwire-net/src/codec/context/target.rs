@@ -23,7 +23,8 @@ impl ContextCodec<'_> {
     ///
     /// If the bytes are cut short, malformed, or more than one piece of target data.
     pub fn read_target(&self, bytes: &[u8]) -> Result<Target, WireError> {
-        let (mut reader, mut target) = (Reader::new(bytes), Target::none());
+        let mut reader = Reader::new(bytes);
+        let mut target = Target::none();
         self.wire_target(&mut reader, &mut target)?;
         reader.finish().map(|()| target)
     }
@@ -39,7 +40,8 @@ impl ContextCodec<'_> {
         target: &mut Target,
     ) -> Result<(), WireError> {
         let mut actors = self.all_nameable(target.target_actors());
-        let (mut point, mut hit) = (target.target_point(), target.hit_result());
+        let mut point = target.target_point();
+        let mut hit = target.hit_result();
         let mut view_tick = target.view_tick().map(|tick| tick.0);
         archive.masked(|fields| {
             fields.unless_default(&mut actors, |a, all| self.list(a, all, Target::MAX_ACTORS))?;
@@ -48,13 +50,17 @@ impl ContextCodec<'_> {
             fields.option(&mut view_tick, A::varint)
         })?;
         if A::READING {
-            let read = Target::actors(actors.into_iter().flatten());
-            let read = point.into_iter().fold(read, Target::with_point);
-            let read = hit.into_iter().fold(read, Target::with_hit);
-            *target = view_tick
-                .map(Tick)
-                .into_iter()
-                .fold(read, Target::with_view_tick);
+            let mut read = Target::actors(actors.into_iter().flatten());
+            if let Some(point) = point {
+                read = read.with_point(point);
+            }
+            if let Some(hit) = hit {
+                read = read.with_hit(hit);
+            }
+            if let Some(tick) = view_tick {
+                read = read.with_view_tick(Tick(tick));
+            }
+            *target = read;
         }
         Ok(())
     }

@@ -84,7 +84,8 @@ impl<T: Part> Part for Vec<T> {
             if A::READING {
                 self.extend_from_slice(&old[..kept]);
             }
-            (old, done) = (&old[kept..], done + kept);
+            old = &old[kept..];
+            done = done + kept;
 
             let mut edit = Edit::choose(self.get(done), old);
             crate::codec::variant(

@@ -21,13 +21,12 @@ pub(crate) struct Member {
 
 impl Default for Member {
     fn default() -> Self {
-        let (index, fields, game_state, casts) = Default::default();
         Self {
-            index,
+            index: NetIndex::default(),
             actor: PLACEHOLDER_ACTOR,
-            fields,
-            game_state,
-            casts,
+            fields: Vec::new(),
+            game_state: Vec::new(),
+            casts: Vec::new(),
         }
     }
 }

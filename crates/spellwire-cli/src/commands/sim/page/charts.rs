@@ -15,11 +15,9 @@ const THINNEST: f64 = 1.0 / 200.0;
 pub fn distribution(dps: &[f64]) -> anyhow::Result<Markup> {
     let x = Axis::over("damage per second", dps.iter().copied());
     let mut bins = vec![0.0; dps.len().isqrt().clamp(9, MOST_BINS)];
-    let (low, width, last) = (
-        x.range.start,
-        (x.range.end - x.range.start) / bins.len() as f64,
-        bins.len() - 1,
-    );
+    let low = x.range.start;
+    let width = (x.range.end - x.range.start) / bins.len() as f64;
+    let last = bins.len() - 1;
     for value in dps {
         bins[(((value - low) / width) as usize).min(last)] += 100.0 / dps.len() as f64;
     }

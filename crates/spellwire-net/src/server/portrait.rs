@@ -1,0 +1,55 @@
+//! What observers may know of one actor.
+
+use foldhash::HashMap;
+use smallvec::SmallVec;
+use spellwire::ActorId;
+
+use super::{Group, PlayerId};
+use crate::field::Field;
+use crate::protocol::Beat;
+
+pub(super) type Portraits = HashMap<ActorId, Portrait>;
+
+/// An actor as it was last published, and where it is shown.
+#[derive(Debug)]
+pub(super) struct Portrait {
+    pub fields: Vec<(Field, f64)>,
+    pub game_state: Vec<u8>,
+    pub game_state_changed: bool,
+    /// The group that its player sees.
+    pub home: Group,
+    /// The groups that the game wants it in.
+    pub groups: SmallVec<[Group; 2]>,
+    /// The groups that know of it.
+    pub shown: SmallVec<[Group; 2]>,
+    pub owner: Option<PlayerId>,
+    /// Kept between connections, so that no prediction key is used twice.
+    pub commands_run: u32,
+    /// The last send before which it may have changed.
+    pub touched_at: Option<Beat>,
+}
+
+impl Default for Portrait {
+    fn default() -> Self {
+        Self {
+            fields: Vec::new(),
+            game_state: Vec::new(),
+            game_state_changed: false,
+            home: Group::default(),
+            groups: [Group::default()].into_iter().collect(),
+            shown: SmallVec::new(),
+            owner: None,
+            commands_run: 0,
+            touched_at: None,
+        }
+    }
+}
+
+impl Portrait {
+    pub fn value(&self, field: Field) -> f64 {
+        let place = self
+            .fields
+            .binary_search_by_key(&field, |&(field, _)| field);
+        place.map_or(0.0, |place| self.fields[place].1)
+    }
+}
