@@ -9,7 +9,6 @@ use serde::Serialize;
 use spellwire::record::{Replay, ReplayError};
 
 use super::Outcome;
-
 use crate::terminal::{self, DIM, Plain, counted};
 
 #[derive(Debug, clap::Args)]

@@ -1,11 +1,13 @@
 //! Runs the `spellwire` binary as a user would.
 
 mod authoring;
+mod demo;
 mod frame;
 mod import;
-mod play;
+mod process;
 mod replay;
 mod rpg;
+mod serve;
 mod sim;
 mod wire;
 

@@ -4,7 +4,8 @@ use std::fs;
 
 use serde_json::Value;
 
-use crate::play::{Running, brawl, folder, report, run_in};
+use crate::demo::brawl;
+use crate::process::{Running, folder, report, run_in};
 
 #[test]
 fn a_recorded_demo_replays_to_its_hash_and_a_spoiled_one_says_what_is_wrong() {

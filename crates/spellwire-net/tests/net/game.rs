@@ -4,8 +4,6 @@ use std::collections::BTreeMap;
 use std::sync::LazyLock;
 use std::time::Duration;
 
-use rand_core::{Rng, SeedableRng};
-use rand_pcg::Pcg32;
 use spellwire::state::ActorState;
 use spellwire::{
     Action, ActorId, AttributeId, Command, Event, EventKind, Reading, Replicate, Rules, Seed,
@@ -79,26 +77,6 @@ pub fn label(rules: &Rules, event: &Event) -> String {
         _ => ("other", ""),
     };
     format!("{kind} {name}")
-}
-
-pub struct Dice(Pcg32);
-
-impl Dice {
-    pub fn new(seed: u64) -> Self {
-        Self(Pcg32::seed_from_u64(seed))
-    }
-
-    pub fn below(&mut self, bound: usize) -> usize {
-        self.0.next_u32() as usize % bound
-    }
-
-    pub fn one_in(&mut self, odds: usize) -> bool {
-        self.below(odds) == 0
-    }
-
-    pub fn pick<T: Copy>(&mut self, options: &[T]) -> T {
-        options[self.below(options.len())]
-    }
 }
 
 /// Who saw an event: the server, or a player.

@@ -6,6 +6,7 @@ use spellwire::{Context, Tick};
 use spellwire_net::limits::{MAX_GAME_INPUT_BYTES, MAX_GAME_STATE_BYTES, MAX_PACKET_BYTES};
 use spellwire_net::{ClientConfig, Conditions, GameInputError, ServerConfig, ServerError, Turn};
 
+use crate::dice::Dice;
 use crate::game::*;
 use crate::wiretap::Wiretap;
 

@@ -6,6 +6,7 @@ use spellwire::{AbilityId, Action, Command, EventKind, Reading, Report, View};
 use spellwire_net::limits::{MAX_COMMANDS_PER_SECOND, MAX_PENDING_COMMANDS};
 use spellwire_net::{ClientConfig, CommandError, Conditions, ServerConfig, Turn};
 
+use crate::dice::Dice;
 use crate::game::*;
 
 #[test]

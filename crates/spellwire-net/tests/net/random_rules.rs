@@ -3,6 +3,7 @@
 use spellwire::{AbilityId, Action, Command, EffectId, Rules, Target};
 use spellwire_net::{ClientConfig, ClientStats, Conditions, ServerConfig, Turn};
 
+use crate::dice::Dice;
 use crate::game::*;
 
 /// In a template, `#` stands for a number from 0 to 3 and `@` for a time.

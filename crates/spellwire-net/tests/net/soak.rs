@@ -2,6 +2,7 @@
 
 use spellwire_net::{ClientStatus, Conditions, PlayerId, Turn};
 
+use crate::dice::Dice;
 use crate::game::*;
 
 const PLAYERS: usize = 6;

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use spellwire::{Action, Command};
 use spellwire_net::{Conditions, Group, Turn};
 
+use crate::dice::Dice;
 use crate::game::*;
 
 /// An optimised build has time for more.

@@ -85,7 +85,7 @@ impl<T: Part> Part for Vec<T> {
                 self.extend_from_slice(&old[..kept]);
             }
             old = &old[kept..];
-            done = done + kept;
+            done += kept;
 
             let mut edit = Edit::choose(self.get(done), old);
             crate::codec::variant(
