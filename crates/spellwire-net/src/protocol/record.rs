@@ -2,6 +2,7 @@
 
 mod group;
 mod rule_files;
+mod rule_names;
 mod task;
 
 pub(crate) use group::{Cast, Cue, Member};

@@ -14,6 +14,9 @@ impl Server {
     /// what no longer fits. Connected clients get the new rules and resynchronise; their commands
     /// that have not run yet are dropped. Actors keep their players, groups and game state.
     ///
+    /// Clients get the whole text of every file, comments included, under names relative to the
+    /// ruleset's folder.
+    ///
     /// [Drain](Server::drain_events) the events first, since they hold ids of the old rules.
     ///
     /// # Errors

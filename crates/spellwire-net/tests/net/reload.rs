@@ -73,3 +73,59 @@ fn a_reload_on_the_awful_link_never_reads_an_old_packet_by_the_new_rules() {
         game.assert_agreement();
     }
 }
+
+/// The names that a client has after a reload, if the server calls the duel's file `main`, and
+/// that imports the table `table` as `import`.
+fn names_sent(main: &str, import: Option<(&str, &str)>) -> Vec<String> {
+    let builder = match import {
+        Some((import, table)) => Rules::builder()
+            .text(main, format!("{DUEL}\n[import]\ncurves = ['{import}']"))
+            .import(table, "Name,1\nPunch,3"),
+        None => Rules::builder().text(main, DUEL),
+    };
+    let rules = builder
+        .text("extra.toml", "attributes.Extra = 1")
+        .build()
+        .unwrap();
+    let mut game = Game::new(1, Conditions::GOOD, 1);
+    game.wait(1.0);
+    game.server().reload(rules.clone()).unwrap();
+    game.wait(1.0);
+    let told = game.client(FIRST).rules();
+    assert_eq!(told.hash(), rules.hash());
+    let files = told.sources().files().map(|(name, _)| name.to_owned());
+    let imports = told.sources().imports().map(|(name, _)| name.to_owned());
+    files.chain(imports).collect()
+}
+
+#[test]
+fn clients_are_not_told_where_the_server_keeps_its_rules() {
+    for main in [
+        "/srv/game/rules/duel.toml",
+        "/srv/old/../rules/./duel.toml",
+        r"C:\game\rules\duel.toml",
+    ] {
+        assert_eq!(names_sent(main, None), ["duel.toml", "extra.toml"]);
+    }
+}
+
+#[test]
+fn an_import_keeps_only_as_much_of_its_path_as_the_rules_spell_out() {
+    for (import, table, [main, sent]) in [
+        ("a.csv", "/srv/rules/a.csv", ["duel.toml", "a.csv"]),
+        (
+            "../data/a.csv",
+            "/srv/data/a.csv",
+            ["duel.toml", "../data/a.csv"],
+        ),
+        (
+            "../rules/a.csv",
+            "/srv/rules/a.csv",
+            ["rules/duel.toml", "rules/a.csv"],
+        ),
+        ("/data/a.csv", "/data/a.csv", ["duel.toml", "/data/a.csv"]),
+    ] {
+        let names = names_sent("/srv/rules/duel.toml", Some((import, table)));
+        assert_eq!(names, [main, "extra.toml", sent]);
+    }
+}

@@ -4,6 +4,7 @@ use spellwire::{Rules, Sources};
 use spellwire_wire::{Archive, Wire, WireError};
 
 use super::MAX_ITEMS;
+use super::rule_names::relative_sources;
 
 /// A reloaded ruleset: its hash, and its files by name.
 #[derive(Debug, Default)]
@@ -16,7 +17,7 @@ pub(crate) struct RuleFiles {
 
 impl RuleFiles {
     pub fn of(rules: &Rules) -> Self {
-        let sources = rules.sources();
+        let sources = relative_sources(rules);
         Self {
             hash: rules.hash(),
             files: sources
