@@ -13,8 +13,8 @@ use crate::protocol::{Ack, Low};
 
 /// Just below the wrap, so that every connection meets it in its first seconds.
 const FIRST_SEQUENCE: i64 = 65_436;
-/// The quickest round trip is forgotten after this long, since routes change.
-const QUICKEST_KEPT: Duration = Duration::from_secs(10);
+/// A round trip that holds for this long is the route's own. A queue would have grown or drained.
+const STEADY_FOR: Duration = Duration::from_secs(10);
 /// A round trip this much above the quickest means that packets wait in a queue.
 const CONGESTION_DELAY: Duration = Duration::from_millis(300);
 
@@ -42,9 +42,11 @@ pub(super) struct Flight {
     /// The smoothed round trip, once a packet has been acknowledged.
     round_trip: Option<Duration>,
     deviation: Duration,
-    /// The quickest recent round trip, and when it was seen.
+    /// The quickest round trip of the present route.
     quickest: Duration,
-    quickest_at: Duration,
+    /// The smoothed round trip has stayed near `level` since `level_since`.
+    level: Duration,
+    level_since: Duration,
 }
 
 impl Flight {
@@ -55,7 +57,8 @@ impl Flight {
             round_trip: None,
             deviation: Duration::ZERO,
             quickest: Duration::MAX,
-            quickest_at: Duration::ZERO,
+            level: Duration::MAX,
+            level_since: Duration::ZERO,
         }
     }
 
@@ -133,10 +136,15 @@ impl Flight {
     fn measure(&mut self, now: Duration, trip: Duration) {
         let smoothed = self.round_trip.unwrap_or(trip);
         self.deviation = (self.deviation * 7 + smoothed.abs_diff(trip)) / 8;
-        self.round_trip = Some((smoothed * 7 + trip) / 8);
-        if trip <= self.quickest || now.saturating_sub(self.quickest_at) > QUICKEST_KEPT {
+        let smoothed = (smoothed * 7 + trip) / 8;
+        self.round_trip = Some(smoothed);
+        self.quickest = self.quickest.min(trip);
+        if smoothed.abs_diff(self.level) > CONGESTION_DELAY {
+            self.level = smoothed;
+            self.level_since = now;
+        } else if now.saturating_sub(self.level_since) > STEADY_FOR {
             self.quickest = trip;
-            self.quickest_at = now;
+            self.level_since = now;
         }
     }
 }

@@ -2,15 +2,15 @@
 
 mod bandwidth;
 mod cast;
+mod congestion;
 mod connection;
 mod context;
 mod damaged;
 mod dice;
 mod game;
-mod groups;
-mod timing;
 mod game_data;
 mod golden;
+mod groups;
 mod hostile;
 mod link;
 mod phases;
@@ -20,5 +20,6 @@ mod reload;
 mod soak;
 mod storms;
 mod targeting;
+mod timing;
 mod visibility;
 mod wiretap;
