@@ -152,7 +152,7 @@ impl Hub {
         }
         // Handshakes and goodbyes do not wait for the send tick.
         if !(was_joined && peer.is_joined()) {
-            peer.transmit(now, &mut self.socket, &mut self.buffer);
+            peer.transmit_urgently(now, &mut self.socket, &mut self.buffer);
         }
         if drained {
             // A client that dialled again has kept its id.

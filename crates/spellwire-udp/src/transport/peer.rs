@@ -13,6 +13,9 @@ use super::{CloseReason, Datagram, Event, PeerId};
 const GOODBYE: VarInt = VarInt::from_u32(0);
 const REFUSED: VarInt = VarInt::from_u32(1);
 
+/// How often each of the last packets of joining is sent.
+const JOINING_COPIES: u32 = 3;
+
 pub(super) struct Peer {
     pub(super) id: PeerId,
     pub(super) connection: Connection,
@@ -92,9 +95,35 @@ impl Peer {
     }
 
     pub(super) fn transmit(&mut self, now: Instant, socket: &mut Socket, buffer: &mut Vec<u8>) {
+        self.transmit_copies(now, socket, buffer, 1);
+    }
+
+    /// Sends the packets of joining. Once QUIC knows a long round trip it takes three of those to
+    /// notice a loss, so each goes several times: but only after the handshake, which shows that
+    /// the address is the other side's own.
+    pub(super) fn transmit_urgently(
+        &mut self,
+        now: Instant,
+        socket: &mut Socket,
+        buffer: &mut Vec<u8>,
+    ) {
+        let is_open = !self.connection.is_handshaking() && !self.connection.is_closed();
+        let copies = if is_open { JOINING_COPIES } else { 1 };
+        self.transmit_copies(now, socket, buffer, copies);
+    }
+
+    fn transmit_copies(
+        &mut self,
+        now: Instant,
+        socket: &mut Socket,
+        buffer: &mut Vec<u8>,
+        copies: u32,
+    ) {
         buffer.clear();
         while let Some(transmit) = self.connection.poll_transmit(now, 1, buffer) {
-            socket.send(now, transmit.destination, &buffer[..transmit.size]);
+            for _ in 0..copies {
+                socket.send(now, transmit.destination, &buffer[..transmit.size]);
+            }
             buffer.clear();
         }
     }

@@ -176,3 +176,17 @@ fn a_client_soon_gives_up_on_a_server_that_has_gone() {
     }
     assert_eq!(seen.ends, [CloseReason::Unreachable]);
 }
+
+#[test]
+fn most_clients_join_within_four_round_trips_on_an_awful_link() {
+    let mut pair = Pair::pinned();
+    pair.dialer
+        .simulate(pair.now, "awful".parse().unwrap(), Seed(1));
+    for _ in 0..100 {
+        pair.dialer.dial(pair.now, None).unwrap();
+    }
+    let later = pair.now + Duration::from_secs(4);
+    pair.until(|pair| pair.now > later);
+    let joined = pair.client.connected.len();
+    assert!(joined >= 75, "{joined}");
+}
