@@ -1,7 +1,5 @@
 //! `demo`, over real UDP on loopback.
 
-use std::io::Read;
-
 use serde_json::json;
 use tempfile::TempDir;
 
