@@ -35,10 +35,16 @@ pub fn saves(data: &[u8]) {
 
 /// Plays a recording until it ends, or is found to differ.
 pub fn recordings(data: &[u8]) {
-    for bytes in [data, &reframed(data)] {
-        if let Ok(mut replay) = Replay::open(bytes) {
-            while replay.step().is_ok_and(|played| played) {}
-        }
+    let mended = reframed(data);
+    if mended != data {
+        play(data);
+    }
+    play(&mended);
+}
+
+fn play(bytes: &[u8]) {
+    if let Ok(mut replay) = Replay::open(bytes) {
+        while replay.step().is_ok_and(|played| played) {}
     }
 }
 

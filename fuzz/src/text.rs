@@ -41,7 +41,8 @@ pub fn rulesets(data: &[u8]) {
     let mut world = World::new(rules.clone(), Seed(1));
     populate(&mut world);
     exercise(&mut world);
-    let save = Save::from_bytes(&world.save().to_bytes()).expect("a fresh save opens");
+    let bytes = world.save().to_bytes().expect("a few actors fit in a save");
+    let save = Save::from_bytes(&bytes).expect("a fresh save opens");
     let (loaded, misfits) = World::load(rules, &save).expect("a fresh save loads");
     assert_eq!(
         (loaded.state_hash(), misfits),
