@@ -1,7 +1,7 @@
 //! Reads Unreal's data files: curve tables, tag lists and attribute tables.
 //!
 //! Each function takes a file's name and bytes, and touches no file itself.
-//! Files may come straight from a spreadsheet: see `docs/import.md`.
+//! Files may come straight from a spreadsheet, with its encoding, separators and decimal marks.
 //!
 //! ```
 //! let table = "---;1;10\nFire Bolt;5;41,5\n";

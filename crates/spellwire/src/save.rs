@@ -10,7 +10,7 @@
 //! let rules: Rules = "attributes = { Health = 100, Luck = 3 }".parse()?;
 //! let mut world = World::new(rules.clone(), Seed(7));
 //! let hero = world.spawn(ActorSpec::new().attribute(rules.attribute("Health")?, 40.0))?;
-//! let bytes = world.save().to_bytes();
+//! let bytes = world.save().to_bytes()?;
 //!
 //! let patched: Rules = "attributes = { Armor = 5, Health = 100 }".parse()?;
 //! let (world, misfits) = World::load(patched.clone(), &Save::from_bytes(&bytes)?)?;
@@ -21,10 +21,14 @@
 //! ```
 
 mod actor;
+mod budget;
+pub(crate) mod content;
 mod envelope;
 mod error;
+mod file;
 mod layout;
 mod legend;
+mod meter;
 mod misfit;
 mod snapshot;
 mod spelling;
@@ -35,6 +39,7 @@ use std::fmt;
 use std::path::Path;
 
 pub(crate) use actor::Traveller;
+pub use budget::{MAX_GROWTH, MAX_MEMORY};
 pub(crate) use envelope::Format;
 pub use envelope::MAX_BYTES;
 pub use error::SaveError;
@@ -64,7 +69,10 @@ macro_rules! stored {
         impl $name {
             /// Its stored form, which has a version and a checksum and is the same on every
             /// platform.
-            pub fn to_bytes(&self) -> Vec<u8> {
+            ///
+            /// # Errors
+            /// If it is too large to be read again.
+            pub fn to_bytes(&self) -> Result<Vec<u8>, SaveError> {
                 envelope::seal($format, &self.0)
             }
 
@@ -82,7 +90,7 @@ macro_rules! stored {
             /// If the file cannot be written, or the save is too large to be read again. The
             /// file is then as it was.
             pub fn write(&self, path: impl AsRef<Path>) -> Result<(), SaveError> {
-                envelope::write(path.as_ref(), &self.to_bytes())
+                file::write(path.as_ref(), &self.to_bytes()?)
             }
 
             /// Reads a file.
@@ -90,7 +98,7 @@ macro_rules! stored {
             /// # Errors
             /// If the file cannot be read, and as [`from_bytes`](Self::from_bytes).
             pub fn read(path: impl AsRef<Path>) -> Result<Self, SaveError> {
-                Self::from_bytes(&envelope::read(path.as_ref())?)
+                Self::from_bytes(&file::read(path.as_ref())?)
             }
         }
 

@@ -2,6 +2,7 @@
 //!
 //! This module serves Spellwire's own crates. It is no part of the stable API.
 
+mod activation;
 mod capture;
 mod relocate;
 mod validate;

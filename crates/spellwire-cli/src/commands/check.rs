@@ -66,7 +66,8 @@ pub fn to_json(diagnostics: &[&Diagnostic]) -> Value {
             Some(hint) => format!("{}; {hint}", found.message()),
             None => found.message().to_owned(),
         };
-        json!({ "file": found.file(), "line": found.line(), "column": found.column(), "message": message })
+        let [line, column] = [found.line(), found.column()].map(Option::unwrap_or_default);
+        json!({ "file": found.file(), "line": line, "column": column, "message": message })
     };
     diagnostics.iter().map(one).collect()
 }

@@ -58,7 +58,7 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
             terminal::error("the recording is cut short; it was played as far as it goes");
             report.cut_short = true;
         }
-        Some(error @ ReplayError::Diverged { tick, actor }) => {
+        Some(error @ ReplayError::Diverged { tick, actor, .. }) => {
             terminal::error(error);
             let actor = actor.map(|actor| actor.to_string());
             report.diverged = Some(Divergence {

@@ -57,7 +57,7 @@ fn a_failure_gives_the_line_the_expected_and_the_actual_value_and_the_run_goes_o
         "at 1s, expected `wolf.Health + 1` to be 50, but it is 41"
     );
     assert_eq!(
-        (first.hint(), second.line() - first.line()),
+        (first.hint(), second.line().unwrap() - first.line().unwrap()),
         (Some("wolf.Health is 40"), 1)
     );
     assert_eq!(

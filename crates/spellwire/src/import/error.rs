@@ -11,6 +11,16 @@ pub struct ImportError {
 }
 
 impl ImportError {
+    /// What is wrong, without the file and the cell.
+    pub fn message(&self) -> &str {
+        &self.fault.message
+    }
+
+    /// The name of the file.
+    pub fn file(&self) -> &str {
+        &self.file
+    }
+
     /// The line of the imported file, from 1, if the fault is on one.
     pub fn line(&self) -> Option<usize> {
         match self.fault.place {

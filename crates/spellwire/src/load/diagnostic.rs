@@ -57,14 +57,14 @@ impl Diagnostic {
         &self.place.file
     }
 
-    /// The line, from 1; or 0 if the fault is with the file as a whole.
-    pub fn line(&self) -> usize {
-        self.place.line
+    /// The line, from 1, unless the fault is with the file as a whole.
+    pub fn line(&self) -> Option<usize> {
+        Some(self.place.line).filter(|&line| line > 0)
     }
 
-    /// The column in characters, from 1; or 0 if the fault is with the file as a whole.
-    pub fn column(&self) -> usize {
-        self.place.column
+    /// The column in characters, from 1, unless the fault is with the file as a whole.
+    pub fn column(&self) -> Option<usize> {
+        self.line().map(|_| self.place.column)
     }
 }
 

@@ -11,7 +11,7 @@ use super::limits::{MAX_FILE_BYTES, MAX_FILES, MAX_RULESET_BYTES};
 
 /// Everything that a ruleset was loaded from: its TOML files and the files that they import.
 ///
-/// It can be serialized, recorded or sent to a client, and loaded again with
+/// Recordings hold it, and a server sends it to its clients on a reload. It is loaded again with
 /// [`RulesBuilder::sources`](super::RulesBuilder::sources), which never touches the file system.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Sources {
@@ -28,6 +28,7 @@ pub(super) struct SourceFile {
 
 impl Sources {
     /// Sources from what [`Self::files`], [`Self::imports`] and [`Self::tick_rate`] gave.
+    #[doc(hidden)]
     pub fn new(
         files: impl IntoIterator<Item = (String, String)>,
         imports: impl IntoIterator<Item = (String, Vec<u8>)>,
@@ -54,6 +55,7 @@ impl Sources {
     }
 
     /// The tick rate that replaced the files' own, if one did.
+    #[doc(hidden)]
     pub fn tick_rate(&self) -> Option<u32> {
         self.tick_rate
     }

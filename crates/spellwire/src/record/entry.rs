@@ -8,9 +8,13 @@ use crate::extension::Order;
 use crate::save::Snapshot;
 use crate::{ActorId, Extensions, LoadError, Report, Rules, Sources, Vec3};
 
+pub(super) const RELEASE: &str = env!("CARGO_PKG_VERSION");
+
 /// The first frame.
 #[derive(Serialize, Deserialize)]
 pub(super) struct Start {
+    /// The version of Spellwire that recorded it.
+    pub release: String,
     pub rules: RulesText,
     pub world: Snapshot,
     pub report: Report,

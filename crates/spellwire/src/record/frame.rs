@@ -57,9 +57,11 @@ impl<R: Read> FrameReader<R> {
         let header = reader.up_to(Format::HEADER_LEN)?;
         match header.strip_prefix(Format::Recording.signature()) {
             Some(&[Format::VERSION]) => Ok(reader),
-            Some(&[version]) => Err(ReplayError::Version(version)),
+            Some(&[found]) => Err(ReplayError::Version { found }),
             Some(_) => Err(ReplayError::CutShort),
-            None => Err(ReplayError::WrongKind(Format::describe(&header))),
+            None => Err(ReplayError::WrongKind {
+                found: Format::describe(&header),
+            }),
         }
     }
 

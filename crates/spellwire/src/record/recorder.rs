@@ -3,11 +3,11 @@
 use std::io::{self, Write};
 
 use super::check::Checker;
-use super::entry::{Entry, RulesText, Start};
+use super::entry::{Entry, RELEASE, RulesText, Start};
 use super::frame::{FrameWriter, MAX_FRAME_BYTES};
 use super::tape::Deck;
 use super::{Input, Tape};
-use crate::save::Snapshot;
+use crate::save::{Snapshot, content};
 use crate::{Time, World};
 
 /// The game time between frames, and so the most that a killed process loses.
@@ -80,20 +80,22 @@ impl World {
     /// While it records, a world hashes every actor on every tick.
     ///
     /// # Errors
-    /// If the sink fails, the world is recording already, or it is a client's.
+    /// If the sink fails, or the world is too large to save, recording already or a client's.
     pub fn record(&mut self, sink: impl Write + Send + 'static) -> io::Result<()> {
         self.check().authority().map_err(io::Error::other)?;
         if self.is_recording() {
             return Err(io::Error::other("the world is recording already"));
         }
         let start = Start {
+            release: RELEASE.into(),
             rules: RulesText::of(&self.rules),
             world: Snapshot::of(self),
             report: self.store.report,
             has_space: self.store.space.is_some(),
         };
+        let start = content::encode(&start, Vec::new()).map_err(io::Error::other)?;
         let mut frames = FrameWriter::new(Box::new(sink))?;
-        frames.write(&postcard::to_allocvec(&start).map_err(io::Error::other)?)?;
+        frames.write(&start)?;
         self.store.tape = Tape::new(Deck::Recording(Box::new(Recorder {
             frames: Ok(frames),
             pending: Vec::new(),

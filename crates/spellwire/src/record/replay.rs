@@ -8,7 +8,7 @@ use super::entry::{Entry, Start};
 use super::frame::FrameReader;
 use super::tape::{Deck, Playback};
 use super::{Input, ReplayError, Tape};
-use crate::save::Save;
+use crate::save::content;
 use crate::{Event, Tick, World};
 
 /// A recording that is being played, one verified tick at a time. It holds one frame in memory.
@@ -16,6 +16,7 @@ pub struct Replay<R> {
     frames: FrameReader<R>,
     world: World,
     checker: Checker,
+    recorded_by: String,
     first_tick: Tick,
     ticks: u64,
     is_over: bool,
@@ -28,11 +29,13 @@ impl<R: Read> Replay<R> {
     /// If it is no recording, or its start is damaged or cut short.
     pub fn open(source: R) -> Result<Self, ReplayError> {
         let mut frames = FrameReader::new(source)?;
-        let Ok((start, [])) = postcard::take_from_bytes::<Start>(&frames.read()?) else {
-            return Err(ReplayError::Damaged("its start is malformed"));
-        };
+        let start: Start = content::decode(&frames.read()?).map_err(ReplayError::unreadable)?;
+        if !is_version(&start.release) {
+            return Err(ReplayError::Damaged("it names no release of Spellwire"));
+        }
         let rules = start.rules.compile().map_err(ReplayError::Rules)?;
-        let (mut world, _) = World::load(rules, &Save(start.world)).map_err(ReplayError::Start)?;
+        let (mut world, _) =
+            World::from_snapshot(rules, start.world).map_err(ReplayError::Start)?;
         world.report(start.report);
         if start.has_space {
             Input::SetSpace.repeat(&mut world)?;
@@ -40,6 +43,7 @@ impl<R: Read> Replay<R> {
         world.store.tape = Tape::new(Deck::Playing(Playback::default()));
         Ok(Self {
             frames,
+            recorded_by: start.release,
             first_tick: world.tick(),
             world,
             checker: Checker::default(),
@@ -90,8 +94,11 @@ impl<R: Read> Replay<R> {
             || self.playback(|it| it.out_of_step)
             || state_hash.is_some_and(|hash| hash != self.world.state_hash())
         {
-            let actor = played.first_difference(recorded);
-            return Err(ReplayError::Diverged { tick, actor });
+            return Err(ReplayError::Diverged {
+                tick,
+                actor: played.first_difference(recorded),
+                recorded_by: self.recorded_by.clone(),
+            });
         }
         self.ticks = tick.0 - self.first_tick.0 + 1;
         Ok(())
@@ -105,7 +112,18 @@ impl<R: Read> Replay<R> {
     }
 }
 
+/// Whether it is short and plain enough to be shown as one.
+fn is_version(text: &str) -> bool {
+    (1..=64).contains(&text.len()) && text.bytes().all(|byte| byte.is_ascii_graphic())
+}
+
 impl<R> Replay<R> {
+    /// The version of Spellwire that made the recording, such as `0.1.0`. Another version may
+    /// play it differently.
+    pub fn recorded_by(&self) -> &str {
+        &self.recorded_by
+    }
+
     /// The world, as the last [step](Replay::step) left it.
     pub fn world(&self) -> &World {
         &self.world

@@ -5,6 +5,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use super::entry::{Entry, Reply};
 use super::recorder::Recorder;
 use super::{Input, ReplayError};
+use crate::save::content;
 
 /// It has a lock because some questions are put while the world is only borrowed.
 #[derive(Default)]
@@ -26,7 +27,8 @@ pub(super) struct Playback {
 
 impl Playback {
     pub fn start(&mut self, frame: Vec<u8>) {
-        (self.frame, self.at) = (frame, 0);
+        self.frame = frame;
+        self.at = 0;
     }
 
     pub fn is_exhausted(&self) -> bool {
@@ -34,22 +36,21 @@ impl Playback {
     }
 
     /// The next entry, and the position after it.
-    fn peek(&self) -> Option<(Entry, usize)> {
-        let (entry, rest) = postcard::take_from_bytes(&self.frame[self.at..]).ok()?;
-        Some((entry, self.frame.len() - rest.len()))
+    fn peek(&self) -> Result<(Entry, usize), ReplayError> {
+        let (entry, rest) =
+            content::decode_first(&self.frame[self.at..]).map_err(ReplayError::unreadable)?;
+        Ok((entry, self.frame.len() - rest.len()))
     }
 
     pub fn next_entry(&mut self) -> Result<Entry, ReplayError> {
-        let (entry, end) = self
-            .peek()
-            .ok_or(ReplayError::Damaged("an entry is malformed"))?;
+        let (entry, end) = self.peek()?;
         self.at = end;
         Ok(entry)
     }
 
     fn answer<T: Reply>(&mut self) -> T {
         if !self.out_of_step
-            && let Some((Entry::Answer(answer), end)) = self.peek()
+            && let Ok((Entry::Answer(answer), end)) = self.peek()
             && let Some(reply) = T::from_answer(answer)
         {
             self.at = end;

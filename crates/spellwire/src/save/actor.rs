@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
+use super::budget::Budget;
 use super::error::require;
 use super::legend::Legend;
 use super::translate::Translator;
@@ -56,7 +57,7 @@ impl World {
     /// effects, count as actors that have gone, and the effects that their auras held end.
     ///
     /// # Errors
-    /// If the save holds what no actor could, or the world is full or a client's.
+    /// If the save holds what no actor could, or too much for these rules; or if the world is full or a client's.
     pub fn load_actor(&mut self, save: &ActorSave) -> Result<(ActorId, Vec<Misfit>), SaveError> {
         let saved = &save.0;
         self.check().authority()?;
@@ -64,7 +65,7 @@ impl World {
             .actor_spec(&ActorSpec::new().position(saved.position))?;
         require(saved.now <= Time::LONGEST, "its world is too old")?;
         let id = self.store.actors.next_id();
-        let mut translator = Translator::new(&self.rules, &saved.legend);
+        let mut translator = Translator::new(&self.rules, &saved.legend, Budget::growth());
         let mut state = translator.living(id, &saved.state)?;
         let acquaintances = saved.acquaintances.iter();
         let mut acquaintances = acquaintances

@@ -1,14 +1,11 @@
-//! What surrounds stored content: a signature, a version and a checksum; and its file.
-
-use std::fs::File;
-use std::io::{self, Read, Write};
-use std::path::Path;
+//! What surrounds stored content: a signature, a version and a checksum.
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::SaveError;
+use super::content::{decode, encode};
 use super::error::require;
 
 /// The most bytes that a stored save may have.
@@ -57,19 +54,26 @@ impl Format {
     }
 }
 
-pub(super) fn seal(format: Format, content: &impl Serialize) -> Vec<u8> {
-    let mut bytes = postcard::to_extend(content, format.header())
-        .expect("plain data of known length always serializes");
+pub(super) fn seal<T>(format: Format, content: &T) -> Result<Vec<u8>, SaveError>
+where
+    T: Serialize + DeserializeOwned,
+{
+    let mut bytes = encode(content, format.header())?;
     bytes.extend(xxh3_64(&bytes).to_le_bytes());
-    bytes
+    check_size(&bytes)?;
+    Ok(bytes)
 }
 
 pub(super) fn open<T: DeserializeOwned>(format: Format, bytes: &[u8]) -> Result<T, SaveError> {
-    if !bytes.starts_with(format.signature()) {
+    let Some(rest) = bytes.strip_prefix(format.signature()) else {
         return Err(SaveError::WrongKind {
             expected: format.description(),
             found: Format::describe(bytes),
         });
+    };
+    // This comes first, since a later version may have other limits and another checksum.
+    if let Some(&found) = rest.first().filter(|&&found| found != Format::VERSION) {
+        return Err(SaveError::Version { found });
     }
     check_size(bytes)?;
     let (sealed, checksum) = bytes
@@ -80,55 +84,15 @@ pub(super) fn open<T: DeserializeOwned>(format: Format, bytes: &[u8]) -> Result<
         xxh3_64(sealed) == u64::from_le_bytes(*checksum),
         "its checksum is wrong, so it was changed or cut short",
     )?;
-    let (header, content) = sealed.split_at(Format::HEADER_LEN);
-    match (header[Format::HEADER_LEN - 1], content) {
-        (Format::VERSION, content) => match postcard::take_from_bytes(content) {
-            Ok((content, [])) => Ok(content),
-            _ => Err(SaveError::Damaged("its content is malformed")),
-        },
-        (version, _) => Err(SaveError::Version(version)),
-    }
+    decode(&sealed[Format::HEADER_LEN..])
 }
 
 fn check_size(bytes: &[u8]) -> Result<(), SaveError> {
     if bytes.len() > MAX_BYTES {
-        return Err(SaveError::TooLarge);
+        return Err(SaveError::TooLarge {
+            what: "its size",
+            limit: MAX_BYTES,
+        });
     }
-    Ok(())
-}
-
-fn at(path: &Path) -> impl FnOnce(io::Error) -> SaveError {
-    let path = path.to_owned();
-    |error| SaveError::Io { path, error }
-}
-
-/// Reads no more than it takes to tell that a file is too large.
-pub(super) fn read(path: &Path) -> Result<Vec<u8>, SaveError> {
-    let mut bytes = Vec::new();
-    File::open(path)
-        .and_then(|file| file.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes))
-        .map_err(at(path))?;
-    Ok(bytes)
-}
-
-pub(super) fn write(path: &Path, bytes: &[u8]) -> Result<(), SaveError> {
-    check_size(bytes)?;
-    replace(path, bytes).map_err(at(path))
-}
-
-/// Writes beside the file, and renames once the bytes are on the disk.
-fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    // Through a link, it is the linked file that is replaced.
-    let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
-    let folder = path.parent().unwrap_or(&path);
-    let mut draft = tempfile::NamedTempFile::new_in(folder)?;
-    if let Ok(old) = path.metadata() {
-        draft.as_file().set_permissions(old.permissions())?;
-    }
-    draft.write_all(bytes)?;
-    draft.as_file().sync_all()?;
-    draft.persist(&path)?;
-    // This makes the rename last. Not every platform can open a folder, and either content is whole.
-    let _ = File::open(folder).and_then(|folder| folder.sync_all());
     Ok(())
 }

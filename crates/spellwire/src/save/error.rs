@@ -3,8 +3,7 @@
 use std::io;
 use std::path::PathBuf;
 
-use super::MAX_BYTES;
-use crate::WorldError;
+use crate::{TickRate, WorldError};
 
 /// Why a save could not be written, read or loaded, or the rules not reloaded. Nothing has
 /// changed.
@@ -13,6 +12,7 @@ use crate::WorldError;
 pub enum SaveError {
     /// The file system refused.
     #[error("{path:?}: {error}")]
+    #[non_exhaustive]
     Io {
         /// The file.
         path: PathBuf,
@@ -21,6 +21,7 @@ pub enum SaveError {
     },
     /// The bytes are not what was asked for.
     #[error("this is {found}, not {expected}")]
+    #[non_exhaustive]
     WrongKind {
         /// What was asked for.
         expected: &'static str,
@@ -28,21 +29,33 @@ pub enum SaveError {
         found: &'static str,
     },
     /// The bytes have a version of the format that this release does not know.
-    #[error("the save has format version {0}, which needs a later release of Spellwire")]
-    Version(u8),
+    #[error("the save has format version {found}: it needs a later Spellwire, or is damaged")]
+    #[non_exhaustive]
+    Version {
+        /// Their version.
+        found: u8,
+    },
     /// The checksum is wrong, or the content is impossible.
     #[error("the save is damaged: {0}")]
     Damaged(&'static str),
-    /// It has more than [`MAX_BYTES`].
-    #[error("the save is larger than the limit of {} MiB", MAX_BYTES >> 20)]
-    TooLarge,
+    /// It has more than [`MAX_BYTES`](super::MAX_BYTES), or is past
+    /// [`MAX_MEMORY`](super::MAX_MEMORY) or [`MAX_GROWTH`](super::MAX_GROWTH).
+    #[error("the save is too large: {what} is over the limit of {} MiB", limit >> 20)]
+    #[non_exhaustive]
+    TooLarge {
+        /// What was measured, in words.
+        what: &'static str,
+        /// The limit, in bytes.
+        limit: usize,
+    },
     /// The rules of a reload have another tick rate than the running world.
-    #[error("a running world cannot change its tick rate, here from {from} to {to}")]
+    #[error("a running world cannot change its tick rate, here from {} to {}", from.get(), to.get())]
+    #[non_exhaustive]
     TickRate {
-        /// The world's ticks a second.
-        from: u32,
-        /// Those of the new rules.
-        to: u32,
+        /// The world's.
+        from: TickRate,
+        /// That of the new rules.
+        to: TickRate,
     },
     /// The world is full, or is a client's.
     #[error(transparent)]

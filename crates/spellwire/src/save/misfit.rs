@@ -101,6 +101,10 @@ impl Misfits {
         actors.extend(actor);
     }
 
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }

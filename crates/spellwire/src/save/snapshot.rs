@@ -6,6 +6,7 @@ use std::num::NonZeroU32;
 use rand_pcg::Pcg64Mcg;
 use serde::{Deserialize, Serialize};
 
+use super::budget::Budget;
 use super::error::require;
 use super::legend::Legend;
 use super::translate::Translator;
@@ -14,6 +15,9 @@ use crate::engine::Changes;
 use crate::state::ActorState;
 use crate::store::{Departed, Phases, Store};
 use crate::{ActorId, PhaseId, Rules, Task, Tick, TickRate, Time, Vec3, World, WorldError, limits};
+
+/// About what a world keeps for each place, even an empty one.
+const PLACE_BYTES: usize = 400;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Snapshot {
@@ -96,7 +100,11 @@ impl Snapshot {
 
     /// Checks it, and rewrites it for other rules. Gives what is then left for the engine to do,
     /// unless the rules are its own.
-    pub(super) fn translate(&mut self, rules: &Rules) -> Result<Option<Changes>, SaveError> {
+    pub(super) fn translate(
+        &mut self,
+        rules: &Rules,
+        growth: Budget,
+    ) -> Result<Option<Changes>, SaveError> {
         self.translate_clock(rules.tick_rate())?;
         let row_len = rules.plan().row_len;
         if self.places.len() > limits::ACTORS
@@ -108,7 +116,8 @@ impl Snapshot {
             self.spawned < u64::MAX / 2 && self.sweep_at >= Store::FIRST_SWEEP as u64,
             "its counts of actors are impossible",
         )?;
-        let mut translator = Translator::new(rules, &self.legend);
+        growth.spend((self.places.len() - residents(&self.places).count()) * PLACE_BYTES)?;
+        let mut translator = Translator::new(rules, &self.legend, growth);
         for (index, place) in (0..).zip(&mut self.places) {
             if let Place::Taken(it) = place {
                 require(it.position.is_finite(), "a position is not finite")?;

@@ -10,6 +10,7 @@ use std::collections::BTreeMap;
 
 use self::ability::AbilityBridge;
 use self::effect::EffectBridge;
+use super::budget::Budget;
 use super::error::require;
 use super::layout::{Label, Layout};
 use super::legend::{Legend, bits};
@@ -21,6 +22,10 @@ use crate::{AbilityId, ActorId, AttributeId, Context, EffectId, FieldValue, Rule
 
 const UNNAMED: SaveError = SaveError::Damaged("it uses an id for which it has no name");
 
+/// About what a misfit takes beside its name; and what an actor takes in a set of them.
+const MISFIT_BYTES: usize = 256;
+const ACTOR_ID_BYTES: usize = 16;
+
 pub(super) struct Translator<'a> {
     rules: &'a Rules,
     legend: &'a Legend,
@@ -29,6 +34,9 @@ pub(super) struct Translator<'a> {
     lost_attributes: Vec<&'a str>,
     effects: BTreeMap<EffectId, EffectBridge<'a>>,
     abilities: BTreeMap<AbilityId, AbilityBridge>,
+    /// By the name of each cooldown group: its first ability, and its number.
+    cooldown_groups: BTreeMap<&'a str, (AbilityId, u32)>,
+    growth: Budget,
     /// The living actor being translated. What a departed one loses is nobody's loss.
     actor: Option<ActorId>,
     /// Whether the rules are those of the save, so that nothing need be worked out again.
@@ -41,12 +49,14 @@ struct Bridge(Vec<Option<usize>>);
 
 impl Bridge {
     /// `values` may be just the first of the saved layout.
-    fn carry(&self, values: &[f64]) -> Vec<f64> {
+    fn carry(&self, values: &[f64], growth: &Budget) -> Result<Vec<f64>, SaveError> {
+        growth.spend(self.0.len().saturating_sub(values.len()) * size_of::<f64>())?;
         let value = |from: &Option<usize>| from.and_then(|at| values.get(at)).copied();
-        self.0
+        Ok(self
+            .0
             .iter()
             .map(|it| value(it).unwrap_or(f64::NAN))
-            .collect()
+            .collect())
     }
 
     /// The saved labels that lead nowhere.
@@ -59,7 +69,7 @@ impl Bridge {
 }
 
 impl<'a> Translator<'a> {
-    pub fn new(rules: &'a Rules, legend: &'a Legend) -> Self {
+    pub fn new(rules: &'a Rules, legend: &'a Legend, growth: Budget) -> Self {
         let layout = Layout::of_actor(rules);
         let row = Bridge(layout.sources_in(&legend.row));
         let lost_attributes = row.lost(&legend.row).filter_map(|label| match label {
@@ -80,6 +90,8 @@ impl<'a> Translator<'a> {
             abilities: abilities
                 .filter_map(|(&id, entry)| Some((id, AbilityBridge::new(rules, entry)?)))
                 .collect(),
+            cooldown_groups: ability::cooldown_groups(rules),
+            growth,
             actor: None,
             is_exact: legend.rules_hash == rules.hash() && layout == legend.row,
             changes: Changes {
@@ -94,7 +106,7 @@ impl<'a> Translator<'a> {
         self.actor = Some(id);
         for at in 0..self.lost_attributes.len() {
             let outcome = "lost its value: the rules no longer store it";
-            self.misfit(MisfitKind::Attribute, self.lost_attributes[at], outcome);
+            self.misfit(MisfitKind::Attribute, self.lost_attributes[at], outcome)?;
         }
         self.state(saved)
     }
@@ -135,15 +147,29 @@ impl<'a> Translator<'a> {
     }
 
     /// Reports a misfit, and gives nothing in its place.
-    fn dropped<T>(&mut self, kind: MisfitKind, name: &str, outcome: &'static str) -> Option<T> {
-        self.misfit(kind, name, outcome);
-        None
+    fn dropped<T>(
+        &mut self,
+        kind: MisfitKind,
+        name: &str,
+        outcome: &'static str,
+    ) -> Result<Option<T>, SaveError> {
+        self.misfit(kind, name, outcome).map(|()| None)
     }
 
-    fn misfit(&mut self, kind: MisfitKind, name: &str, outcome: &'static str) {
+    fn misfit(
+        &mut self,
+        kind: MisfitKind,
+        name: &str,
+        outcome: &'static str,
+    ) -> Result<(), SaveError> {
+        let misfits = &mut self.changes.misfits;
+        let known = misfits.len();
         if self.actor.is_some() {
-            self.changes.misfits.add(self.actor, kind, name, outcome);
+            misfits.add(self.actor, kind, name, outcome);
         }
+        // A repeat pays for the name too, since it was looked up again.
+        self.growth
+            .spend((misfits.len() - known) * MISFIT_BYTES + ACTOR_ID_BYTES + name.len())
     }
 
     fn values(&self, saved: &[f64]) -> Result<Vec<f64>, SaveError> {
@@ -151,7 +177,7 @@ impl<'a> Translator<'a> {
             saved.len() == self.legend.row.0.len(),
             "an actor has the wrong number of values",
         )?;
-        let mut values = self.row.carry(saved);
+        let mut values = self.row.carry(saved, &self.growth)?;
         for id in &self.changes.new_attributes {
             values[id.current_slot().index()] = 0.0;
             values[id.base_slot().index()] = 0.0;
@@ -178,7 +204,7 @@ impl<'a> Translator<'a> {
                     let total = counts.entry(tag).or_default();
                     *total = total.saturating_add(count);
                 }
-                (name, None) => self.misfit(MisfitKind::Tag, name, Misfits::GONE),
+                (name, None) => self.misfit(MisfitKind::Tag, name, Misfits::GONE)?,
             }
         }
         Ok(counts.into_iter().collect())
@@ -205,7 +231,7 @@ impl<'a> Translator<'a> {
             let field = self.rules.lookup(name).zip(value);
             if field.is_none_or(|(field, value)| context.set(self.rules, field, value).is_err()) {
                 let outcome = "was cleared: the rules no longer have it, or its value";
-                self.misfit(MisfitKind::Field, name, outcome);
+                self.misfit(MisfitKind::Field, name, outcome)?;
             }
         }
         Ok(context)

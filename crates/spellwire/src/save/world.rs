@@ -1,5 +1,6 @@
 //! Saving and loading a whole world, and reloading its rules.
 
+use super::budget::Budget;
 use super::snapshot::{Place, residents};
 use super::{Misfit, MisfitKind, Save, SaveError, Snapshot};
 use crate::engine::{Changes, Work};
@@ -24,8 +25,14 @@ impl World {
     /// # Errors
     /// If the save holds what no world could, or too much for these rules.
     pub fn load(rules: Rules, save: &Save) -> Result<(Self, Vec<Misfit>), SaveError> {
-        let mut snapshot = save.0.clone();
-        let changes = snapshot.translate(&rules)?;
+        Self::from_snapshot(rules, save.0.clone())
+    }
+
+    pub(crate) fn from_snapshot(
+        rules: Rules,
+        mut snapshot: Snapshot,
+    ) -> Result<(Self, Vec<Misfit>), SaveError> {
+        let changes = snapshot.translate(&rules, Budget::growth())?;
         let mut world = Self {
             store: Store::new(rules.tick_rate(), Seed(0)),
             rules,
@@ -45,12 +52,12 @@ impl World {
     /// If the rules have another tick rate, or the world is a client's. Nothing has changed then.
     pub fn reload(&mut self, rules: Rules) -> Result<Vec<Misfit>, SaveError> {
         self.check().authority()?;
-        let (from, to) = (self.rules.tick_rate().get(), rules.tick_rate().get());
+        let (from, to) = (self.rules.tick_rate(), rules.tick_rate());
         if from != to {
             return Err(SaveError::TickRate { from, to });
         }
         let mut snapshot = Snapshot::of(self);
-        let mut changes = snapshot.translate(&rules)?;
+        let mut changes = snapshot.translate(&rules, Budget::unlimited())?;
         self.note(|| Input::reload(&rules));
         let blank = Store::new(rules.tick_rate(), Seed(0));
         let old = std::mem::replace(&mut self.store, blank);
@@ -65,18 +72,23 @@ impl World {
             Some(_) => {}
         }
         self.store.actors.track_changes_of(old.actors);
-        (self.store.report, self.store.space) = (old.report, old.space);
+        self.store.report = old.report;
+        self.store.space = old.space;
         self.store.tape = old.tape;
-        (self.rules, self.work) = (rules, Work::default());
+        self.rules = rules;
+        self.work = Work::default();
         Ok(self.install(snapshot, changes))
     }
 
     /// Fills an empty world from a snapshot that has been translated for its rules.
     fn install(&mut self, snapshot: Snapshot, changes: Option<Changes>) -> Vec<Misfit> {
         let (store, tick) = (&mut self.store, snapshot.tick);
-        (store.tick, store.now) = (tick, self.rules.tick_rate().time_of(tick));
-        (store.finished, store.takes_emits) = (snapshot.finished, snapshot.takes_emits);
-        (store.rolls, store.phases) = (snapshot.rolls, snapshot.phases);
+        store.tick = tick;
+        store.now = self.rules.tick_rate().time_of(tick);
+        store.finished = snapshot.finished;
+        store.takes_emits = snapshot.takes_emits;
+        store.rolls = snapshot.rolls;
+        store.phases = snapshot.phases;
         store.departed = snapshot.departed;
         store.sweep_at = snapshot.sweep_at.try_into().unwrap_or(usize::MAX);
         store.timers.reset(tick);
@@ -91,7 +103,8 @@ impl World {
         for (id, it) in residents(&snapshot.places) {
             let row = store.values.allocate_from(&it.state.values);
             let actor = store.actors.insert(id, row);
-            (actor.spawn_order, actor.position) = (it.spawn_order, it.position);
+            actor.spawn_order = it.spawn_order;
+            actor.position = it.position;
             store.grid.insert(id, it.position);
             ids.push(id);
         }

@@ -2,91 +2,76 @@
 
 use smallvec::SmallVec;
 
-use super::{ActivationState, ActorState, Age, InstanceState};
+use super::{ActivationState, ActorState, InstanceState};
 use crate::rules::Secrecy;
-use crate::store::Reader;
-use crate::{AbilityId, ActorId, Context, Rules, Time};
+use crate::store::{Instance, Reader};
+use crate::{AbilityId, ActorId, Rules};
 
 impl Reader<'_> {
     /// Copies a living actor, using the buffers that `state` has.
     pub fn state_into(self, id: ActorId, state: &mut ActorState) {
-        let (store, plan, actor) = (self.store, self.rules.plan(), &self.store.actors[id]);
-        (
-            state.team,
-            state.player,
-            state.next_age,
-            state.global_cooldown,
-        ) = (
-            actor.team,
-            actor.player,
-            store.actors.holdings(id).next_age,
-            actor.global_cooldown,
-        );
-        store
-            .values
-            .slice(store.actors.row_of(id), plan.row_len)
-            .clone_into(&mut state.values);
+        let (store, actor) = (self.store, &self.store.actors[id]);
+        state.team = actor.team;
+        state.player = actor.player;
+        state.next_age = store.actors.holdings(id).next_age;
+        state.global_cooldown = actor.global_cooldown;
+        let row = store.actors.row_of(id);
+        let values = store.values.slice(row, self.rules.plan().row_len);
+        values.clone_into(&mut state.values);
         state.tags.clone_from(&actor.own_tags);
         state.grants.clone_from(&actor.own_grants);
         state.cooldowns.clone_from(&actor.cooldowns);
         state.flights.clone_from(&actor.flights);
         state.queued = actor.queued.as_deref().cloned();
-        state
-            .effects
-            .truncate(store.actors.holdings(id).count as usize);
-        for (at, it) in store
-            .instances_of(id)
-            .map(|place| &store.instances[place])
-            .enumerate()
-        {
-            let mut vars = state
-                .effects
-                .get_mut(at)
-                .map(|old| std::mem::take(&mut old.vars))
-                .unwrap_or_default();
-            store
-                .values
-                .slice(it.vars, plan.effects[it.effect.index()].vars)
-                .clone_into(&mut vars);
-            let (duration, period) = store.times_of(plan, it);
-            let copy = InstanceState {
-                effect: it.effect,
-                age: it.age,
-                applied: it.applied,
-                source: it.source,
-                level: it.level,
-                stacks: it.stacks,
-                active: it.active,
-                eligible: it.eligible,
-                expires: it.expires,
-                duration,
-                next_execution: it.next_execution,
-                period,
-                key: it.key,
-                held_by: store.held_by(it),
-                context: store.context_of(it),
-                vars,
-            };
-            match state.effects.get_mut(at) {
-                Some(old) => *old = copy,
-                None => state.effects.push(copy),
+        self.effects_into(id, &mut state.effects);
+        self.activations_into(id, &mut state.activations);
+    }
+
+    fn effects_into(self, id: ActorId, copies: &mut Vec<InstanceState>) {
+        copies.truncate(self.store.actors.holdings(id).count as usize);
+        for (at, place) in self.store.instances_of(id).enumerate() {
+            let instance = &self.store.instances[place];
+            match copies.get_mut(at) {
+                Some(old) => *old = self.instance_state(instance, std::mem::take(&mut old.vars)),
+                None => copies.push(self.instance_state(instance, Vec::new())),
             }
         }
-        state.activations.resize_with(actor.activations.len(), || {
-            ActivationState::new(AbilityId(0))
-        });
-        for (copy, it) in state.activations.iter_mut().zip(
-            actor
-                .activations
-                .iter()
-                .map(|&place| &store.activations[place]),
-        ) {
-            copy.copy_from(
-                &it.state,
-                store
-                    .values
-                    .slice(it.vars, plan.abilities[it.state.ability.index()].vars),
-            );
+    }
+
+    /// `vars` is a buffer to use again.
+    #[inline]
+    fn instance_state(self, it: &Instance, mut vars: Vec<f64>) -> InstanceState {
+        let (store, plan) = (self.store, self.rules.plan());
+        let len = plan.effects[it.effect.index()].vars;
+        store.values.slice(it.vars, len).clone_into(&mut vars);
+        let (duration, period) = store.times_of(plan, it);
+        InstanceState {
+            effect: it.effect,
+            age: it.age,
+            applied: it.applied,
+            source: it.source,
+            level: it.level,
+            stacks: it.stacks,
+            active: it.active,
+            eligible: it.eligible,
+            expires: it.expires,
+            duration,
+            next_execution: it.next_execution,
+            period,
+            key: it.key,
+            held_by: store.held_by(it),
+            context: store.context_of(it),
+            vars,
+        }
+    }
+
+    fn activations_into(self, id: ActorId, copies: &mut Vec<ActivationState>) {
+        let (store, places) = (self.store, &self.store.actors[id].activations);
+        copies.resize_with(places.len(), || ActivationState::new(AbilityId(0)));
+        for (copy, &place) in copies.iter_mut().zip(places) {
+            let it = &store.activations[place];
+            let len = self.rules.plan().abilities[it.state.ability.index()].vars;
+            copy.copy_from(&it.state, store.values.slice(it.vars, len));
         }
     }
 }
@@ -125,58 +110,5 @@ impl ActorState {
                     .fill(f64::NAN);
             }
         }
-    }
-}
-
-impl ActivationState {
-    pub(crate) fn new(ability: AbilityId) -> Self {
-        Self {
-            ability,
-            age: Age(0),
-            level: 1.0,
-            key: None,
-            lateness: Time::ZERO,
-            stalled: false,
-            amount: 0.0,
-            waited: 0.0,
-            context: Context::new(),
-            cause: None,
-            other: None,
-            targets: Vec::new(),
-            point: None,
-            targeted: Vec::new(),
-            mailbox: Vec::new(),
-            pressed: None,
-            released: false,
-            strands: Vec::new(),
-            vars: Vec::new(),
-        }
-    }
-
-    /// Makes it a new activation's, keeping its buffers.
-    pub(crate) fn reset(&mut self, ability: AbilityId) {
-        self.copy_from(&Self::new(ability), &[]);
-    }
-
-    /// Copies another, with other `vars`, into the buffers that this one has.
-    pub(crate) fn copy_from(&mut self, other: &Self, vars: &[f64]) {
-        fn refill<T: Clone>(buffer: &mut Vec<T>, from: &[T]) -> Vec<T> {
-            from.clone_into(buffer);
-            std::mem::take(buffer)
-        }
-        *self = Self {
-            context: other.context.clone(),
-            targets: refill(&mut self.targets, &other.targets),
-            targeted: refill(&mut self.targeted, &other.targeted),
-            mailbox: refill(&mut self.mailbox, &other.mailbox),
-            strands: refill(&mut self.strands, &other.strands),
-            vars: refill(&mut self.vars, vars),
-            ..*other
-        };
-    }
-
-    /// The other actors that its live conditions can read.
-    pub(crate) fn watched(&self) -> impl Iterator<Item = ActorId> {
-        self.targets.first().copied().into_iter().chain(self.other)
     }
 }

@@ -29,7 +29,7 @@ effects.E.duration = 5s
 attributes.Loop.derive = 'Loop'
 effects.F.duraton = 1";
     let error = load(text).unwrap_err();
-    let lines: Vec<_> = error.errors().map(|error| error.line()).collect();
+    let lines: Vec<_> = error.errors().filter_map(|error| error.line()).collect();
     assert_eq!(lines, [1, 1, 1, 2, 3, 4], "{error}");
 }
 

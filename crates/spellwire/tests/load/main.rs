@@ -47,10 +47,10 @@ fn said(diagnostic: &Diagnostic) -> String {
 
 /// The text from where a diagnostic points to the end of that line.
 fn pointed_at<'a>(diagnostic: &Diagnostic, text: &'a str) -> &'a str {
-    let line = text.lines().nth(diagnostic.line() - 1).unwrap();
+    let line = text.lines().nth(diagnostic.line().unwrap() - 1).unwrap();
     &line[line
         .char_indices()
-        .nth(diagnostic.column() - 1)
+        .nth(diagnostic.column().unwrap() - 1)
         .map_or(line.len(), |(at, _)| at)..]
 }
 

@@ -57,7 +57,7 @@ proptest! {
             text.replace_range(start..text.floor_char_boundary(start + length), piece);
         }
         if let Err(error) = loads(&text) {
-            prop_assert!(error.errors().all(|error| error.line() > 0) && error.to_string().contains("found"));
+            prop_assert!(error.errors().all(|error| error.line().is_some()) && error.to_string().contains("found"));
         }
     }
 

@@ -28,7 +28,7 @@ fn apply(world: &mut World, effect: &str, on: ActorId, by: ActorId) {
 }
 
 fn travel(from: &World, actor: ActorId, to: &mut World) -> ActorId {
-    let bytes = from.save_actor(actor).unwrap().to_bytes();
+    let bytes = from.save_actor(actor).unwrap().to_bytes().unwrap();
     let (actor, misfits) = to
         .load_actor(&ActorSave::from_bytes(&bytes).unwrap())
         .unwrap();

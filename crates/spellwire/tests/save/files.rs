@@ -12,7 +12,7 @@ fn world() -> World {
 }
 
 /// Gives changed bytes a checksum that is right.
-fn resealed(mut bytes: Vec<u8>) -> Vec<u8> {
+pub fn resealed(mut bytes: Vec<u8>) -> Vec<u8> {
     bytes.truncate(bytes.len() - 8);
     bytes.extend(xxhash_rust::xxh3::xxh3_64(&bytes).to_le_bytes());
     bytes
@@ -20,7 +20,7 @@ fn resealed(mut bytes: Vec<u8>) -> Vec<u8> {
 
 #[test]
 fn every_changed_byte_and_every_cut_is_refused() {
-    let bytes = world().save().to_bytes();
+    let bytes = world().save().to_bytes().unwrap();
     for at in 0..bytes.len() {
         let mut changed = bytes.clone();
         changed[at] ^= 1 << (at % 8);
@@ -31,7 +31,7 @@ fn every_changed_byte_and_every_cut_is_refused() {
 
 #[test]
 fn nonsense_behind_a_right_checksum_is_refused_or_runs() {
-    let (rules, bytes) = (skirmish::rules(), world().save().to_bytes());
+    let (rules, bytes) = (skirmish::rules(), world().save().to_bytes().unwrap());
     let (mut refused, mut loaded) = (0, 0);
     for at in (9..bytes.len() - 8).step_by(5) {
         let mut changed = bytes.clone();
@@ -51,17 +51,17 @@ fn nonsense_behind_a_right_checksum_is_refused_or_runs() {
 
 #[test]
 fn another_kind_of_file_and_a_later_version_are_named() {
-    let mut bytes = world().save().to_bytes();
+    let mut bytes = world().save().to_bytes().unwrap();
     let error = ActorSave::from_bytes(&bytes).unwrap_err();
     assert_eq!(
         error.to_string(),
         "this is a saved world, not a saved actor"
     );
     bytes[8] = 2;
-    assert!(matches!(
-        Save::from_bytes(&resealed(bytes)),
-        Err(SaveError::Version(2))
-    ));
+    assert_eq!(
+        Save::from_bytes(&bytes).unwrap_err().to_string(),
+        "the save has format version 2: it needs a later Spellwire, or is damaged"
+    );
 }
 
 #[test]
@@ -75,7 +75,10 @@ fn writing_replaces_a_file_whole_and_leaves_nothing_beside_it() {
     fs::hard_link(&path, &witness).unwrap();
     let save = world().save();
     save.write(&path).unwrap();
-    assert_eq!(Save::read(&path).unwrap().to_bytes(), save.to_bytes());
+    assert_eq!(
+        Save::read(&path).unwrap().to_bytes().unwrap(),
+        save.to_bytes().unwrap()
+    );
     assert_eq!(
         fs::read(&witness).unwrap(),
         b"old",

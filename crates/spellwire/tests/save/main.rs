@@ -2,6 +2,7 @@
 
 mod actor;
 mod files;
+mod limits;
 mod record;
 mod reload;
 mod round_trip;

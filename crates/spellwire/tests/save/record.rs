@@ -169,7 +169,7 @@ fn a_replay_needs_neither_the_games_extensions_nor_its_space() {
 }
 
 /// Thirty ticks, on the twelfth of which the second actor loses 1234.5 health.
-fn short_recording() -> Vec<u8> {
+pub fn short_recording() -> Vec<u8> {
     let mut world = World::new(rules("attributes.Health = 9000"), Seed(1));
     let disk = Disk::under(&mut world);
     let [_, second, _] = [(); 3].map(|()| world.spawn(ActorSpec::new()).unwrap());
@@ -184,7 +184,7 @@ fn short_recording() -> Vec<u8> {
 }
 
 /// Gives every frame of a changed recording a checksum that is right.
-fn reseal(bytes: &mut [u8]) {
+pub fn reseal(bytes: &mut [u8]) {
     let (mut rest, mut checksum) = (&mut bytes[9..], 0);
     while let Some(len) = rest
         .first_chunk()
@@ -196,18 +196,54 @@ fn reseal(bytes: &mut [u8]) {
     }
 }
 
+fn replace(recording: &mut [u8], old: &[u8], new: &[u8]) {
+    let at = recording
+        .windows(old.len())
+        .position(|it| it == old)
+        .unwrap();
+    recording[at..at + old.len()].copy_from_slice(new);
+    reseal(recording);
+}
+
+fn change_the_damage(recording: &mut [u8]) {
+    replace(
+        recording,
+        &(-1234.5f64).to_le_bytes(),
+        &(-1.0f64).to_le_bytes(),
+    );
+}
+
 #[test]
 fn a_difference_names_its_first_tick_and_actor() {
     let mut bytes = short_recording();
-    let at = bytes
-        .windows(8)
-        .position(|it| it == (-1234.5f64).to_le_bytes())
-        .unwrap();
-    bytes[at..at + 8].copy_from_slice(&(-1.0f64).to_le_bytes());
-    reseal(&mut bytes);
+    change_the_damage(&mut bytes);
     assert_eq!(
         replayed(&bytes).unwrap_err().to_string(),
         "the replay differs from the recording at tick 12, first in actor #1"
+    );
+}
+
+#[test]
+fn a_difference_under_another_release_names_both() {
+    let (mut bytes, this) = (short_recording(), env!("CARGO_PKG_VERSION"));
+    assert_eq!(Replay::open(&bytes[..]).unwrap().recorded_by(), this);
+    replace(&mut bytes, this.as_bytes(), &b"9".repeat(this.len()));
+    assert!(replayed(&bytes).is_ok());
+    change_the_damage(&mut bytes);
+    let error = replayed(&bytes).unwrap_err().to_string();
+    assert!(
+        error.ends_with(&format!("99 recorded it, and this is {this}")),
+        "{error}"
+    );
+}
+
+#[test]
+fn a_later_version_is_named() {
+    let mut bytes = short_recording();
+    bytes[8] = 2;
+    assert_eq!(
+        replayed(&bytes).unwrap_err().to_string(),
+        "the recording has format version 2: it needs a later Spellwire, or is damaged"
     );
 }
 
@@ -241,7 +277,7 @@ fn a_recording_changed_anywhere_is_refused_and_never_taken_for_a_cut() {
         use ReplayError::{Damaged, Version, WrongKind};
         let error = replayed(&changed).unwrap_err();
         assert!(
-            matches!(error, Damaged(_) | Version(_) | WrongKind(_)),
+            matches!(error, Damaged(_) | Version { .. } | WrongKind { .. }),
             "{error}"
         );
     }

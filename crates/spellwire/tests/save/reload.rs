@@ -244,13 +244,13 @@ fn phases_are_kept_by_name_and_a_lost_one_gives_way_to_the_restart_phase() {
 #[test]
 fn another_tick_rate_is_refused_and_changes_nothing() {
     let mut game = Match::new(BUFF);
-    let before = game.world.save().to_bytes();
+    let before = game.world.save().to_bytes().unwrap();
     let refusal = game.world.reload(rules("tick_rate = 30"));
     assert!(matches!(
         refusal,
-        Err(SaveError::TickRate { from: 60, to: 30 })
+        Err(SaveError::TickRate { from, to, .. }) if (from.get(), to.get()) == (60, 30)
     ));
-    assert_eq!(game.world.save().to_bytes(), before);
+    assert_eq!(game.world.save().to_bytes().unwrap(), before);
 }
 
 #[test]

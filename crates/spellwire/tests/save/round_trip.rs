@@ -8,7 +8,7 @@ use spellwire::{ActorSpec, Rules, Seed, Tick, TickRate, Time, World};
 use crate::{effects, run, skirmish};
 
 fn reopened(world: &World, rules: &Rules) -> World {
-    let save = Save::from_bytes(&world.save().to_bytes()).unwrap();
+    let save = Save::from_bytes(&world.save().to_bytes().unwrap()).unwrap();
     let (loaded, misfits) = World::load(rules.clone(), &save).unwrap();
     assert_eq!(misfits, []);
     loaded
@@ -79,7 +79,10 @@ fn a_world_that_is_loaded_afresh_after_every_call_keeps_in_step() {
         twin = reopened(&twin, &rules);
         assert_eq!(twin.state_hash(), world.state_hash(), "turn {turn}");
     }
-    assert_eq!(twin.save().to_bytes(), world.save().to_bytes());
+    assert_eq!(
+        twin.save().to_bytes().unwrap(),
+        world.save().to_bytes().unwrap()
+    );
 }
 
 #[test]

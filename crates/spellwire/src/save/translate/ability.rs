@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use super::{Bridge, Translator, UNNAMED};
+use super::{ACTOR_ID_BYTES, Bridge, Translator, UNNAMED};
 use crate::save::error::require;
 use crate::save::layout::{Label, Layout, landmarks};
 use crate::save::legend::AbilityEntry;
@@ -40,6 +40,23 @@ impl AbilityBridge {
     }
 }
 
+/// An ability with the group of its cooldown, if it has one.
+fn with_group(rules: &Rules, id: AbilityId) -> Option<(AbilityId, u32)> {
+    Some((
+        id,
+        rules.defs().abilities[id.index()].cooldown.as_ref()?.group,
+    ))
+}
+
+pub(super) fn cooldown_groups(rules: &Rules) -> BTreeMap<&str, (AbilityId, u32)> {
+    let mut groups = BTreeMap::new();
+    for (id, group) in rules.all().filter_map(|id| with_group(rules, id)) {
+        let name = rules.defs().cooldown_groups[group as usize].as_str();
+        groups.entry(name).or_insert((id, group));
+    }
+    groups
+}
+
 impl<'a> Translator<'a> {
     pub(super) fn ability_id(&self, saved: AbilityId) -> Option<AbilityId> {
         Some(self.abilities.get(&saved)?.id)
@@ -55,8 +72,10 @@ impl<'a> Translator<'a> {
         saved: AbilityId,
         kind: MisfitKind,
     ) -> Result<Option<AbilityId>, SaveError> {
-        let (name, id) = (self.ability_name(saved)?, self.ability_id(saved));
-        Ok(id.or_else(|| self.dropped(kind, name, Misfits::GONE)))
+        match self.ability_id(saved) {
+            None => self.dropped(kind, self.ability_name(saved)?, Misfits::GONE),
+            id => Ok(id),
+        }
     }
 
     fn cause(&self, saved: Option<Cause>) -> Option<Cause> {
@@ -87,6 +106,9 @@ impl<'a> Translator<'a> {
             "an activation has a number that is not finite",
         )?;
         require(!saved.stalled, "an activation is a client's")?;
+        // Loading one actor makes a table of the others that it names.
+        self.growth
+            .spend((saved.targets.len() + saved.targeted.len()) * ACTOR_ID_BYTES)?;
         let Some(ability) = self.ability(saved.ability, MisfitKind::Activation)? else {
             return Ok(None);
         };
@@ -95,7 +117,7 @@ impl<'a> Translator<'a> {
             let cancelled = self.actor.map(|actor| (actor, ability, saved.key));
             self.changes.cancelled.extend(cancelled);
             let outcome = "was cancelled: its waits, loops or branches have changed";
-            return Ok(self.dropped(MisfitKind::Activation, self.rules.name(ability), outcome));
+            return self.dropped(MisfitKind::Activation, self.rules.name(ability), outcome);
         };
         let moved = |strand: &Strand| Strand {
             position: *positions.get(&strand.position).unwrap_or(&strand.position),
@@ -105,7 +127,7 @@ impl<'a> Translator<'a> {
             ability,
             cause: self.cause(saved.cause),
             strands: saved.strands.iter().map(moved).collect(),
-            vars: bridge.vars.carry(&saved.vars),
+            vars: bridge.vars.carry(&saved.vars, &self.growth)?,
             ..saved.clone()
         };
         bridge
@@ -135,41 +157,37 @@ impl<'a> Translator<'a> {
     ) -> Result<Vec<CooldownState>, SaveError> {
         let mut cooldowns = self.each(saved, Self::cooldown)?;
         cooldowns.sort_by_key(|it| (it.group, it.spent == 0, Reverse(it.due)));
-        cooldowns.dedup_by(|shorter, longer| {
-            let is_merged = shorter.group == longer.group;
-            if is_merged && shorter.spent > 0 {
+        for pair in cooldowns.windows(2) {
+            if let [longer, shorter] = pair
+                && shorter.group == longer.group
+                && shorter.spent > 0
+            {
                 let outcome = "gave way to a longer one: they now share a group";
                 self.misfit(
                     MisfitKind::Cooldown,
                     self.rules.name(shorter.ability),
                     outcome,
-                );
+                )?;
             }
-            is_merged
-        });
+        }
+        cooldowns.dedup_by_key(|it| it.group);
         Ok(cooldowns)
     }
 
     /// A cooldown follows the ability that paid it, or else its group's name.
     fn cooldown(&mut self, saved: &CooldownState) -> Result<Option<CooldownState>, SaveError> {
-        let (rules, defs) = (self.rules, self.rules.defs());
         let name = self.ability_name(saved.ability)?;
         let group_name = self
             .legend
             .cooldown_groups
             .get(&saved.group)
             .ok_or(UNNAMED)?;
-        let in_group =
-            |id: AbilityId| Some((id, defs.abilities[id.index()].cooldown.as_ref()?.group));
         let heir = self
             .ability_id(saved.ability)
-            .and_then(in_group)
-            .or_else(|| {
-                let mut members = rules.all().filter_map(in_group);
-                members.find(|&(_, group)| defs.cooldown_groups[group as usize] == *group_name)
-            });
+            .and_then(|id| with_group(self.rules, id))
+            .or_else(|| self.cooldown_groups.get(group_name.as_str()).copied());
         if heir.is_none() && saved.spent > 0 {
-            self.misfit(MisfitKind::Cooldown, name, Misfits::GONE);
+            self.misfit(MisfitKind::Cooldown, name, Misfits::GONE)?;
         }
         Ok(heir.map(|(ability, group)| CooldownState {
             ability,

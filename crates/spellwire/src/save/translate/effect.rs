@@ -43,20 +43,20 @@ impl Translator<'_> {
         require(level.is_finite(), "an effect's level is not finite")?;
         let name = &self.legend.effects.get(&saved).ok_or(UNNAMED)?.name;
         let Some(bridge) = self.effects.get(&saved) else {
-            return Ok(self.dropped(MisfitKind::Effect, name, Misfits::GONE));
+            return self.dropped(MisfitKind::Effect, name, Misfits::GONE);
         };
-        let (id, vars) = (bridge.id, bridge.vars.carry(vars));
+        let (id, vars) = (bridge.id, bridge.vars.carry(vars, &self.growth)?);
         let mut params = self.rules.defs().effects[id.index()]
             .params
             .iter()
             .zip(&vars);
         if params.any(|(param, value)| param.default.is_none() && value.is_nan()) {
             let outcome = "was dropped: it has a new parameter without a default";
-            return Ok(self.dropped(MisfitKind::Effect, name, outcome));
+            return self.dropped(MisfitKind::Effect, name, outcome);
         }
         for parameter in bridge.lost_parameters.clone() {
             let name = format!("{name}.{parameter}");
-            self.misfit(MisfitKind::Parameter, &name, Misfits::GONE);
+            self.misfit(MisfitKind::Parameter, &name, Misfits::GONE)?;
         }
         Ok(Some((id, vars)))
     }
@@ -78,18 +78,21 @@ impl Translator<'_> {
         match def.lifetime {
             Lifetime::Instant => {
                 let outcome = "was dropped: it no longer lasts";
-                return Ok(self.dropped(MisfitKind::Effect, &def.name, outcome));
+                return self.dropped(MisfitKind::Effect, &def.name, outcome);
             }
             Lifetime::Infinite => {
-                (instance.duration, instance.expires) = (Time::NEVER, Time::NEVER)
+                instance.duration = Time::NEVER;
+                instance.expires = Time::NEVER;
             }
             Lifetime::Timed(_) => {}
         }
         if def.period.is_none() {
-            (instance.period, instance.next_execution) = (Time::NEVER, Time::NEVER);
+            instance.period = Time::NEVER;
+            instance.next_execution = Time::NEVER;
         }
         if !self.rules.plan().effects[effect.index()].conditional {
-            (instance.active, instance.eligible) = (true, true);
+            instance.active = true;
+            instance.eligible = true;
         }
         Ok(Some(instance))
     }

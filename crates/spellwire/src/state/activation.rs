@@ -1,0 +1,57 @@
+//! The engine keeps a running ability as its plain state, and uses the buffers again.
+
+use super::{ActivationState, Age};
+use crate::{AbilityId, ActorId, Context, Time};
+
+impl ActivationState {
+    pub(crate) fn new(ability: AbilityId) -> Self {
+        Self {
+            ability,
+            age: Age(0),
+            level: 1.0,
+            key: None,
+            lateness: Time::ZERO,
+            stalled: false,
+            amount: 0.0,
+            waited: 0.0,
+            context: Context::new(),
+            cause: None,
+            other: None,
+            targets: Vec::new(),
+            point: None,
+            targeted: Vec::new(),
+            mailbox: Vec::new(),
+            pressed: None,
+            released: false,
+            strands: Vec::new(),
+            vars: Vec::new(),
+        }
+    }
+
+    /// Makes it a new activation's, keeping its buffers.
+    pub(crate) fn reset(&mut self, ability: AbilityId) {
+        self.copy_from(&Self::new(ability), &[]);
+    }
+
+    /// Copies another, with other `vars`, into the buffers that this one has.
+    pub(crate) fn copy_from(&mut self, other: &Self, vars: &[f64]) {
+        fn refill<T: Clone>(buffer: &mut Vec<T>, from: &[T]) -> Vec<T> {
+            from.clone_into(buffer);
+            std::mem::take(buffer)
+        }
+        *self = Self {
+            context: other.context.clone(),
+            targets: refill(&mut self.targets, &other.targets),
+            targeted: refill(&mut self.targeted, &other.targeted),
+            mailbox: refill(&mut self.mailbox, &other.mailbox),
+            strands: refill(&mut self.strands, &other.strands),
+            vars: refill(&mut self.vars, vars),
+            ..*other
+        };
+    }
+
+    /// The other actors that its live conditions can read.
+    pub(crate) fn watched(&self) -> impl Iterator<Item = ActorId> {
+        self.targets.first().copied().into_iter().chain(self.other)
+    }
+}
