@@ -9,6 +9,7 @@ mod check;
 mod define;
 mod diagnostic;
 mod document;
+mod extent;
 mod files;
 mod fingerprint;
 mod limits;

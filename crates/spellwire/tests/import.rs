@@ -245,3 +245,14 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_list_in_a_json_cell_is_never_built() {
+    let json = format!(r#"[{{"Name":"A","1":[{}0]}}]"#, "[[[[0]]]],".repeat(10_000));
+    let memory = allocation_counter::measure(|| {
+        let error = import::curves("a.json", json.as_bytes()).unwrap_err();
+        assert_eq!(error.file(), "a.json");
+        assert!(error.message().contains("is not a number"), "{error}");
+    });
+    assert!(memory.bytes_max < 10 * json.len() as u64, "{memory:?}");
+}

@@ -47,7 +47,10 @@ impl Captures {
     pub fn snapshot(&mut self, mut inner: Expr, slots: &mut Slots) -> Expr {
         self.take_source_reads(&mut inner, slots);
         if let Expr::Var(slot) = inner
-            && self.launch.iter().any(|capture| capture.slot == slot)
+            && self
+                .launch
+                .binary_search_by_key(&slot, |it| it.slot)
+                .is_ok()
         {
             return inner;
         }

@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
 use serde_json::Value;
+use serde_json::value::RawValue;
 
 use super::error::{Fault, Place};
 use super::number::Habit;
@@ -33,13 +34,9 @@ fn row(object: Members, place: Place) -> Result<Row, Fault> {
         text: trim(text).to_owned(),
         place,
     };
-    let field = |(key, value): (String, Value)| Field {
+    let field = |(key, value): (String, &RawValue)| Field {
         heading: Rc::new(cell(&key)),
-        value: match value {
-            Value::String(text) => cell(&text),
-            Value::Null => cell(""),
-            other => cell(&other.to_string()),
-        },
+        value: cell(&text_of(value)),
     };
     let fields = object.0.into_iter().map(field);
     let (mut names, fields): (Vec<_>, _) = fields.partition(|f| f.heading.names("Name"));
@@ -50,16 +47,28 @@ fn row(object: Members, place: Place) -> Result<Row, Fault> {
     }
 }
 
-/// An object's members with their repeats, which a map would silently drop.
-struct Members(Vec<(String, Value)>);
+/// A list or an object stays text: as a tree it would take a hundred times the memory.
+fn text_of(value: &RawValue) -> String {
+    let written = value.get();
+    let is_scalar = !written.starts_with(['[', '{']);
+    match is_scalar.then(|| serde_json::from_str(written)) {
+        Some(Ok(Value::String(text))) => text,
+        Some(Ok(Value::Null)) => String::new(),
+        Some(Ok(other)) => other.to_string(),
+        Some(Err(_)) | None => written.to_owned(),
+    }
+}
 
-impl<'de> Deserialize<'de> for Members {
+/// An object's members with their repeats, which a map would silently drop.
+struct Members<'a>(Vec<(String, &'a RawValue)>);
+
+impl<'de> Deserialize<'de> for Members<'de> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         deserializer.deserialize_map(Members(Vec::new()))
     }
 }
 
-impl<'de> Visitor<'de> for Members {
+impl<'de> Visitor<'de> for Members<'de> {
     type Value = Self;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

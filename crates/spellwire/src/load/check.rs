@@ -5,6 +5,7 @@ mod graph;
 mod live;
 mod slips;
 mod spawn;
+mod triggers;
 
 use super::loader::Loader;
 use super::trial::Drafts;
@@ -16,6 +17,7 @@ pub(super) fn whole(loader: &Loader, defs: &mut Definitions, drafts: &mut Drafts
     if !loader.report.lacks_definitions() {
         slips::warn(loader, &defs.tags);
     }
+    triggers::afford(loader, defs);
     defs.live_order = live::order(loader, defs);
     spawn::order(loader, defs, drafts.specs());
 }

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::document::{self, Node, Span};
+use super::extent::Extent;
 use super::limits::MAX_RULES_CHAIN;
 use super::report::{Fault, Report};
 use super::sources::{self, Allowance, FileError, SourceFile, Sources};
@@ -164,7 +165,7 @@ impl<'a> Files<'a> {
     }
 
     fn add(&mut self, mut file: SourceFile, path: Option<&Path>) {
-        if let Err(error) = self.allowance.spend(file.text.len()) {
+        if let Err(error) = self.allowance.spend_on_toml(&file.text) {
             return self.unreadable(&file.name, &error);
         }
         if file.text.starts_with('\u{feff}') {
@@ -194,7 +195,8 @@ impl<'a> Files<'a> {
 /// A first look at a file that may be a scenario or simulation. Its faults are not reported.
 pub(super) fn peek(text: &str) -> Option<Node> {
     let may_be_trial = TRIALS.iter().any(|table| text.contains(table));
-    may_be_trial.then(|| document::parse(0, text, &Report::default()))
+    (may_be_trial && Extent::of_file(text).is_ok())
+        .then(|| document::parse(0, text, &Report::default()))
 }
 
 fn beside(file: &Path, relative: &str) -> PathBuf {

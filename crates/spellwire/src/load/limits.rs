@@ -13,8 +13,12 @@ pub(super) const MAX_RULES_CHAIN: usize = 8;
 
 /// Tables and lists inside one another. The TOML parser's own limit is the same.
 pub(super) const MAX_TABLE_DEPTH: usize = 80;
-/// In one file, counted as opening brackets and dots outside strings.
-pub(super) const MAX_TABLES: usize = 500_000;
+/// Counted as opening brackets and dots outside strings.
+pub(super) const MAX_FILE_TABLES: usize = 500_000;
+pub(super) const MAX_RULESET_TABLES: usize = 1_000_000;
+/// TOML's keys, values, signs, comments, line ends and runs of spaces.
+pub(super) const MAX_FILE_TOKENS: usize = 3_000_000;
+pub(super) const MAX_RULESET_TOKENS: usize = 6_000_000;
 pub(super) const MAX_NAME_BYTES: usize = 255;
 /// Of each kind: attributes, effects, abilities, archetypes, curves, tags and a scenario's actors.
 pub(super) const MAX_DEFINITIONS: usize = 65_535;
@@ -30,8 +34,8 @@ pub(super) const MAX_FORMULA_DEPTH: usize = 64;
 /// Operations of which each takes the result of the last. Evaluation recurses this deep.
 pub(super) const MAX_FORMULA_HEIGHT: usize = 256;
 pub(super) const MAX_FORMULA_TOKENS: usize = 10_000;
-/// The text of all formulas, with `[all_abilities]` counted once for each ability.
-pub(super) const MAX_COMPILED_BYTES: usize = 16 << 20;
+/// By the loader's estimate, with `[all_abilities]` counted once for each ability.
+pub(super) const MAX_COMPILED_BYTES: usize = 512 << 20;
 
 pub(super) const MAX_SCENARIO_TIME: Time = Time::from_micros(24 * 3600 * 1_000_000);
 /// Actions and checks, with each repetition counted.
@@ -39,5 +43,7 @@ pub(super) const MAX_SCENARIO_ENTRIES: u64 = 1_000_000;
 
 /// Of each severity. Further errors are counted but not shown.
 pub(super) const MAX_DIAGNOSTICS: usize = 500;
+/// Comparisons of letters in search of the names that were meant. Later errors get no such hint.
+pub(super) const MAX_SUGGESTION_WORK: usize = 250_000_000;
 /// Past this many errors, lists are no longer read.
 pub(super) const MAX_ERRORS_COUNTED: usize = 10_000;

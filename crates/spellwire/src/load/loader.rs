@@ -1,5 +1,6 @@
 //! What every definition is compiled against: the names, the tags and the report.
 
+pub(super) mod footprint;
 mod tag;
 
 pub(super) use self::tag::TagUse;
@@ -9,7 +10,6 @@ use std::sync::Arc;
 
 use super::define::Cooldowns;
 use super::document::{Span, Word};
-use super::limits::MAX_COMPILED_BYTES;
 use super::names::{Names, Storage};
 use super::report::{Fault, Report};
 use crate::formula::{Formula, Slot};
@@ -164,25 +164,5 @@ impl<'a> Loader<'a> {
     /// Where a formula that is not a constant was written.
     pub fn span_of(&self, formula: &Formula) -> Span {
         self.formula_spans.borrow()[&formula.place]
-    }
-
-    /// Whether the rules may grow by this much.
-    pub fn afford(&self, bytes: usize, span: Span) -> bool {
-        let before = self
-            .compiled_bytes
-            .replace(self.compiled_bytes.get().saturating_add(bytes));
-        let fits = self.compiled_bytes.get() <= MAX_COMPILED_BYTES;
-        if !fits && before <= MAX_COMPILED_BYTES {
-            let message = format!(
-                "the compiled rules grow past the limit of {} MiB of formulas",
-                MAX_COMPILED_BYTES >> 20
-            );
-            self.error(
-                span,
-                message,
-                "`[all_abilities]` counts once for each ability",
-            );
-        }
-        fits
     }
 }

@@ -61,6 +61,7 @@ pub(super) struct Report {
     seen: RefCell<HashSet<(Span, String)>>,
     muted: RefCell<BTreeSet<Span>>,
     lacks_definitions: Cell<bool>,
+    pub suggestion_work: Cell<usize>,
 }
 
 impl Report {

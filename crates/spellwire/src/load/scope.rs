@@ -13,7 +13,7 @@ use self::lowering::Lowering;
 pub(super) use self::site::Site;
 use super::document::{Node, Span, Value, Word};
 use super::limits::{MAX_ERRORS_COUNTED, MAX_VARIABLES};
-use super::loader::Loader;
+use super::loader::{Loader, footprint};
 use super::names::Namespace;
 use super::sections::too_many;
 use super::table::{Field, Table};
@@ -79,8 +79,10 @@ impl<'a> Scope<'a> {
         mut compile: impl FnMut(&mut Self, Field<'f>) -> Option<T>,
     ) -> Vec<T> {
         let items = list.into_iter().flat_map(Field::items);
+        let loader = self.loader;
         let items = items
             .take_while(|item| item.report.error_count() < MAX_ERRORS_COUNTED)
+            .take_while(|item| loader.afford(footprint::ITEM_BYTES, item.span()))
             .enumerate();
         let inside = |(index, item): (usize, Field<'f>)| {
             self.inside(format_args!(".{}[{index}]", item.key.text), |scope| {
@@ -110,8 +112,7 @@ impl<'a> Scope<'a> {
 
     pub fn formula(&mut self, field: Field, site: Site) -> Formula {
         let place = format!("{}.{}", self.place, field.key.text);
-        // A place is kept with its formula, but costs far less than text that becomes a tree.
-        let size = field.node.as_str().map_or(0, str::len) + place.len() / 8;
+        let size = footprint::of_text(field.node.as_str().unwrap_or_default(), &place);
         if !self.loader.afford(size, field.span()) {
             return Formula::new(WRONG, "", "");
         }
@@ -128,7 +129,6 @@ impl<'a> Scope<'a> {
                 };
                 Formula::new(lowering.whole(&text.content, site), &*text.content, place)
             }
-
             _ => Formula::new(
                 field
                     .expected("a number, a boolean or a formula in quotes")

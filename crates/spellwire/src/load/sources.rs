@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use super::extent::{Excess, Extent};
 use super::limits::{MAX_FILE_BYTES, MAX_FILES, MAX_RULESET_BYTES};
 
 /// Everything that a ruleset was loaded from: its TOML files and the files that they import.
@@ -70,6 +71,10 @@ pub(super) enum FileError {
     TooLarge,
     #[error("it takes the ruleset past the limit of {} MiB", MAX_RULESET_BYTES >> 20)]
     RulesetTooLarge,
+    #[error("it is past {0}; split it into a folder of files")]
+    TooDense(Excess),
+    #[error("it takes the ruleset past {0}")]
+    RulesetTooDense(Excess),
     #[error("a ruleset has a limit of {MAX_FILES} files")]
     TooMany,
     #[error("line {line} is not UTF-8; save the file as UTF-8")]
@@ -83,9 +88,16 @@ pub(super) enum FileError {
 pub(super) struct Allowance {
     files: usize,
     bytes: usize,
+    toml: Extent,
 }
 
 impl Allowance {
+    pub fn spend_on_toml(&mut self, text: &str) -> Result<(), FileError> {
+        self.spend(text.len())?;
+        let file = Extent::of_file(text).map_err(FileError::TooDense)?;
+        self.toml.add(file).map_err(FileError::RulesetTooDense)
+    }
+
     pub fn spend(&mut self, bytes: usize) -> Result<(), FileError> {
         self.files += 1;
         if bytes > MAX_FILE_BYTES {

@@ -1,7 +1,7 @@
 //! Guesses which name was meant.
 
 use super::document::Span;
-use super::limits::MAX_NAME_BYTES;
+use super::limits::{MAX_NAME_BYTES, MAX_SUGGESTION_WORK};
 use super::report::{Fault, Report};
 
 /// Up to this many known names are listed when none is near.
@@ -57,6 +57,21 @@ pub(super) fn alternatives(names: &[&str]) -> String {
 }
 
 impl Report {
+    /// As [`nearest`], for names of the user's, which may be many and long.
+    pub fn suggest<'a>(&self, word: &str, known: &[&'a str]) -> Option<&'a str> {
+        if !self.can_suggest() {
+            return None;
+        }
+        let letters = known.len() + 64 * known.len().min(COMPARED);
+        let work = letters * (32 + word.len().min(MAX_NAME_BYTES));
+        self.suggestion_work.update(|done| done + work);
+        nearest(word, known.iter().copied())
+    }
+
+    pub fn can_suggest(&self) -> bool {
+        self.suggestion_work.get() < MAX_SUGGESTION_WORK
+    }
+
     /// Reports that `word` is no known `kind`, and what may have been meant.
     pub fn unknown<'a, T>(
         &self,
@@ -66,11 +81,11 @@ impl Report {
         known: impl IntoIterator<Item = &'a str>,
     ) -> Option<T> {
         let fault = Fault::new(span, format!("unknown {kind} `{word}`"));
-        if self.is_full() {
+        if self.is_full() || !self.can_suggest() {
             return self.fail(fault);
         }
         let known: Vec<_> = known.into_iter().collect();
-        self.fail(fault.hint(match nearest(word, known.iter().copied()) {
+        self.fail(fault.hint(match self.suggest(word, &known) {
             Some(name) => format!("did you mean `{name}`?"),
             None if self.lacks_definitions() => return None,
             None if known.is_empty() => format!("no {kind} is defined"),

@@ -29,6 +29,20 @@ pub(super) enum TermKind<'a> {
 }
 
 impl Term<'_> {
+    /// About how many nodes it compiles to. `max(a, b, c)` is two operations.
+    pub fn nodes(&self) -> usize {
+        let with_operation = |term: &Self| 1 + term.nodes();
+        match &self.kind {
+            TermKind::Number(_) | TermKind::Name(_) => 1,
+            TermKind::Negate(inner) | TermKind::Not(inner) => with_operation(inner),
+            TermKind::Call(_, arguments) => arguments.iter().map(with_operation).sum(),
+            TermKind::Chain(first, links) => {
+                let rest = links.iter().map(|(_, term)| with_operation(term));
+                first.nodes() + rest.sum::<usize>()
+            }
+        }
+    }
+
     /// At least the height of the tree that it compiles to.
     pub fn height(&self) -> usize {
         match &self.kind {

@@ -58,14 +58,59 @@ fn each_size_has_a_limit_that_its_error_names() {
         &format!("phases.order = [{}]", lines(256, |i| format!("'P{i}',"))),
         "255",
     );
-    let shared = format!("all_abilities.activate_if = '{}1'\n", " ".repeat(100_000));
-    past_the_limit(
-        &(shared + &lines(200, |i| format!("abilities.A{i} = {{}}"))),
-        "16 MiB",
-    );
+    past_the_limit(&"\n".repeat(3_000_001), "3000000");
     past_the_limit(
         "scenario.timeline = [{ at = 0, expect = true, every = '1ms', until = '60min' }]",
         "1000000",
+    );
+}
+
+#[test]
+fn brackets_are_counted_over_all_files() {
+    let file = format!("a = {}", "[".repeat(400_000));
+    let files = ["a", "b", "c"].into_iter();
+    let builder = files.fold(Rules::builder(), |rules, name| rules.text(name, &file));
+    let error = builder.build().unwrap_err().to_string();
+    assert!(
+        error.contains("`c`: it takes the ruleset past the limit of 1000000 brackets"),
+        "{error}"
+    );
+}
+
+#[test]
+fn what_a_short_file_multiplies_counts_against_the_compiled_size() {
+    let shared = format!("all_abilities.activate_if = '{}1'\n", " ".repeat(100_000));
+    past_the_limit(
+        &(shared + &lines(400, |i| format!("abilities.A{i} = {{}}"))),
+        "512 MiB",
+    );
+
+    let triggered = |i| format!("abilities.A{i} = {{ trigger = 'E', tags = ['E.N{i}'] }}");
+    past_the_limit(&lines(9000, triggered), "512 MiB");
+
+    // Each of these archetypes needs its own order of starting values.
+    let long = format!("max({}A)", "A,".repeat(4000));
+    let attributes = lines(10, |i| format!("attributes.L{i} = '{long}'"));
+    let archetypes = lines(250, |i| format!("archetypes.T{i}.attributes.A = 'B'"));
+    let contrary = "attributes.A = 1\nattributes.B = 1\narchetypes.Z.attributes.B = 'A'";
+    past_the_limit(&(attributes + &archetypes + contrary), "512 MiB");
+}
+
+#[test]
+fn hints_stop_when_finding_them_has_taken_too_long() {
+    let long = "A".repeat(200);
+    let text = lines(200, |i| format!("attributes.{long}{i} = 1"));
+    // Names too long to be compared still pay for the search.
+    let slips = lines(100, |i| format!("attributes.B{i} = '{long}{long}'"));
+    let error = (text + &slips).parse::<Rules>().unwrap_err();
+    let has_hint = Vec::from_iter(error.errors().map(|error| error.hint().is_some()));
+    assert_eq!(
+        (
+            has_hint.len(),
+            has_hint.contains(&true),
+            has_hint.contains(&false)
+        ),
+        (100, true, true)
     );
 }
 

@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 
 use crate::TagId;
 use crate::load::loader::{Loader, TagUse};
-use crate::load::suggest::nearest;
 use crate::rules::Tags;
 
 struct Demand {
@@ -66,9 +65,12 @@ pub(super) fn warn(loader: &Loader, tags: &Tags) {
             {
                 let siblings = supplied
                     .iter()
+                    .take_while(|_| loader.report.can_suggest())
                     .map(name)
                     .filter(|known| known.len().abs_diff(name(tag).len()) <= 2);
-                let hint = match nearest(name(tag), siblings)
+                let hint = match loader
+                    .report
+                    .suggest(name(tag), &Vec::from_iter(siblings))
                     .filter(|near| strsim::osa_distance(near, name(tag)) <= 2)
                 {
                     Some(near) => format!("did you mean `{near}`?"),

@@ -3,12 +3,14 @@
 use super::cycle::{Reason, for_each_reading, report_cycle, sorted_by};
 use super::graph::Graph;
 use crate::formula::{Expr, Formula};
-use crate::load::loader::Loader;
+use crate::load::loader::{Loader, footprint};
 use crate::rules::Definitions;
 use crate::{ActorSpec, AttributeId, Reading};
 
-/// What one more order of attributes counts as against the limit on compiled rules, for each.
-const BYTES_PER_ATTRIBUTE: usize = 8;
+/// What one more order of attributes counts as against the limit on compiled rules. It is the
+/// time to find it that they stand for.
+const BYTES_PER_ATTRIBUTE: usize = 256;
+const BYTES_PER_NODE: usize = 32;
 
 /// One order nearly always suits every archetype and actor. If it cannot, because one has `A`
 /// start from `B` and another `B` from `A`, then each that has formulas gets its own.
@@ -45,11 +47,13 @@ fn own_order(loader: &Loader, defs: &Definitions, spec: &ActorSpec) -> Option<Ve
         .find(|(_, base)| base.constant().is_none())?;
     let archetype = spec.archetype.map(|id| &defs.archetypes[id.index()].spec);
     let layers: Vec<_> = archetype.into_iter().chain([spec]).collect();
-    let is_affordable = loader.afford(
-        BYTES_PER_ATTRIBUTE * defs.attributes.len(),
-        loader.span_of(first),
-    );
-    is_affordable.then(|| Needs::new(defs, bases(defs, &layers)).checked(loader))
+    let span = loader.span_of(first);
+    if !loader.afford(BYTES_PER_ATTRIBUTE * defs.attributes.len(), span) {
+        return None;
+    }
+    let needs = Needs::new(defs, bases(defs, &layers));
+    let is_affordable = loader.afford(BYTES_PER_NODE * needs.nodes_read, span);
+    is_affordable.then(|| needs.checked(loader))
 }
 
 /// The `base` formulas that are left once each of `layers` has replaced some.
@@ -83,6 +87,7 @@ struct Needs<'a> {
     strict: Graph<(Reason<'a>, bool)>,
     /// What had better come first, even if `base()` or `snapshot()` lets it come later.
     wishes: Graph<()>,
+    nodes_read: usize,
 }
 
 impl<'a> Needs<'a> {
@@ -92,6 +97,7 @@ impl<'a> Needs<'a> {
             defs,
             strict: Graph::new(2 * count),
             wishes: Graph::new(count),
+            nodes_read: 0,
         };
         for (index, base) in bases {
             needs.follow(index, &base.expr, Some((base, true)));
@@ -116,6 +122,7 @@ impl<'a> Needs<'a> {
 
     fn follow(&mut self, node: usize, expr: &Expr, strictly: Option<(&'a Formula, bool)>) {
         let count = self.defs.attributes.len();
+        self.nodes_read += footprint::count_nodes(expr);
         for_each_reading(expr, |reading| {
             let needed = match reading {
                 Reading::Base(attribute) => attribute.index(),

@@ -2,27 +2,24 @@
 
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
-use toml_parser::Source;
-use toml_parser::lexer::TokenKind;
 
 use super::{Entry, Node, Span, Text, Value};
-use crate::load::limits::{MAX_RECOVERED_BYTES, MAX_TABLE_DEPTH, MAX_TABLES};
+use crate::load::limits::{MAX_RECOVERED_BYTES, MAX_TABLE_DEPTH};
 use crate::load::report::{Fault, Report};
 
+/// The text's [`Extent`](crate::load::extent::Extent) must have been checked.
 pub(in crate::load) fn parse(file: usize, text: &str, report: &Report) -> Node {
     let parser = Parser { file, text, report };
-    let nothing = || {
-        report.note_missing_definitions();
-        Spanned::new(0..0, DeTable::new())
-    };
-    let (table, errors) = if parser.has_too_many_tables() {
-        (nothing(), Vec::new())
-    } else if text.len() <= MAX_RECOVERED_BYTES {
+    let (table, errors) = if text.len() <= MAX_RECOVERED_BYTES {
         DeTable::parse_recoverable(text)
     } else {
-        DeTable::parse(text)
-            .map(|table| (table, Vec::new()))
-            .unwrap_or_else(|first| (nothing(), vec![first]))
+        match DeTable::parse(text) {
+            Ok(table) => (table, Vec::new()),
+            Err(first) => {
+                report.note_missing_definitions();
+                (Spanned::new(0..0, DeTable::new()), vec![first])
+            }
+        }
     };
     errors.iter().for_each(|error| parser.syntax_error(error));
     Node {
@@ -51,31 +48,6 @@ impl Parser<'_> {
             self.file,
             start..before.len() + after.find('\n').unwrap_or(after.len()),
         )
-    }
-
-    /// Counts whatever may open a table, before the parser spends a kilobyte on each.
-    fn has_too_many_tables(&self) -> bool {
-        if self.text.len() <= MAX_TABLES {
-            return false;
-        }
-        let opens = [
-            TokenKind::LeftCurlyBracket,
-            TokenKind::LeftSquareBracket,
-            TokenKind::Dot,
-        ];
-        let mut openers = Source::new(self.text)
-            .lex()
-            .filter(|token| opens.contains(&token.kind()));
-        let Some(extra) = openers.nth(MAX_TABLES) else {
-            return false;
-        };
-        let span = Span::new(self.file, extra.span().start()..extra.span().end());
-        let message = format!(
-            "this file has more than the limit of {MAX_TABLES} brackets and dots outside strings"
-        );
-        self.report
-            .error(Fault::new(span, message).hint("split it into a folder of files"));
-        true
     }
 
     fn syntax_error(&self, error: &toml::de::Error) {

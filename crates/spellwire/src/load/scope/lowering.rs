@@ -4,7 +4,7 @@ use super::{Scope, Site, WRONG};
 use crate::formula::{Expr, Unary};
 use crate::load::document::{Node, Word};
 use crate::load::limits::MAX_FORMULA_HEIGHT;
-use crate::load::loader::Loader;
+use crate::load::loader::{Loader, footprint};
 use crate::load::report::Fault;
 use crate::load::syntax::{self, Operator, Segment, Term, TermKind};
 
@@ -18,7 +18,12 @@ pub(super) struct Lowering<'s, 'a> {
 impl Lowering<'_, '_> {
     pub fn whole(&mut self, text: &str, site: Site) -> Expr {
         match syntax::parse(text) {
-            Ok(term) if term.height() <= MAX_FORMULA_HEIGHT => return self.term(&term, site),
+            Ok(term) if term.height() <= MAX_FORMULA_HEIGHT => {
+                let size = footprint::of_nodes(term.nodes());
+                if self.loader.afford(size, self.node.span) {
+                    return self.term(&term, site);
+                }
+            }
             Ok(_) => self.loader.error(
                 self.node.span,
                 format!(

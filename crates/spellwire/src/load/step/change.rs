@@ -144,7 +144,7 @@ impl Scope<'_> {
             .and_then(|tag| cooldowns.groups_under(tag))
         {
             loader
-                .afford(groups.len(), name.span)
+                .afford(2 * size_of::<u32>() * groups.len(), name.span)
                 .then(|| groups.iter().copied().collect())?
         } else {
             let tags = loader.tags();

@@ -7,7 +7,7 @@ use crate::formula::{Binary, Expr, Formula, Who};
 use crate::load::define::actor_keys;
 use crate::load::document::Word;
 use crate::load::limits::{MAX_DEFINITIONS, MAX_SCENARIO_TIME};
-use crate::load::loader::Loader;
+use crate::load::loader::{Loader, footprint};
 use crate::load::scope::{Scope, Site};
 use crate::load::sections::{Sections, too_many};
 use crate::load::shape::scenario::{ACTOR, SCENARIO, SIMULATION};
@@ -161,10 +161,11 @@ fn actor(
     {
         spec.archetype = Some(ArchetypeId::from_index(archetype));
         let inherited = &defs.archetypes[archetype].priority;
-        let size = inherited
-            .iter()
-            .map(|entry| 16 + entry.when.as_ref().map_or(0, |when| when.text().len()))
-            .sum();
+        let conditions = inherited.iter().flat_map(|entry| &entry.when);
+        let size = size_of_val(&inherited[..])
+            + conditions
+                .map(|when| footprint::of_formula(&when.0))
+                .sum::<usize>();
         if loader.afford(size, name.span) {
             priority.splice(..0, inherited.iter().cloned());
         }
