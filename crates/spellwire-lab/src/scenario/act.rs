@@ -35,17 +35,12 @@ impl<'a> Run<'a> {
                 targets,
                 point,
             } => {
-                let (by, command) = (
-                    self.actors[*by],
-                    self.command(*ability, *act, targets, *point),
-                );
+                let by = self.actors[*by];
                 if !world.contains(by) {
                     return;
                 }
-                (
-                    Some(by),
-                    world.command(by, command).map(drop).map_err(Skipped::from),
-                )
+                let sent = world.command(by, self.command(*ability, *act, targets, *point));
+                (Some(by), sent.map(drop).map_err(Skipped::from))
             }
             What::Phases(action) => (
                 None,
@@ -118,10 +113,8 @@ impl<'a> Run<'a> {
                 level,
                 stacks,
             } => {
-                let (level, stacks) = (
-                    optional(level)?.unwrap_or(1.0),
-                    optional(stacks)?.map_or(1, count),
-                );
+                let level = optional(level)?.unwrap_or(1.0);
+                let stacks = optional(stacks)?.map_or(1, count);
                 let mut spec = EffectSpec::new(*effect)
                     .by(by)
                     .with_level(level)

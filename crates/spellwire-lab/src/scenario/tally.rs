@@ -23,15 +23,13 @@ impl Tally {
         for name in with_and_without(mark.name) {
             for on in with_and_without(mark.on) {
                 for reason in with_and_without(mark.reason) {
-                    *self
-                        .0
-                        .entry(Mark {
-                            name,
-                            on,
-                            reason,
-                            ..mark
-                        })
-                        .or_default() += 1;
+                    let filter = Mark {
+                        name,
+                        on,
+                        reason,
+                        ..mark
+                    };
+                    *self.0.entry(filter).or_default() += 1;
                 }
             }
         }

@@ -3,10 +3,11 @@
 pub(super) mod footprint;
 mod tag;
 
-pub(super) use self::tag::TagUse;
 use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
+
+pub(super) use self::tag::TagUse;
 
 use super::define::Cooldowns;
 use super::document::{Span, Word};

@@ -2,9 +2,10 @@
 
 mod lines;
 
-pub(super) use self::lines::Lines;
 use std::cell::{Cell, RefCell};
 use std::collections::{BTreeSet, HashSet};
+
+pub(super) use self::lines::Lines;
 
 use super::diagnostic::{Diagnostic, LoadError, Severity};
 use super::document::Span;

@@ -88,7 +88,8 @@ impl<'a> Sections<'a> {
         self.imports.extend(file.table("import", &IMPORT));
         // A file comes after the ruleset that it names, and it is the last one that was asked for.
         if file.has("scenario") || file.has("simulation") {
-            (self.scenario, self.simulation) = (file.get("scenario"), file.get("simulation"));
+            self.scenario = file.get("scenario");
+            self.simulation = file.get("simulation");
         }
     }
 }

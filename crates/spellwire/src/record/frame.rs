@@ -33,10 +33,8 @@ impl FrameWriter {
         }
         let len = content.len() as u32;
         self.checksum = xxh3_64_with_seed(content, self.checksum);
-        let (head, tail) = (
-            [len, !len].map(u32::to_le_bytes),
-            self.checksum.to_le_bytes(),
-        );
+        let head = [len, !len].map(u32::to_le_bytes);
+        let tail = self.checksum.to_le_bytes();
         self.sink
             .write_all(&[head.as_flattened(), content, &tail].concat())?;
         self.sink.flush()

@@ -29,12 +29,20 @@ fn is_mailbox(mailbox: &[Target]) -> bool {
 
 impl ActorState {
     pub(crate) fn validate(&self, rules: &Rules) -> Verdict {
-        let (defs, plan) = (rules.defs(), rules.plan());
         require(
-            self.values.len() == plan.row_len,
+            self.values.len() == rules.plan().row_len,
             "the number of attribute values is not that of the rules",
         )?;
         require(self.next_age > Age(0), "the age counter is zero")?;
+        self.validate_grants(rules)?;
+        self.validate_effects(rules)?;
+        self.validate_activations(rules)?;
+        self.validate_cooldowns(rules)?;
+        self.validate_queue(rules)?;
+        self.validate_flights(rules)
+    }
+
+    fn validate_grants(&self, rules: &Rules) -> Verdict {
         require(
             rises(self.tags.iter().map(|it| it.0)),
             "the tags are out of order",
@@ -54,7 +62,10 @@ impl ActorState {
                 .iter()
                 .all(|&(ability, level)| rules.contains(ability) && level.is_finite()),
             "a grant is unknown",
-        )?;
+        )
+    }
+
+    fn validate_effects(&self, rules: &Rules) -> Verdict {
         require(
             self.effects.len() <= limits::EFFECTS_PER_ACTOR,
             "there are too many effects",
@@ -65,7 +76,10 @@ impl ActorState {
         )?;
         self.effects
             .iter()
-            .try_for_each(|instance| instance.validate(rules))?;
+            .try_for_each(|instance| instance.validate(rules))
+    }
+
+    fn validate_activations(&self, rules: &Rules) -> Verdict {
         require(
             self.activations.len() <= limits::ACTIVATIONS_PER_ACTOR,
             "there are too many activations",
@@ -81,13 +95,17 @@ impl ActorState {
         )?;
         self.activations
             .iter()
-            .try_for_each(|activation| activation.validate(rules))?;
+            .try_for_each(|activation| activation.validate(rules))
+    }
+
+    fn validate_cooldowns(&self, rules: &Rules) -> Verdict {
         require(
             rises(self.cooldowns.iter().map(|it| it.group)),
             "the cooldowns are out of order",
         )?;
         for cooldown in &self.cooldowns {
-            let def = defs
+            let def = rules
+                .defs()
                 .abilities
                 .get(cooldown.ability.index())
                 .and_then(|def| def.cooldown.as_ref());
@@ -100,21 +118,30 @@ impl ActorState {
                 "a cooldown has too many charges out",
             )?;
         }
-        if let Some(queued) = &self.queued {
-            let is_sound = rules.contains(queued.ability)
-                && queued.context.fits(rules)
-                && is_known(rules, queued.cause);
-            require(
-                is_sound && is_mailbox(&queued.mailbox),
-                "the queued activation is unknown",
-            )?;
-        }
+        Ok(())
+    }
+
+    fn validate_queue(&self, rules: &Rules) -> Verdict {
+        let Some(queued) = &self.queued else {
+            return Ok(());
+        };
+        let is_sound = rules.contains(queued.ability)
+            && queued.context.fits(rules)
+            && is_known(rules, queued.cause);
+        require(
+            is_sound && is_mailbox(&queued.mailbox),
+            "the queued activation is unknown",
+        )
+    }
+
+    fn validate_flights(&self, rules: &Rules) -> Verdict {
         require(
             self.flights.len() <= limits::FLIGHTS_PER_ACTOR,
             "too many effects are in flight",
         )?;
         self.flights.iter().try_for_each(|flight| {
-            let fits = defs
+            let fits = rules
+                .defs()
                 .effects
                 .get(flight.effect.index())
                 .is_some_and(|def| def.slots.count() == flight.vars.len());
@@ -132,10 +159,8 @@ impl InstanceState {
             rules.is_lasting(self.effect),
             "an effect is unknown, or not a lasting one",
         )?;
-        let (def, plan) = (
-            &rules.defs().effects[self.effect.index()],
-            &rules.plan().effects[self.effect.index()],
-        );
+        let def = &rules.defs().effects[self.effect.index()];
+        let plan = &rules.plan().effects[self.effect.index()];
         require(
             self.vars.len() == plan.vars,
             "an effect has the wrong number of values",

@@ -26,8 +26,9 @@ impl<Reason: Copy> Graph<Reason> {
     /// one another. This is Tarjan's algorithm for strongly connected components.
     pub fn ranks(&self) -> Vec<usize> {
         let count = self.needs.len();
-        let (mut found, mut lowest, mut ranks) =
-            (vec![UNSEEN; count], vec![0; count], vec![UNSEEN; count]);
+        let mut found = vec![UNSEEN; count];
+        let mut lowest = vec![0; count];
+        let mut ranks = vec![UNSEEN; count];
         let (mut next_found, mut next_rank) = (0, 0);
         let (mut unranked, mut path) = (Vec::new(), Vec::new());
         for root in 0..count {
@@ -36,7 +37,8 @@ impl<Reason: Copy> Graph<Reason> {
             }
             while let Some((node, edge)) = path.pop() {
                 if found[node] == UNSEEN {
-                    (found[node], lowest[node]) = (next_found, next_found);
+                    found[node] = next_found;
+                    lowest[node] = next_found;
                     next_found += 1;
                     unranked.push(node);
                 }

@@ -58,7 +58,8 @@ pub(super) fn all(loader: &Loader, sections: &Sections) -> Vec<AbilityDef> {
 
 fn add_shared_conditions(loader: &Loader, shared: &Section, def: &mut AbilityDef) {
     let mut scope = Scope::new(loader, "all_abilities").with_source(Who::Holder);
-    (scope.slots, scope.captures) = (def.slots, std::mem::take(&mut def.captures));
+    scope.slots = def.slots;
+    scope.captures = std::mem::take(&mut def.captures);
     def.activate_if.extend(
         shared
             .get("activate_if")
@@ -69,7 +70,8 @@ fn add_shared_conditions(loader: &Loader, shared: &Section, def: &mut AbilityDef
             .get("cancel_if")
             .map(|field| scope.formula(*field, CANCEL_IF)),
     );
-    (def.slots, def.captures) = (scope.slots, scope.captures);
+    def.slots = scope.slots;
+    def.captures = scope.captures;
 }
 
 fn ability(loader: &Loader, table: Table, group: Option<u32>) -> AbilityDef {

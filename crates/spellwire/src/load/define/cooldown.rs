@@ -1,10 +1,11 @@
 //! Which cooldown each ability has.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use crate::load::loader::{Loader, TagUse};
 use crate::load::sections::Section;
 use crate::load::table::Field;
 use crate::{AbilityId, TagId};
-use std::collections::{BTreeMap, BTreeSet};
 
 /// It is gathered first, since any `modify_cooldown` step may need it.
 #[derive(Default)]

@@ -4,10 +4,11 @@ mod idle;
 mod param;
 mod stacking;
 
+use std::collections::BTreeMap;
+
 use self::idle::warn_of_idle_keys;
 use self::param::params;
 use self::stacking::stacking;
-use std::collections::BTreeMap;
 
 use crate::Time;
 use crate::formula::{Formula, Slots};
@@ -154,10 +155,8 @@ fn modifier(scope: &mut Scope, item: Field, executes: bool) -> Option<Modifier> 
     } else {
         Site::EFFECT.live()
     };
-    let (change, when) = (
-        scope.operation(table, site),
-        scope.optional(table, "when", site),
-    );
+    let change = scope.operation(table, site);
+    let when = scope.optional(table, "when", site);
     let (channel, priority) = (rank(table, "channel"), rank(table, "priority"));
     let name = table.word("attribute")?;
     let attribute = if executes {
@@ -199,10 +198,8 @@ fn strongest<'a>(
     table: Table<'a>,
     groups: &mut Groups<'a>,
 ) -> Option<Strongest> {
-    let (value, next) = (
-        scope.optional(table, "value", Site::EFFECT.live()),
-        groups.len() as u32,
-    );
+    let value = scope.optional(table, "value", Site::EFFECT.live());
+    let next = groups.len() as u32;
     Some(Strongest {
         group: *groups.entry(table.word("group")?.text).or_insert(next),
         value: value?,

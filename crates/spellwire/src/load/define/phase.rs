@@ -151,10 +151,8 @@ fn phase(loader: &Loader, field: Field) -> Option<PhaseDef> {
 
 fn next(scope: &mut Scope, item: Field, from: &str) -> Option<(PhaseId, Option<Formula>)> {
     let table = item.table(&NEXT_PHASE)?;
-    let (when, name) = (
-        scope.optional(table, "when", Site::PHASE_RULE),
-        table.word("phase")?,
-    );
+    let when = scope.optional(table, "when", Site::PHASE_RULE);
+    let name = table.word("phase")?;
     if name.text == from {
         let hint = "go through another phase, or stay longer with `until`";
         scope.loader.error(

@@ -1,12 +1,13 @@
 //! Tags, which come into being as they are mentioned unless the ruleset declares them.
 
+use std::cell::Ref;
+
 use super::Loader;
 use crate::TagId;
 use crate::load::document::Word;
 use crate::load::limits::MAX_DEFINITIONS;
 use crate::load::sections::too_many;
 use crate::rules::Tags;
-use std::cell::Ref;
 
 /// What a mention of a tag is for. Comparing the uses finds likely slips.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

@@ -1,10 +1,11 @@
 //! Finds the line of a fault, and makes what is shown safe for a terminal.
 
+use std::cell::OnceCell;
+
 use super::{Fault, Origin};
 use crate::load::diagnostic::{Diagnostic, Place, Severity};
 use crate::load::document::Span;
 use crate::load::sources::SourceFile;
-use std::cell::OnceCell;
 
 /// How much of a line is kept on each side of a mark, and of a message.
 const EXCERPT_BYTES: usize = 1000;

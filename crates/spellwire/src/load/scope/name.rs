@@ -68,10 +68,8 @@ impl Lowering<'_, '_> {
                 self.context_field(self.word(name), parts).map(Expr::Local)
             }
             (prefix, _) if self.scope.is_party(prefix) => {
-                let (who, reading) = (
-                    self.party(word, site),
-                    self.joined(rest, |name| self.state(name)),
-                );
+                let who = self.party(word, site);
+                let reading = self.joined(rest, |name| self.state(name));
                 Some(Expr::Read(who?, reading?))
             }
             _ if self.joined(path, |name| {

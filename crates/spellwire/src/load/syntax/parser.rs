@@ -1,10 +1,11 @@
 //! Builds the tree of a formula by the ranks of its operators.
 
+use std::ops::Range;
+
 use super::token::{Token, tokens};
 use super::{Operator, Parsed, Segment, SyntaxError, Term, TermKind};
 use crate::formula::Binary;
 use crate::load::limits::MAX_FORMULA_DEPTH;
-use std::ops::Range;
 
 /// How tightly an operator binds, loosest first.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]

@@ -1,12 +1,13 @@
 //! One value of a document, read as the type that its key calls for.
 
+use std::ops::RangeInclusive;
+
 use super::Table;
 use crate::load::document::{Entry, Node, Span, Value, Word};
 use crate::load::limits::MAX_NAME_BYTES;
 use crate::load::report::{Fault, Report};
 use crate::load::shape::{Shape, Verbs};
 use crate::load::suggest::{alternatives, nearest};
-use std::ops::RangeInclusive;
 
 /// A value, with the key that it stands under.
 #[derive(Clone, Copy)]

@@ -1,11 +1,12 @@
 //! An effect's parameters.
 
+use std::collections::BTreeMap;
+
 use crate::load::names::EffectFacts;
 use crate::load::scope::{Scope, Site};
 use crate::load::suggest::nearest;
 use crate::load::table::{Field, Table};
 use crate::rules::Param;
-use std::collections::BTreeMap;
 
 /// Keeps the search for a slip from growing with the square of the parameters.
 const DEFAULTS_COMPARED: usize = 16;

@@ -98,10 +98,8 @@ impl Reader<'_, '_> {
         match (self.table.get("every"), self.table.get("until")) {
             (None, None) => Some((Time::ZERO, 1)),
             (Some(_), Some(_)) => {
-                let (every, until) = (
-                    self.time("every", Time::from_micros(1)),
-                    self.time("until", at)?,
-                );
+                let every = self.time("every", Time::from_micros(1));
+                let until = self.time("until", at)?;
                 Some((every?, 1 + (until - at).micros() / every?.micros()))
             }
             (Some(lone), None) | (None, Some(lone)) => {
