@@ -1,0 +1,22 @@
+//! The module that `portability` runs as WebAssembly. A panic fails it.
+
+use spellwire::World;
+use spellwire::record::Replay;
+use spellwire::save::Save;
+
+const RECORDING: &[u8] = include_bytes!("../crates/spellwire/tests/save/samples/v1.rec");
+
+/// Replays a match that x86-64 recorded, which verifies every tick, and plays on from a save.
+#[unsafe(no_mangle)]
+pub extern "C" fn play() {
+    let mut replay = Replay::open(RECORDING).unwrap();
+    while replay.step().unwrap() {}
+    assert!(replay.ticks() > 100);
+
+    let (recorded, bytes) = (replay.world(), replay.world().save().to_bytes().unwrap());
+    let rules = recorded.rules().clone();
+    let (mut world, _) = World::load(rules, &Save::from_bytes(&bytes).unwrap()).unwrap();
+    assert_eq!(world.state_hash(), recorded.state_hash());
+    let events: usize = (0..200).map(|_| world.step().count()).sum();
+    assert!(events > 0);
+}
