@@ -168,7 +168,7 @@ impl Context {
     pub fn get(&self, rules: &Rules, field: FieldId) -> Option<FieldValue> {
         let def = rules.defs().fields.get(field.index())?;
         match def.kind {
-            FieldKind::Flag => (self.flags >> def.bit & 1 == 1).then_some(FieldValue::Flag),
+            FieldKind::Flag => self.has_bit(def.bit).then_some(FieldValue::Flag),
             _ => self.value(field),
         }
     }
@@ -190,7 +190,7 @@ impl Context {
             });
         }
         match value {
-            FieldValue::Flag => self.flags |= 1 << rules.defs().fields[field.index()].bit,
+            FieldValue::Flag => self.set_bit(rules.defs().fields[field.index()].bit, true),
             value => self.store(field, value),
         }
         Ok(())
@@ -202,6 +202,16 @@ impl Context {
             && self.ability.is_none()
             && self.flags == 0
             && self.rare.is_none()
+    }
+
+    #[inline]
+    pub(crate) fn has_bit(&self, bit: u8) -> bool {
+        self.flags >> bit & 1 == 1
+    }
+
+    #[inline]
+    pub(crate) fn set_bit(&mut self, bit: u8, on: bool) {
+        self.flags = self.flags & !(1 << bit) | u64::from(on) << bit;
     }
 
     pub(crate) fn value(&self, field: FieldId) -> Option<FieldValue> {

@@ -291,6 +291,7 @@ pub struct Emitted {
 
 impl Event {
     /// An event about an actor, or about the whole world.
+    #[inline]
     pub fn new(actor: Option<ActorId>, key: Option<PredictionKey>, kind: EventKind) -> Self {
         Self { actor, key, kind }
     }

@@ -2,6 +2,7 @@
 
 mod arithmetic;
 mod capture;
+mod compile;
 mod evaluate;
 mod inspect;
 mod program;
@@ -10,8 +11,9 @@ use std::sync::Arc;
 
 pub(crate) use arithmetic::{Binary, Unary, clamp, truth};
 pub(crate) use capture::{Capture, Captures, Slot, Slots};
+pub(crate) use compile::Compiler;
 pub(crate) use evaluate::Inputs;
-pub(crate) use program::{Bank, Memory, Program};
+pub(crate) use program::{Bank, Jump, KEPT, Op, Program, StepIndex};
 
 use crate::{AbilityId, AttributeId, EffectId, FieldId, PhaseId, TagId};
 
@@ -29,8 +31,10 @@ impl Formula {
     /// Folds the constants in `expr`.
     pub fn new(mut expr: Expr, text: impl Into<Arc<str>>, place: impl Into<Arc<str>>) -> Self {
         expr.fold();
+        let mut compiler = Compiler::default();
+        compiler.value(&expr);
         Self {
-            program: Program::new(&expr),
+            program: compiler.finish(),
             expr,
             text: text.into(),
             place: place.into(),

@@ -11,10 +11,14 @@ pub const CHAIN_WORK: u32 = 1_000_000;
 /// How many passes a loop may make in one instant. Past it, its activation is cancelled.
 pub const LOOP_PASSES: u32 = 10_000;
 
-/// How many steps and executions one tick may spend on timers that were set within that same
-/// tick. Past it, an effect with so short a period is removed, and an ability with so short a
-/// wait is cancelled.
+/// How many steps one tick may spend on long chains and on timers that were set within that same
+/// tick. Past it, each further such chain is dropped, and the effect or the activation whose
+/// timer began it is ended.
 pub const TICK_WORK: u64 = 2_000_000;
+
+/// How many steps of each timer's or aura's chain do not count against [`TICK_WORK`]. So a world
+/// of any size may do ordinary work on every tick.
+pub const FREE_WORK: u32 = 1000;
 
 /// How many effect instances an actor may hold. Past it, an application fails.
 pub const EFFECTS_PER_ACTOR: usize = 4096;
@@ -28,7 +32,8 @@ pub const FLIGHTS_PER_ACTOR: usize = 4096;
 /// How many pieces of target data may wait for an activation. Past it, a new one is dropped.
 pub const MAILBOX: usize = 16;
 
-/// How many events may wait to be drained. Past it, new ones are dropped.
+/// How many events may wait to be drained. Past it, the last gives way to an `error` event, and
+/// new ones are dropped.
 pub const EVENTS: usize = 4_000_000;
 
 /// How many actors a world may hold. Past it, spawning fails.

@@ -4,7 +4,7 @@ mod pause;
 
 pub use self::pause::{Pause, costs, follows_clock};
 use crate::formula::{Formula, truth};
-use crate::rules::TargetStep;
+use crate::rules::{Side, TargetStep};
 use crate::{
     AbilityId, Action, ActorId, AttributeId, Command, Query, Reading, Seed, Subjects, Target, View,
     World, query,
@@ -128,55 +128,55 @@ impl<'a> Bot<'a> {
             .named(self.named)
             .seed(seed);
         let step = world.rules.plan().abilities[entry.ability.index()].first_target_step();
-        let aim_at = |other| {
-            let subjects = subjects.target(other);
-            let target = match step {
-                Some(step) => aim(step, view, actor, other, subjects)?,
-                None => Target::actor(other),
-            };
-            Some((target, subjects))
+        let accepts = |&other: &ActorId| {
+            step.is_none_or(|step| accepts(step, view, actor, other, subjects.target(other)))
         };
-        let aimed = if entry.on_self {
-            aim_at(actor)
+        let other = if entry.on_self {
+            Some(actor).filter(accepts)
         } else {
-            enemies.find_map(aim_at)
+            enemies.find(accepts)
         };
-        let (target, subjects) =
-            aimed.or_else(|| step.is_none().then(|| (Target::none(), subjects)))?;
-        entry
+        let subjects = match other {
+            Some(other) => subjects.target(other),
+            None if step.is_none() => subjects,
+            None => return None,
+        };
+        if entry
             .when
             .as_ref()
-            .is_none_or(|when| when.holds(view, subjects))
-            .then_some(target)
+            .is_some_and(|when| !when.holds(view, subjects))
+        {
+            return None;
+        }
+        Some(match (other, step) {
+            (Some(other), Some(step)) if step.point => {
+                Target::point(view.locate(other).unwrap_or_default())
+            }
+            (Some(other), _) => Target::actor(other),
+            (None, _) => Target::none(),
+        })
     }
 }
 
-/// The data with which a `target` step would accept another actor. A view without positions
+/// Whether a `target` step would accept another actor, or its place. A view without positions
 /// passes every range.
-fn aim(
+#[inline]
+fn accepts(
     step: &TargetStep,
     view: &impl View,
     actor: ActorId,
     other: ActorId,
     subjects: Subjects<'_>,
-) -> Option<Target> {
+) -> bool {
     let ask = |formula: &Formula| query::ask(&formula.expr, view, subjects);
-    let distance = view
-        .locate(actor)
-        .zip(view.locate(other))
-        .map(|(from, to)| from.distance(to));
-    if step
-        .range
-        .as_ref()
-        .zip(distance)
-        .is_some_and(|(range, distance)| distance > ask(range))
+    if let Some(range) = &step.range
+        && let Some((from, to)) = view.locate(actor).zip(view.locate(other))
+        && from.distance(to) > ask(range)
     {
-        return None;
+        return false;
     }
-    if step.point {
-        return Some(Target::point(view.locate(other).unwrap_or_default()));
-    }
-    let same_team = view.read(actor, Reading::Team) == view.read(other, Reading::Team);
-    (step.team.accepts(same_team) && step.filter.as_ref().is_none_or(|filter| truth(ask(filter))))
-        .then(|| Target::actor(other))
+    let is_ally = || view.read(actor, Reading::Team) == view.read(other, Reading::Team);
+    step.point
+        || (step.team == Side::Any || step.team.accepts(is_ally()))
+            && step.filter.as_ref().is_none_or(|filter| truth(ask(filter)))
 }

@@ -99,6 +99,7 @@ impl Query {
     }
 }
 
+#[inline]
 pub(crate) fn ask(expr: &Expr, view: &impl View, subjects: Subjects<'_>) -> f64 {
     expr.evaluate(&mut Asking {
         view,
@@ -134,9 +135,12 @@ impl<V: View> Asking<'_, V> {
 }
 
 impl<V: View> Inputs for Asking<'_, V> {
+    #[inline(always)]
     fn read(&mut self, who: Who, reading: Reading) -> f64 {
-        self.actor(who)
-            .map_or(f64::NAN, |actor| self.view.read(actor, reading))
+        match self.actor(who) {
+            Some(actor) => self.view.read(actor, reading),
+            None => f64::NAN,
+        }
     }
 
     fn read_from(&mut self, who: Who, reading: Reading, by: Who) -> f64 {

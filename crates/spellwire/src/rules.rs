@@ -6,6 +6,7 @@ mod curve;
 mod definitions;
 mod effect;
 mod plan;
+mod script;
 mod step;
 mod tags;
 mod walk;

@@ -25,6 +25,7 @@ impl Vec3 {
     }
 
     /// The straight distance to another position.
+    #[inline]
     pub fn distance(self, other: Self) -> f64 {
         let (x, y, z) = (self.x - other.x, self.y - other.y, self.z - other.z);
         libm::sqrt(x * x + y * y + z * z)

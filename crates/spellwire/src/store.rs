@@ -3,12 +3,16 @@
 
 mod actor;
 mod arena;
+mod departed;
+mod events;
 mod grid;
 mod holdings;
 mod instance;
 mod phases;
 mod read;
+mod row;
 mod slab;
+mod timer;
 mod timers;
 
 use std::collections::BTreeMap;
@@ -16,21 +20,25 @@ use std::collections::BTreeMap;
 use rand_core::SeedableRng;
 use rand_pcg::Pcg64Mcg;
 
-pub(crate) use actor::{Actor, Actors, Departed, Due, Grant};
+pub(crate) use actor::{Actor, Actors, Due, Grant};
 pub(crate) use arena::{Arena, Block};
+pub(crate) use departed::Departed;
+pub(crate) use events::Events;
 pub(crate) use grid::Grid;
-pub(crate) use holdings::{Holdings, TermEntry};
+pub(crate) use holdings::{Holdings, Link, TermEntry};
 pub(crate) use instance::{Activation, ActivationRef, AuraField, Extra, Instance, InstanceRef};
 pub(crate) use phases::Phases;
 pub use phases::Task;
 pub(crate) use read::Reader;
+pub(crate) use row::Row;
 pub(crate) use slab::{Ref, Slab};
-pub(crate) use timers::{Timer, TimerKind, Timers};
+pub(crate) use timer::{Timer, TimerKind};
+pub(crate) use timers::Timers;
 
 use crate::record::Tape;
 use crate::rules::Plan;
 use crate::state::Age;
-use crate::{ActorId, Context, Event, Report, Seed, Space, Tick, TickRate, Time, Vec3};
+use crate::{ActorId, Context, Report, Seed, Space, Tick, TickRate, Time, Vec3};
 
 pub(crate) struct Store {
     pub tick: Tick,
@@ -49,6 +57,8 @@ pub(crate) struct Store {
     pub sweep_at: usize,
     pub values: Arena,
     pub instances: Slab<Instance>,
+    /// By place. They are apart so that a cache line holds those of many instances.
+    pub links: Vec<Link>,
     pub extras: Slab<Extra>,
     pub activations: Slab<Activation>,
     pub timers: Timers,
@@ -60,7 +70,7 @@ pub(crate) struct Store {
     pub space: Option<Box<dyn Space>>,
     pub tape: Tape,
     pub phases: Phases,
-    pub events: Vec<Event>,
+    pub events: Events,
 }
 
 impl Store {
@@ -80,6 +90,7 @@ impl Store {
             sweep_at: Self::FIRST_SWEEP,
             values: Arena::default(),
             instances: Slab::default(),
+            links: Vec::new(),
             extras: Slab::default(),
             activations: Slab::default(),
             timers: Timers::new(rate),
@@ -89,7 +100,7 @@ impl Store {
             space: None,
             tape: Tape::default(),
             phases: Phases::default(),
-            events: Vec::new(),
+            events: Events::default(),
         }
     }
 
@@ -117,13 +128,21 @@ impl Store {
     }
 
     /// Where an actor is, or was last.
+    #[inline]
     pub fn position(&self, actor: ActorId) -> Option<Vec3> {
-        match (self.actors.get(actor), &self.space) {
-            (Some(_), Some(space)) => space
+        match self.actors.get(actor) {
+            Some(living) if self.space.is_none() => Some(living.position),
+            _ => self.position_elsewhere(actor),
+        }
+    }
+
+    #[inline(never)]
+    fn position_elsewhere(&self, actor: ActorId) -> Option<Vec3> {
+        match &self.space {
+            Some(space) if self.actors.contains(actor) => space
                 .position(actor)
                 .filter(|position| position.is_finite()),
-            (Some(living), None) => Some(living.position),
-            (None, _) => Some(self.departed.get(&actor)?.position),
+            _ => Some(self.departed.get(&actor)?.position),
         }
     }
 }

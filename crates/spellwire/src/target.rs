@@ -51,8 +51,12 @@ impl Target {
     }
 
     /// One actor.
+    #[inline]
     pub fn actor(actor: ActorId) -> Self {
-        Self::actors([actor])
+        Self {
+            actors: SmallVec::from_buf_and_len([actor; 2], 1),
+            ..Self::default()
+        }
     }
 
     /// Several actors. One that is named twice counts once.

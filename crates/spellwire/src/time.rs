@@ -140,11 +140,8 @@ impl TickRate {
 
     /// The first tick at or after a time.
     pub fn tick_at(self, time: Time) -> Tick {
-        Tick(
-            time.0
-                .saturating_mul(u64::from(self.0))
-                .div_ceil(MICROS_PER_SECOND),
-        )
+        let scaled = time.0.saturating_mul(u64::from(self.0));
+        Tick(scaled.saturating_add(MICROS_PER_SECOND - 1) / MICROS_PER_SECOND)
     }
 }
 

@@ -132,8 +132,9 @@ impl World {
     }
 
     /// Takes the events that have happened since the last drain.
+    #[inline]
     pub fn drain_events(&mut self) -> impl ExactSizeIterator<Item = Event> + '_ {
-        self.store.events.drain(..)
+        self.store.events.drain()
     }
 
     /// A digest of the tick, the phase, the rolls to come and every actor.
@@ -190,6 +191,7 @@ impl View for World {
         &self.rules
     }
 
+    #[inline(always)]
     fn read(&self, actor: ActorId, reading: Reading) -> f64 {
         self.reader().read(actor, reading)
     }
@@ -202,6 +204,7 @@ impl View for World {
         self.phase()
     }
 
+    #[inline]
     fn locate(&self, actor: ActorId) -> Option<Vec3> {
         self.reader().locate(actor)
     }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use spellwire::{AttributeId, FieldId, FieldKind, Rules, Tick, trial};
+use spellwire::{AbilityId, AttributeId, FieldId, FieldKind, Rules, Tick, trial};
 
 use super::{Simulation, SimulationError};
 
@@ -45,6 +45,11 @@ impl Lineup {
 
     pub fn actors(&self) -> &[trial::Actor] {
         &self.script.actors
+    }
+
+    /// Whether an ability is paid with the attribute that damage is counted in.
+    pub fn costs_life(&self, ability: AbilityId) -> bool {
+        trial::costs(&self.rules, ability).any(|cost| cost == self.script.damage)
     }
 
     pub fn name(&self, seat: usize) -> &str {

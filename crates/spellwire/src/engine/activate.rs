@@ -72,7 +72,7 @@ impl<'r> Engine<'r> {
                 None => engine.start(request, &mut frame),
             };
             engine.store.values.release(frame.vars, plan.vars);
-            engine.close(frame);
+            engine.close(&mut frame);
             response
         });
         response.unwrap_or(Response::Ignored)
@@ -135,7 +135,7 @@ impl<'r> Engine<'r> {
 
     /// Tests a request and words what bars it, leaving no event and no roll behind.
     pub fn denial(&mut self, actor: ActorId, request: &Request) -> Option<(Rejection, String)> {
-        let (events, rolls) = (self.store.events.len(), self.store.rolls.clone());
+        let (events, rolls) = (self.store.events.waiting().len(), self.store.rolls.clone());
         let mut frame = self.request_frame(actor, request);
         let denial = self
             .obstacle(request, &mut frame)
@@ -143,7 +143,7 @@ impl<'r> Engine<'r> {
         self.store
             .values
             .release(frame.vars, self.ability(request.ability).1.vars);
-        self.close(frame);
+        self.close(&mut frame);
         self.store.events.truncate(events);
         self.store.rolls = rolls;
         denial

@@ -115,7 +115,7 @@ impl Engine<'_> {
             let (def, plan) = self.ability(self.store.activations[place].state.ability);
             let mut frame = self.activation_frame(place);
             self.capture_missing(plan.captures(def).flat_map(|it| it.iter()), &mut frame);
-            self.close(frame);
+            self.close(&mut frame);
         }
     }
 

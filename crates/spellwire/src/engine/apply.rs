@@ -51,19 +51,43 @@ impl<'r> Engine<'r> {
         {
             self.discard(&made);
         }
-        self.close(frame);
+        self.close(&mut frame);
         outcome
     }
 
     fn arrive(&mut self, made: &Made, frame: &mut Frame) -> Application {
-        let (on, (def, plan)) = (frame.holder, self.effect(made.effect));
+        let (_, plan) = self.effect(made.effect);
         if !self.fill_defaults(made.effect, frame) {
             return Application::Failed;
         }
-        let stacking = def
-            .stacking
-            .as_ref()
-            .filter(|_| !plan.instant && made.held_by.is_none());
+        if plan.instant {
+            return self.arrive_instant(made, frame);
+        }
+        self.arrive_lasting(made, frame)
+    }
+
+    #[inline(always)]
+    fn arrive_instant(&mut self, made: &Made, frame: &mut Frame) -> Application {
+        let (on, (def, _)) = (frame.holder, self.effect(made.effect));
+        match self.test_conditions_of(made, 0, made.stacks, frame) {
+            _ if frame.lacking => return Application::Failed,
+            Ok(()) => self.announce_applied(on, made),
+            Err(bar) => return self.refuse(made, bar, frame),
+        }
+        if !def.removes.is_empty() {
+            self.dispel(on, &def.removes, u32::MAX, None);
+        }
+        if !def.on_apply.steps.is_empty() {
+            self.run_list(&def.on_apply, Frame::arriving(on, made));
+        }
+        self.execute(made.effect, frame);
+        Application::Executed
+    }
+
+    #[inline(never)]
+    fn arrive_lasting(&mut self, made: &Made, frame: &mut Frame) -> Application {
+        let (on, (def, _)) = (frame.holder, self.effect(made.effect));
+        let stacking = def.stacking.as_ref().filter(|_| made.held_by.is_none());
         let existing = stacking.and_then(|stacking| self.find_stack(on, made, stacking));
         let before = existing.map_or(0, |place| self.store.instances[place].stacks);
         let Some(limit) = self.count(stacking.and_then(|it| it.limit.as_ref()), u32::MAX, frame)
@@ -77,11 +101,7 @@ impl<'r> Engine<'r> {
             Ok(terms) => terms,
             Err(bar) => return self.refuse(made, bar, frame),
         };
-        if plan.instant {
-            self.announce_applied(on, made);
-            self.run_instant(made, frame);
-            return Application::Executed;
-        }
+
         let (place, executes) = match existing.zip(stacking) {
             Some((place, stacking)) => {
                 if before >= limit && !self.overflow(place, made, stacking, frame) {
@@ -90,7 +110,7 @@ impl<'r> Engine<'r> {
                 self.add_to_stack(place, made, terms, stacking, frame);
                 (place, stacking.period == PeriodPolicy::Execute)
             }
-            None if !self.has_room(on) => return self.turn_away(on, made),
+            None if !self.store.has_room(on) => return self.turn_away(on, made),
             None => (self.add_instance(on, made, terms), def.execute_on_apply),
         };
         frame.instance = Some(place);
@@ -103,6 +123,7 @@ impl<'r> Engine<'r> {
         Application::Lasting(handle)
     }
 
+    #[inline]
     pub(super) fn announce_applied(&mut self, on: ActorId, made: &Made) {
         self.raise(
             on,
@@ -121,14 +142,16 @@ impl<'r> Engine<'r> {
             .map(|(place, _)| place)
     }
 
-    fn test(
+    /// Tests immunity, takes the snapshots, and tests the conditions. `before` and `after` are stacks.
+    #[inline(always)]
+    fn test_conditions_of(
         &mut self,
         made: &Made,
         before: u32,
         after: u32,
         frame: &mut Frame,
-    ) -> Result<Terms, Bar<'r>> {
-        let (def, plan) = self.effect(made.effect);
+    ) -> Result<(), Bar<'r>> {
+        let (def, _) = self.effect(made.effect);
         if let Some(shield) = self.immunity(frame.holder, made) {
             return Err(Bar::Immune(shield));
         }
@@ -142,6 +165,18 @@ impl<'r> Engine<'r> {
             return Err(Bar::Condition(condition));
         }
         frame.stacks = after;
+        Ok(())
+    }
+
+    fn test(
+        &mut self,
+        made: &Made,
+        before: u32,
+        after: u32,
+        frame: &mut Frame,
+    ) -> Result<Terms, Bar<'r>> {
+        self.test_conditions_of(made, before, after, frame)?;
+        let (def, plan) = self.effect(made.effect);
         let mut positive = |fixed: Option<Time>, formula: &'r Formula| {
             fixed
                 .or_else(|| self.time(formula, frame))
@@ -164,7 +199,7 @@ impl<'r> Engine<'r> {
     }
 
     /// The oldest active instance that makes an actor immune to an effect.
-    #[inline]
+    #[inline(always)]
     fn immunity(&self, on: ActorId, made: &Made) -> Option<InstanceRef> {
         if !self.effect(made.effect).1.blockable {
             return None;
@@ -180,6 +215,7 @@ impl<'r> Engine<'r> {
             })
     }
 
+    #[inline(never)]
     fn refuse(&mut self, made: &Made, bar: Bar<'r>, frame: &mut Frame) -> Application {
         let reason = match bar {
             Bar::Immune(_) => Refusal::Blocked,
@@ -230,12 +266,6 @@ impl<'r> Engine<'r> {
         false
     }
 
-    #[inline]
-    pub(super) fn has_room(&self, on: ActorId) -> bool {
-        let holdings = self.store.actors.holdings(on);
-        (holdings.count as usize) < limits::EFFECTS_PER_ACTOR && holdings.next_age.0 < u32::MAX
-    }
-
     #[cold]
     fn turn_away(&mut self, on: ActorId, made: &Made) -> Application {
         let name = &self.effect(made.effect).0.name;
@@ -248,17 +278,6 @@ impl<'r> Engine<'r> {
             ),
         );
         Application::Failed
-    }
-
-    fn run_instant(&mut self, made: &Made, frame: &mut Frame) {
-        let (def, _) = self.effect(made.effect);
-        if !def.removes.is_empty() {
-            self.dispel(frame.holder, &def.removes, u32::MAX, None);
-        }
-        if !def.on_apply.steps.is_empty() {
-            self.run_list(&def.on_apply, Frame::arriving(frame.holder, made));
-        }
-        self.execute(made.effect, frame);
     }
 
     /// What follows an accepted application of a lasting effect.

@@ -3,43 +3,77 @@
 use std::cmp::Reverse;
 
 use super::{Engine, Frame};
-use crate::formula::{Formula, Slot, clamp};
+use crate::formula::{Formula, Slot};
 use crate::rules::{AttributePlan, Bound};
-use crate::store::{Block, Store};
-use crate::{ActorId, AttributeId, FaultKind};
+use crate::store::{Block, Row, Store};
+use crate::{ActorId, AttributeId, FaultKind, Rules};
+
+/// An attribute's bounds, neither of which is NaN. They are infinite where it has none.
+#[derive(Clone, Copy)]
+pub(crate) struct Bounds {
+    pub min: f64,
+    pub max: f64,
+}
+
+impl Bounds {
+    /// The lower bound wins where the two cross. NaN stays NaN.
+    #[inline(always)]
+    pub fn hold(self, value: f64) -> f64 {
+        let capped = if self.max < value { self.max } else { value };
+        if self.min > capped { self.min } else { capped }
+    }
+}
 
 impl Store {
-    /// An attribute's lower and upper bound as last worked out; infinite where it has none.
-    #[inline]
-    pub fn bounds(&self, row: Block, plan: &AttributePlan) -> (f64, f64) {
+    /// An attribute's bounds as last worked out.
+    #[inline(always)]
+    pub fn bounds(&self, row: Row, plan: &AttributePlan) -> Bounds {
         let bound = |bound, open| match bound {
             Bound::Fixed(value) => value,
             Bound::Live(slot) => Some(self.values[(row, slot)])
                 .filter(|value| !value.is_nan())
                 .unwrap_or(open),
         };
-        (
-            bound(plan.min, f64::NEG_INFINITY),
-            bound(plan.max, f64::INFINITY),
-        )
+        Bounds {
+            min: bound(plan.min, f64::NEG_INFINITY),
+            max: bound(plan.max, f64::INFINITY),
+        }
+    }
+
+    /// Sets both the base and the current value of a [direct](AttributePlan::direct) attribute.
+    #[inline(always)]
+    pub(super) fn set_direct(&mut self, row: Row, attribute: AttributeId, value: f64) {
+        self.values[(row, attribute.base_slot())] = value;
+        self.values[(row, attribute.current_slot())] = value;
+    }
+
+    #[cold]
+    pub(super) fn overflowed(&mut self, rules: &Rules, actor: ActorId, attribute: AttributeId) {
+        // On a client, a hidden attribute has no value to begin with.
+        if !self.predicting {
+            let name = rules.name(attribute);
+            let message = format!("the modifiers of {name:?} give a value that is not finite");
+            self.events.fault(Some(actor), FaultKind::BadValue, message);
+        }
     }
 }
 
 impl Engine<'_> {
     /// Works out a current value again after its base or its modifiers have changed. Its own
     /// live formulas have not, so their last values stand. The caller must settle.
-    #[inline(always)]
     pub(super) fn touch(&mut self, actor: ActorId, attribute: AttributeId) {
         let plan = &self.plan.attributes[attribute.index()];
         if plan.scaled_to.is_some() {
             return self.mark_stale(plan.rank);
         }
         let row = self.store.actors.row_of(actor);
-        let (min, max) = self.store.bounds(row, plan);
-        let base = clamp(self.store.values[(row, attribute.base_slot())], min, max);
-        self.publish(actor, attribute, base, (min, max));
+        let bounds = self.store.bounds(row, plan);
+        let base = bounds.hold(self.store.values[(row, attribute.base_slot())]);
+        let value = bounds.hold(self.aggregate(actor, plan, base));
+        self.publish(actor, (row, attribute), plan, value);
     }
 
+    #[inline(never)]
     pub(super) fn mark_stale(&mut self, rank: u32) {
         if self.work.is_stale.len() <= rank as usize {
             self.work.is_stale.resize(self.plan.attributes.len(), false);
@@ -61,11 +95,7 @@ impl Engine<'_> {
     /// The scope of an attribute's own live formulas.
     pub(super) fn attribute_frame(&self, actor: ActorId) -> Frame {
         Frame {
-            vars: self
-                .store
-                .actors
-                .row_of(actor)
-                .from(self.plan.row_snapshots),
+            vars: self.store.actors[actor].snapshots,
             ..Frame::of(actor)
         }
     }
@@ -99,16 +129,16 @@ impl Engine<'_> {
         let mut frame = self.attribute_frame(actor);
         for (formula, bound) in [(&def.min, plan.min), (&def.max, plan.max)] {
             if let (Some(formula), Bound::Live(slot)) = (formula, bound) {
-                self.follow(formula, row, slot, &mut frame);
+                self.follow(formula, row.0, slot.in_row(), &mut frame);
             }
         }
         if plan.meta {
             return;
         }
-        let (min, max) = self.store.bounds(row, plan);
+        let bounds = self.store.bounds(row, plan);
         let stored = self.store.values[(row, attribute.base_slot())];
         let base = if let Some(derive) = &def.derive {
-            let base = clamp(self.value(derive, &mut frame).unwrap_or(stored), min, max);
+            let base = bounds.hold(self.value(derive, &mut frame).unwrap_or(stored));
             self.write_base(actor, attribute, base);
             base
         } else {
@@ -119,30 +149,32 @@ impl Engine<'_> {
             base
         };
         self.refresh_terms(actor, plan);
-        self.publish(actor, attribute, base, (min, max));
+        let value = bounds.hold(self.aggregate(actor, plan, base));
+        self.publish(actor, (row, attribute), plan, value);
     }
 
-    /// Stores the current value that a base gives, and tells those who follow it.
+    /// Stores a current value, and tells those who follow it.
     #[inline(always)]
     fn publish(
         &mut self,
         actor: ActorId,
-        attribute: AttributeId,
-        base: f64,
-        (min, max): (f64, f64),
+        (row, attribute): (Row, AttributeId),
+        plan: &AttributePlan,
+        value: f64,
     ) {
-        let plan = &self.plan.attributes[attribute.index()];
-        let value = clamp(self.aggregate(actor, plan, base), min, max) + 0.0;
         if !value.is_finite() {
-            return self.overflowed(actor, attribute);
+            return self.store.overflowed(self.rules, actor, attribute);
         }
-        let current = (self.store.actors.row_of(actor), attribute.current_slot());
-        let previous = std::mem::replace(&mut self.store.values[current], value);
+        let previous = std::mem::replace(
+            &mut self.store.values[(row, attribute.current_slot())],
+            value + 0.0,
+        );
         if (!plan.isolated || self.store.report.changes) && value != previous {
             self.note_move(attribute, previous);
         }
     }
 
+    #[inline(never)]
     fn note_move(&mut self, attribute: AttributeId, previous: f64) {
         if self.plan.attributes[attribute.index()].announced.is_some() || self.store.report.changes
         {
@@ -152,23 +184,10 @@ impl Engine<'_> {
         self.notify(&self.plan.wiring.current[attribute.index()]);
     }
 
-    #[cold]
-    pub(super) fn overflowed(&mut self, actor: ActorId, attribute: AttributeId) {
-        // On a client, a hidden attribute has no value to begin with.
-        if !self.store.predicting {
-            let name = &self.defs.attributes[attribute.index()].name;
-            self.fault(
-                actor,
-                FaultKind::BadValue,
-                format!("the modifiers of {name:?} give a value that is not finite"),
-            );
-        }
-    }
-
     /// The stored base as the present bounds would have it.
-    fn bounded_base(&self, row: Block, attribute: AttributeId) -> f64 {
+    fn bounded_base(&self, row: Row, attribute: AttributeId) -> f64 {
         let plan = &self.plan.attributes[attribute.index()];
-        let (min, max) = self.store.bounds(row, plan);
+        let bounds @ Bounds { max, .. } = self.store.bounds(row, plan);
         let stored = self.store.values[(row, attribute.base_slot())];
         let scaled = match plan.scaled_to.map(|slot| self.store.values[(row, slot)]) {
             Some(old) if old > 0.0 && old != max => {
@@ -180,7 +199,7 @@ impl Engine<'_> {
             }
             _ => stored,
         };
-        clamp(if scaled.is_finite() { scaled } else { stored }, min, max) + 0.0
+        bounds.hold(if scaled.is_finite() { scaled } else { stored }) + 0.0
     }
 
     pub(super) fn store_bounds(&mut self, actor: ActorId) {

@@ -2,8 +2,9 @@
 //!
 //! Each goes through the tape, which records the answer or, in a replay, gives it.
 
-use super::{Engine, Frame};
+use super::{Change, Engine, Frame};
 use crate::extension::Order;
+
 use crate::store::Reader;
 use crate::{ActorId, Call, EventKind, FaultKind, Orders, Target, Tick, Vec3, WorldError, world};
 
@@ -27,6 +28,7 @@ impl Engine<'_> {
         Reader::new(self.rules, self.store)
     }
 
+    #[inline]
     pub(super) fn position(&mut self, actor: ActorId) -> Option<Vec3> {
         match self.store.space {
             Some(_) => self.store.tape.ask(|| self.store.position(actor)),
@@ -133,7 +135,7 @@ impl Engine<'_> {
                     .actor(on)
                     .and(check.stored(attribute))
                     .and(check.finite("value", value))?;
-                self.modify_other(on, source, (attribute, operation, value), frame);
+                self.modify_other(on, source, Change::new(attribute, operation, value), frame);
             }
             Order::Send(on, event, value) => {
                 check

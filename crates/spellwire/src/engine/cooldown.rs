@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::obstacle::Obstacle;
 use super::steps::Flow;
-use super::{Channel, Engine, Frame};
+use super::{Change, Channel, Engine, Frame};
 use crate::rules::{AbilityDef, Halves};
 use crate::state::{Age, Cause, CooldownState};
 use crate::store::{ActivationRef, TimerKind};
@@ -72,7 +72,7 @@ impl<'r> Engine<'r> {
             self.spend_charge(place, cooldown.group, frame);
         }
         for (attribute, cost) in price {
-            self.modify(attribute, Operation::Add, -cost, 1, frame);
+            self.modify(Change::new(attribute, Operation::Add, -cost), 1, frame);
         }
         true
     }

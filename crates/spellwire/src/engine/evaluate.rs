@@ -8,7 +8,7 @@ use crate::{ActorId, FaultKind, Time};
 impl Engine<'_> {
     /// A formula's value. There is none if it is not finite, which raises an `error` event, or
     /// if a client lacks an input, which marks the frame.
-    #[inline]
+    #[inline(always)]
     pub fn value(&mut self, formula: &Formula, frame: &mut Frame) -> Option<f64> {
         match formula.expr {
             Expr::Number(value) if value.is_finite() => Some(value),
@@ -16,20 +16,11 @@ impl Engine<'_> {
         }
     }
 
+    #[inline(never)]
     fn computed_value(&mut self, formula: &Formula, frame: &mut Frame) -> Option<f64> {
-        let actors = &self.store.actors;
-        let value = match actors.row(frame.holder).zip(actors.row(frame.source)) {
-            // A program does not notice what a client lacks, and reads only living actors.
-            Some((holder, source)) if !self.store.predicting => {
-                let banks = [holder, source, frame.vars, frame.lets];
-                formula.program.run(&mut Scope {
-                    engine: self,
-                    frame,
-                    lacking: false,
-                    banks,
-                })
-            }
-            _ => self.raw_value(&formula.expr, frame)?,
+        let value = match self.banks(frame) {
+            Some(banks) => self.run_program(&formula.program, &[], &banks, frame),
+            None => self.raw_value(&formula.expr, frame)?,
         };
         if value.is_finite() {
             // Adding zero turns -0 into 0, so that equal values have equal bits.
@@ -50,13 +41,12 @@ impl Engine<'_> {
     }
 
     /// An expression's value, finite or not, unless a client lacks an input.
-    #[inline]
+    #[inline(never)]
     pub(super) fn raw_value(&mut self, expr: &Expr, frame: &mut Frame) -> Option<f64> {
         let mut scope = Scope {
             engine: self,
             frame,
             lacking: false,
-            banks: Default::default(),
         };
         let value = expr.evaluate(&mut scope);
         let lacking = scope.lacking;
@@ -94,6 +84,7 @@ impl Engine<'_> {
     }
 
     /// Fills the frame's snapshots. One that a client cannot know is left as NaN.
+    #[inline]
     pub fn capture<'a>(
         &mut self,
         captures: impl IntoIterator<Item = &'a Capture>,

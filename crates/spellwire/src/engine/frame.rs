@@ -79,6 +79,20 @@ impl Frame {
         }
     }
 
+    /// The scope of a `resolve` that this frame sets off, with an empty context.
+    #[inline]
+    pub fn resolving(&self, on: ActorId, source: ActorId, amount: f64) -> Self {
+        Self {
+            source,
+            level: self.level,
+            amount,
+            cause: self.cause,
+            event_cause: self.cause,
+            key: self.key_for(on),
+            ..Self::of(on)
+        }
+    }
+
     /// The prediction key for what this frame does to an actor. It stays with its own actor.
     #[inline]
     pub fn key_for(&self, actor: ActorId) -> Option<PredictionKey> {
@@ -137,8 +151,10 @@ impl Engine<'_> {
     }
 
     #[inline]
-    pub fn close(&mut self, frame: Frame) {
-        self.return_list(frame.targets);
+    pub fn close(&mut self, frame: &mut Frame) {
+        if frame.targets.capacity() > 0 {
+            self.return_list(std::mem::take(&mut frame.targets));
+        }
     }
 
     pub fn set_targets(&mut self, frame: &mut Frame, targets: &[ActorId]) {

@@ -5,7 +5,7 @@ use super::{Engine, Frame, Made};
 use crate::id::Hint;
 use crate::rules::{DurationPolicy, PeriodPolicy, Stacking};
 use crate::state::Age;
-use crate::store::{AuraField, Extra, Instance, InstanceRef, Store, TimerKind};
+use crate::store::{AuraField, Extra, Instance, InstanceRef, Store, Timer, TimerKind};
 use crate::{ActorId, Context, EffectHandle, EventKind, Time};
 
 impl Store {
@@ -30,6 +30,22 @@ impl Store {
         hinted.or_else(|| self.instances_of(handle.actor).find(is_it))
     }
 
+    /// The instance whose execution or expiry a timer stands for, if that is still meant.
+    #[inline(always)]
+    pub(super) fn instance_due(&self, timer: Timer) -> Option<InstanceRef> {
+        let is_expiry = timer.kind() == TimerKind::Expiry;
+        let place = InstanceRef::from_raw(timer.subject)
+            .filter(|_| is_expiry || timer.kind() == TimerKind::Execution)?;
+        let it = &self.instances[place];
+        let due = if is_expiry {
+            it.expires
+        } else {
+            it.next_execution
+        };
+        let is_it = !it.gone && it.holder.index == timer.actor && it.age == { timer.age };
+        (is_it && due == timer.due()).then_some(place)
+    }
+
     #[inline(always)]
     pub(super) fn set_instance_timer(&mut self, place: InstanceRef, kind: TimerKind) {
         let instance = &self.instances[place];
@@ -40,36 +56,6 @@ impl Store {
         };
         self.timers
             .set(due, kind, instance.holder.index, instance.age, place.raw());
-    }
-}
-
-impl Instance {
-    /// An instance as it arrives, before it counts.
-    #[inline]
-    pub(super) fn new(holder: ActorId, age: Age, made: &Made, terms: Terms, now: Time) -> Self {
-        Self {
-            holder,
-            source: made.source,
-            effect: made.effect,
-            age,
-            applied: age,
-            stacks: terms.stacks,
-            level: made.level,
-            expires: now + terms.duration,
-            next_execution: now + terms.period,
-            key: made.key,
-            vars: made.vars,
-            extra: None,
-            older: None,
-            newer: None,
-            active: false,
-            eligible: true,
-            announced: Some(true),
-            resuming: false,
-            released: false,
-            held: made.held_by.is_some(),
-            gone: false,
-        }
     }
 }
 
@@ -95,7 +81,7 @@ impl Engine<'_> {
         match instance.extra {
             Some(place) => self.store.extras[place] = extra(),
             None if follows => {}
-            None => instance.extra = Some(self.store.extras.insert(extra())),
+            None => instance.extra = Some(self.store.extras.insert_with(extra)),
         }
     }
 
@@ -103,10 +89,17 @@ impl Engine<'_> {
     pub(super) fn add_instance(&mut self, on: ActorId, made: &Made, terms: Terms) -> InstanceRef {
         let (def, plan) = self.effect(made.effect);
         let age = self.store.take_age(on);
-        let place =
-            self.store
-                .instances
-                .insert(Instance::new(on, age, made, terms, self.store.now));
+        let now = self.store.now;
+        let place = self.store.add_instance(on, || Instance {
+            stacks: terms.stacks,
+            level: made.level,
+            expires: now + terms.duration,
+            next_execution: now + terms.period,
+            key: made.key,
+            vars: made.vars,
+            held: made.held_by.is_some(),
+            ..Instance::blank(on, made.source, made.effect, age)
+        });
         self.set_extra(
             place,
             &made.context,
@@ -132,7 +125,7 @@ impl Engine<'_> {
         place
     }
 
-    /// Enters the newest instance in its holder's lists, and sets its timers.
+    /// Enters the newest instance in its holder's indexes, and sets its timers.
     #[inline]
     pub(super) fn link(&mut self, place: InstanceRef) {
         let instance = &self.store.instances[place];
@@ -144,7 +137,7 @@ impl Engine<'_> {
             instance.held,
         );
         let (def, plan) = self.effect(effect);
-        self.store.append(holder, place);
+
         let actor = &mut self.store.actors[holder];
         if plan.indexed {
             let at = actor.indexed.partition_point(|entry| entry.0 <= effect);
@@ -240,19 +233,25 @@ impl Engine<'_> {
     #[inline]
     pub(super) fn stacks_changed(&mut self, place: InstanceRef, count_differs: bool) {
         let instance = &self.store.instances[place];
-        let (holder, effect, key) = (instance.holder, instance.effect, instance.key);
-        let stacks = if instance.gone { 0 } else { instance.stacks };
+        let (effect, is_there) = (instance.effect, !instance.gone);
         let (def, plan) = self.effect(effect);
         self.notify(&self.plan.wiring.effects[effect.index()]);
-        if def.strongest.is_some() || plan.introspective && stacks > 0 {
+        if def.strongest.is_some() || plan.introspective && is_there {
             self.recheck_conditions();
         }
         if count_differs && self.store.report.changes {
+            let Instance {
+                holder,
+                key,
+                stacks,
+                ..
+            } = self.store.instances[place];
+            let stacks = if is_there { stacks } else { 0 };
             self.raise(holder, key, EventKind::StacksChanged { effect, stacks });
         }
     }
 
-    #[inline]
+    #[inline(never)]
     pub(super) fn free_instance(&mut self, place: InstanceRef) {
         let instance = &self.store.instances[place];
         let vars = self.effect(instance.effect).1.vars;

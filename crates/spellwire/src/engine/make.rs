@@ -39,8 +39,8 @@ impl Made {
 }
 
 impl Engine<'_> {
-    /// One stack of an effect, with none of its values yet.
-    #[inline]
+    /// One stack of an effect, with no values yet but its constant defaults.
+    #[inline(always)]
     pub(super) fn blank(
         &mut self,
         effect: EffectId,
@@ -51,7 +51,7 @@ impl Engine<'_> {
         let vars = self
             .store
             .values
-            .allocate(self.effect(effect).1.vars, f64::NAN);
+            .allocate_from(&self.effect(effect).1.first_vars);
         Made {
             context: context.clone().with_instigator(source),
             ..Made::bare(effect, source, level, vars)
@@ -209,16 +209,27 @@ impl Engine<'_> {
     }
 
     /// Gives an arriving effect's parameters their defaults, and says whether all have a value.
-    #[inline]
+    #[inline(always)]
     pub(super) fn fill_defaults(&mut self, effect: EffectId, frame: &mut Frame) -> bool {
-        (0..)
-            .map(Slot)
-            .zip(&self.effect(effect).0.params)
-            .all(|(slot, param)| match &param.default {
-                Some(default) if self.store.values[(frame.vars, slot)].is_nan() => {
-                    !self.follow(default, frame.vars, slot, frame).is_nan()
+        let given = self
+            .store
+            .values
+            .slice(frame.vars, self.effect(effect).0.params.len());
+        given.iter().all(|value| !value.is_nan()) || self.evaluate_defaults(effect, frame)
+    }
+
+    #[inline(never)]
+    fn evaluate_defaults(&mut self, effect: EffectId, frame: &mut Frame) -> bool {
+        for (slot, param) in (0..).map(Slot).zip(&self.effect(effect).0.params) {
+            if self.store.values[(frame.vars, slot)].is_nan()
+                && let Some(default) = &param.default
+            {
+                match self.value(default, frame) {
+                    Some(value) => self.store.values[(frame.vars, slot)] = value,
+                    None => return false,
                 }
-                _ => true,
-            })
+            }
+        }
+        true
     }
 }

@@ -81,6 +81,7 @@ impl Reader<'_> {
     }
 
     /// The most that an actor can pay of an attribute; NaN if it is hidden from this client.
+    #[inline]
     pub(super) fn purse(self, actor: ActorId, attribute: AttributeId) -> f64 {
         self.read_valid(actor, Reading::Base(attribute), None)
             .min(self.read_valid(actor, Reading::Current(attribute), None))
@@ -113,11 +114,12 @@ impl Reader<'_> {
             .first()
             .map_or(subjects, |&target| subjects.target(target));
         let foretell = |formula: &Formula| {
+            if let Some(constant) = formula.constant() {
+                return Some(constant);
+            }
             let is_open = formula.expr.any(&|it| self.cannot_foretell(it));
-            Some(formula)
-                .filter(|_| !is_open)
-                .map(|it| query::ask(&it.expr, view, subjects))
-                .filter(|it| !(it.is_nan() && self.store.predicting))
+            let value = (!is_open).then(|| query::ask(&formula.expr, view, subjects));
+            value.filter(|it| !(it.is_nan() && self.store.predicting))
         };
         let can_pay = |attribute, cost: f64| {
             cost <= 0.0

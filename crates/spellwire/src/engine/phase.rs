@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::{Engine, Frame};
 use crate::rules::PhaseDef;
-use crate::{ActorId, Event, EventKind, PhaseId, Time};
+use crate::{ActorId, EventKind, PhaseId, Time};
 
 impl<'r> Engine<'r> {
     fn phase(&self) -> &'r PhaseDef {
@@ -95,11 +95,9 @@ impl<'r> Engine<'r> {
         for task in phases.tasks.iter_mut().filter(|task| task.phase == phase) {
             task.deadline = now + task.timeout.unwrap_or(Time::NEVER);
         }
-        self.push_event(Event {
-            actor: None,
-            key: None,
-            kind: EventKind::Phase { phase },
-        });
+        self.store
+            .events
+            .raise(None, None, || EventKind::Phase { phase });
         self.follow_phase(phase);
         self.start_phase_clock(from);
         let on_enter = &self.phase().on_enter;
@@ -142,11 +140,9 @@ impl<'r> Engine<'r> {
             .iter()
             .find(|task| task.deadline <= self.store.now)
         {
-            self.push_event(Event {
-                actor: None,
-                key: None,
-                kind: EventKind::TaskTimedOut { task: task.id },
-            });
+            self.store
+                .events
+                .raise(None, None, || EventKind::TaskTimedOut { task: task.id });
             self.store.phases.tasks.clear();
             self.set_phase(self.defs.phases.abort());
         }

@@ -1,133 +1,219 @@
-//! The short way for plain effects: those whose every number is a constant, and which do nothing
-//! but modify. They need no scope, since they have no formula to evaluate and no step to run.
+//! The short way for [plain](Plain) effects. They have no formula to evaluate and set nothing
+//! off, so they need no scope and no settling, and work on the store alone.
 //!
-//! Each function here does what its general twin would do for such an effect.
+//! Each function here does what the general way would do for such an effect.
 
-use super::apply::Terms;
-use super::{Engine, Made};
-use crate::rules::Change;
-use crate::store::{Block, Instance, InstanceRef, TimerKind};
-use crate::{ActorId, Application, EffectId, EffectSpec, EventKind, PredictionKey};
+use super::{Channel, runs};
+use crate::id::Hint;
+use crate::rules::{Constant, Plain, TermId};
+use crate::spec::Bare;
+use crate::store::{Instance, InstanceRef, Reader, Row, Store, Timer, TimerKind};
+use crate::{ActorId, Application, EffectHandle, EventKind, PredictionKey, Rules};
 
-impl<'r> Engine<'r> {
-    /// A plain effect's executed modifiers. Reporting those takes a context, and so a scope.
-    #[inline]
-    pub(super) fn plain(&self, effect: EffectId) -> Option<&'r [Change]> {
-        self.plan
-            .effects
-            .get(effect.index())?
-            .plain
-            .as_deref()
-            .filter(|_| !self.store.report.modifiers)
+impl Store {
+    /// Only the general way reports changes, and knows what a client must leave alone.
+    #[inline(always)]
+    pub(super) fn has_short_way(&self) -> bool {
+        !(self.report.changes | self.report.modifiers | self.predicting)
     }
 
-    /// Applies what the game asks for, if the effect is plain and the spec adds nothing to it.
-    #[inline]
-    pub fn apply_plain(&mut self, on: ActorId, spec: &EffectSpec) -> Option<Application> {
-        let is_bare = spec.stacks == 1
-            && spec.level.is_finite()
-            && spec.params.is_empty()
-            && spec.made.is_none()
-            && spec.context.is_empty();
-        self.apply_bare(
-            on,
-            spec.effect,
-            spec.source.unwrap_or(on),
-            Some(spec.level).filter(|_| is_bare)?,
-        )
+    /// Only the general way keeps the [runs] of an actor with many modifiers.
+    #[inline(always)]
+    fn has_few_terms(&self, actor: ActorId) -> bool {
+        self.actors.holdings(actor).terms.capacity() <= runs::FEW
     }
 
-    fn apply_bare(
+    /// Applies what the game asks for, unless it needs the general way.
+    pub fn apply_plain(&mut self, rules: &Rules, on: ActorId, bare: Bare) -> Option<Application> {
+        let (effect, source) = (bare.effect, bare.source.unwrap_or(on));
+        let plain = rules.plan().plain.get(effect.index())?.as_ref()?;
+        let row = self.actors.row(on)?;
+        if !self.has_short_way() || self.tape.is_on() {
+            return None;
+        }
+        if !plain.instant {
+            return self.add_plain(rules, (on, row), plain, source, bare.level);
+        }
+        self.events
+            .raise(on, None, || EventKind::Applied { effect, source });
+        self.execute_plain(rules, (on, row), None, plain);
+        Some(Application::Executed)
+    }
+
+    #[inline(always)]
+    fn add_plain(
         &mut self,
-        on: ActorId,
-        effect: EffectId,
+        rules: &Rules,
+        (on, row): (ActorId, Row),
+        plain: &Plain,
         source: ActorId,
         level: f64,
     ) -> Option<Application> {
-        let changes = self
-            .plain(effect)
-            .filter(|_| self.store.actors.contains(on))?;
-        let (def, plan) = self.effect(effect);
-        if plan.instant {
-            self.raise_in_place(on, None, || EventKind::Applied { effect, source });
-            self.execute_plain(on, None, effect, changes);
-            self.end_action();
-            return Some(Application::Executed);
-        }
-        let terms = Terms {
-            stacks: 1,
-            duration: plan.duration?,
-            period: plan.period?,
-        };
-        if !self.has_room(on) {
+        if !self.has_room(on) || !self.has_few_terms(on) {
             return None;
         }
-        let made = Made::bare(effect, source, level, Block::default());
-        let age = self.store.take_age(on);
-        let place = self.store.instances.insert(Instance {
+        let (effect, age) = (plain.effect, self.take_age(on));
+        let (expires, next_execution) = (self.now + plain.duration, self.now + plain.period);
+        let place = self.add_instance(on, || Instance {
+            level,
+            expires,
+            next_execution,
             active: true,
-            ..Instance::new(on, age, &made, terms, self.store.now)
+            ..Instance::blank(on, source, effect, age)
         });
-        self.store.append(on, place);
-        self.store.set_instance_timer(place, TimerKind::Expiry);
-        self.store.set_instance_timer(place, TimerKind::Execution);
-        self.raise_in_place(on, None, || EventKind::Applied { effect, source });
-        self.count_plain(on, place, effect, true);
-        let handle = self.store.handle_of(place);
-        if def.period.is_some() && def.execute_on_apply && self.store.instances[place].active {
-            self.execute_periodic(place);
+        self.timers
+            .set(expires, TimerKind::Expiry, on.index, age, place.raw());
+        self.timers.set(
+            next_execution,
+            TimerKind::Execution,
+            on.index,
+            age,
+            place.raw(),
+        );
+        self.events
+            .raise(on, None, || EventKind::Applied { effect, source });
+        self.count_plain(rules, (on, row), plain, 1);
+        if plain.executes_at_once {
+            self.execute_plain(rules, (on, row), None, plain);
         }
-        self.end_action();
-        Some(Application::Lasting(handle))
+        Some(Application::Lasting(EffectHandle {
+            actor: on,
+            age,
+            place: Hint(place.raw()),
+        }))
     }
 
-    #[inline]
-    pub(super) fn execute_plain(
+    /// Fires this tick's next timers, for as long as they are those of plain effects.
+    #[inline(never)]
+    pub(super) fn fire_plain(&mut self, rules: &Rules, most: usize) {
+        for _ in 0..most {
+            let Some(&timer) = self.timers.planned().last() else {
+                return;
+            };
+            if self.timers.has_sudden() || self.fire_one_plain(rules, timer).is_none() {
+                return;
+            }
+            self.timers.drop_next();
+        }
+    }
+
+    #[inline(always)]
+    fn fire_one_plain(&mut self, rules: &Rules, timer: Timer) -> Option<()> {
+        let place = self.instance_due(timer)?;
+        let Instance {
+            holder,
+            key,
+            effect,
+            extra,
+            active,
+            ..
+        } = self.instances[place];
+        let plain = rules.plan().plain[effect.index()]
+            .as_ref()
+            .filter(|_| active && extra.is_none())?;
+        let on = (holder, self.actors.row_of(holder));
+        if timer.kind() == TimerKind::Execution {
+            self.now = self.now.max(timer.due());
+            self.execute_plain(rules, on, key, plain);
+            self.instances[place].next_execution = self.now + plain.period;
+            self.timers.set(
+                self.now + plain.period,
+                TimerKind::Execution,
+                timer.actor,
+                timer.age,
+                timer.subject,
+            );
+        } else if self.has_few_terms(holder) {
+            self.now = self.now.max(timer.due());
+            self.expire_plain(rules, on, key, plain, place);
+        } else {
+            return None;
+        }
+        Some(())
+    }
+
+    #[inline(always)]
+    fn execute_plain(
         &mut self,
-        on: ActorId,
+        rules: &Rules,
+        (on, row): (ActorId, Row),
         key: Option<PredictionKey>,
-        effect: EffectId,
-        changes: &[Change],
+        plain: &Plain,
     ) {
-        self.raise_in_place(on, key, || EventKind::Executed { effect });
-        for &(attribute, operation, value) in changes {
-            if self.can_modify(attribute)
-                && let Some((before, after)) = self.outcome(on, attribute, operation, value, 1)
-            {
-                self.move_base(on, attribute, before, after);
+        self.events.raise(on, key, || EventKind::Executed {
+            effect: plain.effect,
+        });
+        self.actors.mark_changed(on);
+        for it in &plain.executed {
+            let bounds = self.bounds(row, &it.plan);
+            let base = self.values[(row, it.attribute.base_slot())];
+            let result = Channel::single(base, it.operation, it.value, 1);
+            if result.is_finite() {
+                self.set_direct(row, it.attribute, bounds.hold(result) + 0.0);
+            } else {
+                self.overflowed(rules, on, it.attribute);
             }
         }
     }
 
-    #[inline]
-    pub(super) fn expire_plain(&mut self, place: InstanceRef) {
-        let instance = &mut self.store.instances[place];
-        let (holder, key, effect) = (instance.holder, instance.key, instance.effect);
-        instance.active = false;
-        self.store.detach(place);
-        self.raise_in_place(holder, key, || EventKind::Expired { effect });
-        self.count_plain(holder, place, effect, false);
-        self.work.retired_instances.push(place);
+    /// No list can be reading the instance, so its place is free at once.
+    #[inline(always)]
+    fn expire_plain(
+        &mut self,
+        rules: &Rules,
+        on: (ActorId, Row),
+        key: Option<PredictionKey>,
+        plain: &Plain,
+        place: InstanceRef,
+    ) {
+        self.detach(place);
+        self.instances.release(place);
+        self.events.raise(on.0, key, || EventKind::Expired {
+            effect: plain.effect,
+        });
+        self.count_plain(rules, on, plain, -1);
     }
 
-    #[inline]
+    /// Counts an effect's lasting modifiers once more, or once less.
+    #[inline(always)]
     fn count_plain(
         &mut self,
-        holder: ActorId,
-        place: InstanceRef,
-        effect: EffectId,
-        present: bool,
+        rules: &Rules,
+        (on, row): (ActorId, Row),
+        plain: &Plain,
+        change: i32,
     ) {
-        let terms = &self.plan.effects[effect.index()].terms;
-        for &term in terms {
-            self.recount_term(holder, term, place, u32::from(!present), u32::from(present));
+        self.actors.mark_changed(on);
+        for (term, it) in &plain.lasting {
+            let bounds = self.bounds(row, &it.plan);
+            let base = self.values[(row, it.attribute.base_slot())];
+            let holdings = self.actors.holdings_mut(on);
+            let result = match holdings.shift_lone(*term, &it.plan.terms, change) {
+                Some(tally) => Channel::single(base, it.operation, it.value, tally),
+                None => self.shift_and_fold(rules, on, *term, it, change, base),
+            };
+            let value = bounds.hold(result);
+            if value.is_finite() {
+                self.values[(row, it.attribute.current_slot())] = value + 0.0;
+            } else {
+                self.overflowed(rules, on, it.attribute);
+            }
         }
-        for term in terms {
-            self.touch(holder, self.plan.terms[term.0 as usize].attribute);
-        }
-        if self.store.report.changes {
-            self.stacks_changed(place, true);
-        }
-        self.settle(holder);
+    }
+
+    #[inline(never)]
+    fn shift_and_fold(
+        &mut self,
+        rules: &Rules,
+        on: ActorId,
+        term: TermId,
+        it: &Constant,
+        change: i32,
+        base: f64,
+    ) -> f64 {
+        self.actors.holdings_mut(on).shift(term, change);
+        let holdings = self.actors.holdings(on);
+        let entries = &holdings.terms[holdings.span_of(it.plan.terms.clone())];
+        Reader::new(rules, self).fold(entries, base)
     }
 }

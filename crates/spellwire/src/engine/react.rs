@@ -4,7 +4,7 @@ use super::{Ending, Engine, Frame, Request};
 use crate::formula::truth;
 use crate::rules::PeriodPolicy;
 use crate::store::{ActivationRef, Due};
-use crate::{ActorId, limits};
+use crate::{ActorId, AttributeId, limits};
 
 impl Engine<'_> {
     pub(super) fn make_due(&mut self, actor: ActorId, kinds: Due) {
@@ -17,6 +17,7 @@ impl Engine<'_> {
 
     /// Runs reactions until none is due. A reaction's own changes come back here, and so run
     /// those that are still due.
+    #[inline(never)]
     pub(super) fn react(&mut self) {
         // A long cascade of removals runs no steps, so nothing else bounds its recursion. An
         // outer call will find what this one leaves.
@@ -62,18 +63,35 @@ impl Engine<'_> {
         true
     }
 
+    /// Follows a change that nothing but an attribute's own `on_change` can notice.
+    #[inline(never)]
+    pub(super) fn react_to_change(&mut self, actor: ActorId, attribute: AttributeId) {
+        if self.work.reacting.is_empty() && !self.work.unsettled {
+            self.run_on_change(actor, attribute);
+        } else {
+            self.make_due(actor, Due::CHANGE);
+            self.settle(actor);
+        }
+    }
+
     fn run_one_on_change(&mut self, actor: ActorId) -> bool {
-        let row = self.store.actors.row_of(actor);
-        let due = self.plan.watched.iter().find_map(|&attribute| {
-            let announced = (row, self.plan.attributes[attribute.index()].announced?);
-            let current = (row, attribute.current_slot());
-            let differs = truth(self.store.values[current] - self.store.values[announced]);
-            (differs && !self.work.running_changes.contains(&(actor, attribute)))
-                .then_some((attribute, announced, current))
-        });
-        let Some((attribute, announced, current)) = due else {
+        let mut watched = self.plan.watched.iter();
+        watched.any(|&attribute| self.run_on_change(actor, attribute))
+    }
+
+    /// Says whether it was due.
+    #[inline(always)]
+    fn run_on_change(&mut self, actor: ActorId, attribute: AttributeId) -> bool {
+        let Some(slot) = self.plan.attributes[attribute.index()].announced else {
             return false;
         };
+        let row = self.store.actors.row_of(actor);
+        let (announced, current) = ((row, slot), (row, attribute.current_slot()));
+        if !truth(self.store.values[current] - self.store.values[announced])
+            || self.work.running_changes.contains(&(actor, attribute))
+        {
+            return false;
+        }
         let def = &self.defs.attributes[attribute.index()];
         for pass in 0.. {
             let (previous, value) = (self.store.values[announced], self.store.values[current]);
@@ -145,7 +163,7 @@ impl Engine<'_> {
             .cancel_if
             .iter()
             .any(|condition| self.holds(condition, &mut frame));
-        self.close(frame);
+        self.close(&mut frame);
         cancelled
     }
 

@@ -151,12 +151,8 @@ impl Engine<'_> {
     }
 
     /// An instance's duration has run out.
-    #[inline]
     pub(super) fn expire(&mut self, place: InstanceRef) {
         let instance = &self.store.instances[place];
-        if self.plain(instance.effect).is_some() && !instance.held {
-            return self.expire_plain(place);
-        }
         let (holder, stacking) = (instance.holder, &self.effect(instance.effect).0.stacking);
         let left = match stacking
             .as_ref()

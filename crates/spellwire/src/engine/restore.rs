@@ -10,7 +10,7 @@ impl Engine<'_> {
     /// Gives a living actor a state that has been checked against the rules.
     pub fn restore(&mut self, id: ActorId, state: &ActorState) {
         self.empty(id);
-        let row = self.store.actors.row_of(id);
+
         self.store.actors.holdings_mut(id).next_age = state.next_age;
         let actor = &mut self.store.actors[id];
         (actor.team, actor.player, actor.global_cooldown) =
@@ -20,10 +20,7 @@ impl Engine<'_> {
         actor.cooldowns.clone_from(&state.cooldowns);
         actor.flights.clone_from(&state.flights);
         actor.queued = state.queued.clone().map(Box::new);
-        self.store
-            .values
-            .slice_mut(row, state.values.len())
-            .copy_from_slice(&state.values);
+        self.store.write_row(self.plan, id, &state.values);
         for &(tag, count) in &state.tags {
             self.count_tag(id, tag, count.try_into().unwrap_or(i32::MAX));
         }
@@ -71,30 +68,19 @@ impl Engine<'_> {
 
     fn restore_instance(&mut self, holder: ActorId, state: &InstanceState) {
         let vars = self.store.values.allocate_from(&state.vars);
-        let place = self.store.instances.insert(Instance {
-            holder,
-            source: state.source,
-            effect: state.effect,
-            age: state.age,
+        let place = self.store.add_instance(holder, || Instance {
             applied: state.applied,
             stacks: state.stacks,
             level: state.level,
             expires: state.expires,
-
             next_execution: state.next_execution,
-
             key: state.key,
             vars,
-            extra: None,
-            older: None,
-            newer: None,
             active: state.active,
             eligible: state.eligible,
             announced: Some(state.active),
-            resuming: false,
-            released: false,
             held: state.held_by.is_some(),
-            gone: false,
+            ..Instance::blank(holder, state.source, state.effect, state.age)
         });
         self.set_extra(
             place,

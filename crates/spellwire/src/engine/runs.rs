@@ -36,7 +36,7 @@ fn starts_run((term, age): Key) -> bool {
 impl Engine<'_> {
     fn key_of(&self, entry: TermEntry) -> Key {
         let own = InstanceRef::from_raw(entry.tally)
-            .filter(|_| !self.plan.terms[entry.term.0 as usize].shared);
+            .filter(|_| !self.plan.terms[entry.term.index()].shared);
         (
             entry.term,
             own.map_or(Age(0), |place| self.store.instances[place].age),
@@ -44,20 +44,25 @@ impl Engine<'_> {
     }
 
     /// Drops the kept sums that an instance's modifier is, or is about to be, part of.
-    #[inline]
+    #[inline(always)]
     pub(super) fn spoil_run(&mut self, holder: ActorId, term: TermId, place: InstanceRef) {
         // The entries' buffer never shrinks, so this spares most actors a look at their runs.
         if self.store.actors.holdings(holder).terms.capacity() > FEW {
-            let key = self.key_of(TermEntry {
-                term,
-                tally: place.raw(),
-            });
-            let runs = &mut self.store.actors[holder].runs;
-            let after = runs.partition_point(|run| run.first <= key);
-            // Without its first entry, a run joins the one before it.
-            let spoiled = 1 + usize::from(after > 0 && runs[after - 1].first == key);
-            runs.drain(after.saturating_sub(spoiled)..after);
+            self.drop_runs(holder, term, place);
         }
+    }
+
+    #[inline(never)]
+    fn drop_runs(&mut self, holder: ActorId, term: TermId, place: InstanceRef) {
+        let key = self.key_of(TermEntry {
+            term,
+            tally: place.raw(),
+        });
+        let runs = &mut self.store.actors[holder].runs;
+        let after = runs.partition_point(|run| run.first <= key);
+        // Without its first entry, a run joins the one before it.
+        let spoiled = 1 + usize::from(after > 0 && runs[after - 1].first == key);
+        runs.drain(after.saturating_sub(spoiled)..after);
     }
 
     /// Applies the entries in a span, which are all of one attribute's, to a base.
@@ -90,7 +95,7 @@ impl Engine<'_> {
     }
 
     fn channel_of(&self, entry: TermEntry) -> i32 {
-        self.plan.terms[entry.term.0 as usize].channel
+        self.plan.terms[entry.term.index()].channel
     }
 
     fn sum_run(&self, entries: &[TermEntry]) -> Run {

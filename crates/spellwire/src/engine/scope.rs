@@ -1,24 +1,15 @@
 //! Giving a formula its inputs from the world.
 
 use super::{Engine, Frame};
-use crate::formula::{Bank, Expr, Inputs, Local, Memory, Reading, Slot, Who, truth};
+use crate::formula::{Expr, Inputs, Local, Reading, Slot, Who, truth};
 use crate::state::Cause;
-use crate::store::Block;
+
 use crate::{ActorId, FieldValue, TagId, query};
 
 pub(super) struct Scope<'a, 'r> {
     pub engine: &'a mut Engine<'r>,
     pub frame: &'a mut Frame,
     pub lacking: bool,
-    /// Where each [`Bank`] starts, if a program is running.
-    pub banks: [Block; 4],
-}
-
-impl Memory for Scope<'_, '_> {
-    #[inline]
-    fn load(&self, bank: Bank, slot: Slot) -> f64 {
-        self.engine.store.values[(self.banks[bank as usize], slot)]
-    }
 }
 
 impl Scope<'_, '_> {
@@ -88,15 +79,7 @@ impl Inputs for Scope<'_, '_> {
         let Some(actor) = self.actor(who) else {
             return f64::NAN;
         };
-        let value = match (reading, self.engine.store.actors.row(actor)) {
-            (Reading::Current(attribute), Some(row)) => {
-                self.engine.store.values[(row, attribute.current_slot())]
-            }
-            (Reading::Has(tag), Some(_)) => {
-                f64::from(self.engine.store.actors[actor].tag_count(tag) > 0)
-            }
-            _ => self.engine.reader().read_valid(actor, reading, None),
-        };
+        let value = self.engine.reader().read_valid(actor, reading, None);
         self.known(value)
     }
 
@@ -123,7 +106,7 @@ impl Inputs for Scope<'_, '_> {
             Local::Targets => frame.targets.len() as f64,
             Local::Index => frame.index,
             Local::Distance => self.distance().unwrap_or(f64::NAN),
-            Local::Flag(bit) => f64::from(frame.context.flags >> bit & 1 == 1),
+            Local::Flag(bit) => f64::from(frame.context.has_bit(bit)),
             Local::Field(_) | Local::Axis(..) | Local::FieldHas(..) => self.field(local),
             Local::EffectHas(tag) => f64::from(self.engine.cause_has(frame.cause, tag)),
             Local::EventHas(tag) => f64::from(self.engine.cause_has(frame.event_cause, tag)),

@@ -21,6 +21,7 @@ pub(crate) struct Message<'a> {
 
 impl Engine<'_> {
     /// Sends a step's event. Without a value, it lends the frame's `amount` and context.
+    #[inline]
     pub fn send_from(
         &mut self,
         on: ActorId,
@@ -29,38 +30,38 @@ impl Engine<'_> {
         source: ActorId,
         frame: &mut Frame,
     ) {
-        let other = if on == frame.holder {
-            source
-        } else {
-            frame.holder
-        };
-        let (cause, key) = (frame.cause, frame.key_for(on));
-        match value {
-            None => self.send(
-                on,
-                Message {
-                    event,
-                    other,
-                    cause,
-                    key,
-                    amount: &mut frame.amount,
-                    context: &mut frame.context,
-                },
-            ),
-            Some(mut amount) => self.send(
-                on,
-                Message {
-                    event,
-                    other,
-                    cause,
-                    key,
-                    amount: &mut amount,
-                    context: &mut frame.context.clone(),
-                },
-            ),
+        let actor = &self.store.actors[on];
+        let could_hear = !actor.notable.is_empty() || !actor.activations.is_empty();
+        if !could_hear && self.plan.triggered[event.index()].is_empty() {
+            return;
         }
+        let mut copy = value.map(|amount| (amount, frame.context.clone()));
+        let (other, key) = (
+            if on == frame.holder {
+                source
+            } else {
+                frame.holder
+            },
+            frame.key_for(on),
+        );
+        let (amount, context) = match &mut copy {
+            Some((amount, context)) => (amount, context),
+            None => (&mut frame.amount, &mut frame.context),
+        };
+        self.send(
+            on,
+            Message {
+                event,
+                other,
+                cause: frame.cause,
+                key,
+                amount,
+                context,
+            },
+        );
     }
 
+    #[inline(never)]
     fn send(&mut self, on: ActorId, mut message: Message<'_>) {
         let name = &self.defs.tags.names()[message.event.index()];
         self.nested(on, name, |engine| {
@@ -102,7 +103,7 @@ impl Engine<'_> {
             ready_at.is_some_and(|ready_at| self.store.values[ready_at] > now.micros() as f64);
         if !instance.active
             || is_cooling
-            || self.work.cut
+            || self.work.budget.cut
             || self.work.running_handlers.contains(&(place, at))
         {
             return;
@@ -126,7 +127,7 @@ impl Engine<'_> {
             self.work.running_handlers.pop();
         }
         (*message.amount, *message.context) = (frame.amount, std::mem::take(&mut frame.context));
-        self.close(frame);
+        self.close(&mut frame);
     }
 
     fn trigger(&mut self, on: ActorId, message: &Message<'_>) {

@@ -10,7 +10,7 @@ const BOUND_ROUNDS: u32 = 64;
 
 impl Engine<'_> {
     /// Follows every single change to an actor.
-    #[inline]
+    #[inline(always)]
     pub(super) fn settle(&mut self, actor: ActorId) {
         self.store.actors.mark_changed(actor);
         if self.work.unsettled {
@@ -44,6 +44,7 @@ impl Engine<'_> {
     }
 
     /// Brings an actor to rest, and then those that read it.
+    #[inline(never)]
     pub(super) fn come_to_rest(&mut self, actor: ActorId) {
         self.rest_alone(actor);
         let mut next = 0;

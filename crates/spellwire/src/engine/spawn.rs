@@ -1,16 +1,10 @@
 //! Actors coming and going.
 
-use std::collections::BTreeSet;
-
 use super::settle::{add_count, insert_sorted};
 use super::{Ending, Engine};
 use crate::state::ActorState;
-use crate::store::{Departed, Due, Store};
-use crate::{ActorId, ActorSpec, AttributeId, EffectSpec, Time};
-
-/// How long a departed actor can be read even if nothing in the world refers to it, since the
-/// game may hold an effect that it made.
-const REMEMBERED: Time = Time::from_micros(60_000_000);
+use crate::store::{Departed, Due};
+use crate::{ActorId, ActorSpec, AttributeId, EffectSpec};
 
 impl Engine<'_> {
     pub fn spawn(&mut self, spec: &ActorSpec) -> ActorId {
@@ -18,16 +12,14 @@ impl Engine<'_> {
             .archetype
             .map(|id| &self.defs.archetypes[id.index()].spec);
         let layers = || archetype.into_iter().chain([spec]);
-        let (id, row) = (
-            self.store.actors.take_id(),
-            self.store.values.allocate(self.plan.row_len, f64::NAN),
-        );
+        let id = self.store.actors.take_id();
+        let actor = self.store.admit(self.plan, id);
+        (actor.player, actor.team, actor.position) = (spec.player, spec.team, spec.position);
+        let (row, pairs) = (self.store.actors.row_of(id), self.plan.row_snapshots.start);
         self.store
             .values
-            .slice_mut(row, 2 * self.plan.attributes.len())
-            .fill(0.0);
-        let actor = self.store.actors.insert(id, row);
-        (actor.player, actor.team, actor.position) = (spec.player, spec.team, spec.position);
+            .row_mut(row, pairs)
+            .for_each(|value| *value = 0.0);
         self.store.grid.insert(id, spec.position);
         if self.plan.wiring.all_clocked {
             insert_sorted(&mut self.store.clocked, id);
@@ -130,48 +122,20 @@ impl Engine<'_> {
         actor.watchers.clear();
         // With the chain marked as cut, things end with their events but without their steps.
         // Reactions wait, since those on other actors do run their steps.
-        (self.work.cut, self.work.reactions_deep) = (true, u32::MAX);
+        (self.work.budget.cut, self.work.reactions_deep) = (true, u32::MAX);
         self.cancel_where(id, |_| true);
         while let Some(place) = self.store.actors.holdings(id).oldest {
             self.remove_instance(place, Ending::Removed);
         }
-        (self.work.cut, self.work.reactions_deep) = (false, 0);
+        (self.work.budget.cut, self.work.reactions_deep) = (false, 0);
         self.store.actors[id].due = Due::NONE;
         self.work.reacting.retain(|&actor| actor != id);
         self.store.grid.remove(id, self.store.actors[id].position);
-        self.store
-            .values
-            .release(self.store.actors.row_of(id), self.plan.row_len);
-        self.store.actors.remove(id);
+        self.store.dismiss(self.plan, id);
         self.store.departed.insert(id, departed);
         self.react();
         if self.store.departed.len() >= self.store.sweep_at {
             self.store.sweep_departed();
         }
-    }
-}
-
-impl Store {
-    /// Forgets the actors that left long ago, and that no formula can read any more.
-    fn sweep_departed(&mut self) {
-        let mut read = BTreeSet::new();
-        for (id, actor) in self.actors.ids().map(|id| (id, &self.actors[id])) {
-            read.extend(
-                self.instances_of(id)
-                    .map(|place| self.instances[place].source),
-            );
-            read.extend(actor.flights.iter().map(|flight| flight.source));
-            read.extend(actor.queued.iter().flat_map(|queued| queued.other));
-            for state in actor
-                .activations
-                .iter()
-                .map(|&place| &self.activations[place].state)
-            {
-                read.extend(state.targets.iter().copied().chain(state.other));
-            }
-        }
-        self.departed
-            .retain(|id, gone| gone.at + REMEMBERED > self.now || read.contains(id));
-        self.sweep_at = Self::FIRST_SWEEP.max(2 * self.departed.len());
     }
 }

@@ -52,24 +52,42 @@ impl Engine<'_> {
             && let Some((strand, position)) = self.next_runnable(place)
         {
             let instruction = &plan.program[position as usize];
-            let state = &self.store.activations[place].state;
-            (frame.amount, frame.waited, frame.other, frame.event_cause) =
-                (state.amount, state.waited, state.other, state.cause);
-            frame.index = instruction
-                .index
-                .map_or(0.0, |slot| self.store.values[(frame.vars, slot)]);
-            let amount = frame.amount;
-            flow =
-                self.run_instruction(plan, (place, strand), instruction, &mut passes, &mut frame);
-            self.keep(place, amount, &frame);
+            flow = match instruction.op {
+                Op::End if self.spend(frame.holder) => self.end_strand(plan, place, strand),
+                _ => self.run_in_scope(plan, (place, strand), instruction, &mut passes, &mut frame),
+            };
         }
         self.store.activations[place].running = None;
-        self.close(frame);
+        self.close(&mut frame);
         match flow {
             Flow::Next => {}
             Flow::Stall => self.store.activations[place].state.stalled = true,
             Flow::Stop | Flow::Cancel => self.end_activation(place, flow == Flow::Cancel),
         }
+    }
+
+    #[inline(always)]
+    fn run_in_scope(
+        &mut self,
+        plan: &AbilityPlan,
+        (place, strand): (ActivationRef, u32),
+        instruction: &Instruction,
+        passes: &mut Passes,
+        frame: &mut Frame,
+    ) -> Flow {
+        // An event or a wait that ended may have changed these since the last instruction.
+        let state = &self.store.activations[place].state;
+        let amount = state.amount;
+        (frame.amount, frame.waited) = (amount, state.waited);
+        (frame.other, frame.event_cause) = (state.other, state.cause);
+        frame.index = instruction
+            .index
+            .map_or(0.0, |slot| self.store.values[(frame.vars, slot)]);
+        let flow = self.run_instruction(plan, (place, strand), instruction, passes, frame);
+        if plan.introspective || instruction.op.may_change_scope() {
+            self.keep(place, amount, frame);
+        }
+        flow
     }
 
     fn next_runnable(&mut self, place: ActivationRef) -> Option<(u32, u32)> {
@@ -153,7 +171,7 @@ impl Engine<'_> {
                 }
             }
             Op::Fork { branches, .. } => self.fork(plan, place, strand, branches),
-            Op::End => flow = self.end_strand(plan, place, strand),
+            Op::End => {}
         }
         if frame.lacking {
             return Flow::Stall;

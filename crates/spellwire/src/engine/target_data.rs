@@ -20,7 +20,7 @@ impl Engine<'_> {
         let mut frame = self.activation_frame(place);
         let flow = self.take_target(place, step, &mut frame);
         self.keep(place, frame.amount, &frame);
-        self.close(frame);
+        self.close(&mut frame);
         match flow {
             Flow::Next => self.resume(place, strand, next),
             _ => self.end_activation(place, true),

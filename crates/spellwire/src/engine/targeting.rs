@@ -76,7 +76,7 @@ impl Engine<'_> {
     pub(super) fn search(&mut self, search: &Search<'_>, frame: &mut Frame) -> Vec<ActorId> {
         let (mut found, mut ranking) = (self.spare_list(), std::mem::take(&mut self.work.ranking));
         self.actors_near(search.centre, search.radius.max(0.0), &mut found);
-        self.work.steps = self.work.steps.saturating_add(found.len() as u32 / 8);
+        self.work.budget.charge(found.len() as u32 / 8);
         for actor in found.drain(..) {
             let is_repeat = search.distinct
                 && frame.activation.is_some_and(|place| {
@@ -124,6 +124,7 @@ impl Engine<'_> {
     }
 
     /// Remembers the frame's targets for a later `distinct` area of its activation.
+    #[inline]
     pub(super) fn note_targets(&mut self, frame: &Frame) {
         if let Some(place) = frame.activation {
             let state = &mut self.store.activations[place].state;

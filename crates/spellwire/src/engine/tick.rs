@@ -20,7 +20,8 @@ enum Alarm {
 impl Engine<'_> {
     /// Moves to a later tick, and fires its timers.
     pub fn begin_tick(&mut self, tick: Tick) {
-        (self.store.tick, self.store.finished, self.work.sudden_steps) = (tick, false, 0);
+        (self.store.tick, self.store.finished) = (tick, false);
+        self.work.budget.begin_tick();
         self.store.timers.begin(tick);
         self.fire_timers();
         self.store.now = self.defs.tick_rate.time_of(tick);
@@ -41,81 +42,64 @@ impl Engine<'_> {
     }
 
     fn fire_timers(&mut self) {
-        let mut warm_from = usize::MAX;
-        while let Some((timer, is_sudden)) = self.store.timers.pop() {
-            if self.store.timers.planned().len() < warm_from {
-                warm_from = self.warm_next_timers();
+        let mut cold = usize::MAX;
+        loop {
+            let planned = self.store.timers.planned().len();
+            if planned <= cold {
+                cold = self.store.warm_next_timers();
             }
-            let Some((actor, alarm)) = self.alarm(timer) else {
-                continue;
+            if planned > 0 && self.store.has_short_way() {
+                self.store.fire_plain(self.rules, planned - cold);
+                if self.store.timers.planned().len() == cold && cold > 0 {
+                    continue;
+                }
+            }
+            let Some((timer, is_sudden)) = self.store.timers.pop() else {
+                return;
             };
-            self.store.now = self.store.now.max(timer.due());
-            self.store.actors.mark_changed(actor);
-            if is_sudden && self.work.sudden_steps > limits::TICK_WORK {
-                self.silence(actor, &alarm);
-            }
-            match alarm {
-                Alarm::Charge(cooldown) => self.return_charge(actor, cooldown),
-                Alarm::Execution(place) => self.execute_periodic(place),
-                Alarm::Expiry(place) => self.expire(place),
-                Alarm::Landing => self.land(actor, timer.due()),
-                Alarm::Wait(place) => self.run_out(place, timer.kind(), timer.due()),
-                Alarm::Queued => self.start_queued(actor),
-            }
-            if is_sudden {
-                self.work.sudden_steps += 1 + u64::from(self.work.steps);
-            }
-            self.end_chain();
+            self.fire(timer, is_sudden);
         }
     }
 
-    /// Reads what the next few timers will touch, so that their cache misses overlap instead of
-    /// following one another. Gives how many timers that leaves cold.
-    fn warm_next_timers(&self) -> usize {
-        let (store, planned) = (&*self.store, self.store.timers.planned());
-        let cold = planned.len().saturating_sub(64);
-        let mut touched = 0;
-        for timer in planned[cold..]
-            .iter()
-            .filter(|it| matches!(it.kind(), TimerKind::Execution | TimerKind::Expiry))
-        {
-            if let Some((actor, place)) = store
-                .actors
-                .at(timer.actor)
-                .zip(InstanceRef::from_raw(timer.subject))
-            {
-                let (instance, row) = (&store.instances[place], store.actors.row_of(actor));
-                let value = self.plan.effects[instance.effect.index()]
-                    .first_attribute
-                    .map_or(0.0, |it| store.values[(row, it.base_slot())]);
-                let held = if timer.kind() == TimerKind::Expiry {
-                    store.actors.holdings(actor).count
-                } else {
-                    0
-                };
-                touched ^= value.to_bits()
-                    ^ instance.expires.micros()
-                    ^ u64::from(held)
-                    ^ u64::from(instance.gone);
+    #[inline(always)]
+    fn fire(&mut self, timer: Timer, is_sudden: bool) {
+        let Some((actor, alarm)) = self.alarm(timer) else {
+            return;
+        };
+        self.store.now = self.store.now.max(timer.due());
+        self.store.actors.mark_changed(actor);
+        // Nothing but their budget bounds the number of timers that are set within a tick.
+        let free = if is_sudden { 0 } else { limits::FREE_WORK };
+        self.metered(free, |engine| {
+            let was_spent = engine.work.budget.is_tick_spent();
+            // A cut chain runs no steps, but a charge still comes back.
+            engine.spend(actor);
+            engine.sound(actor, timer, &alarm);
+            if was_spent && engine.work.budget.cut {
+                engine.silence(&alarm);
             }
+            engine.end_chain();
+        });
+    }
+
+    #[inline(always)]
+    fn sound(&mut self, actor: ActorId, timer: Timer, alarm: &Alarm) {
+        match *alarm {
+            Alarm::Charge(cooldown) => self.return_charge(actor, cooldown),
+            Alarm::Execution(place) => self.execute_periodic(place),
+            Alarm::Expiry(place) => self.expire(place),
+            Alarm::Landing => self.land(actor, timer.due()),
+            Alarm::Wait(place) => self.run_out(place, timer.kind(), timer.due()),
+            Alarm::Queued => self.start_queued(actor),
         }
-        std::hint::black_box(touched);
-        cold
     }
 
     #[inline(always)]
     fn alarm(&self, timer: Timer) -> Option<(ActorId, Alarm)> {
         let (actor, due) = (self.store.actors.at(timer.actor)?, timer.due());
-        let instance = || {
-            let place = InstanceRef::from_raw(timer.subject)?;
-            Some((place, &self.store.instances[place]))
-                .filter(|(_, it)| !it.gone && it.holder == actor && it.age == { timer.age })
-        };
         let alarm = match timer.kind() {
-            TimerKind::Execution => {
-                Alarm::Execution(instance().filter(|(_, it)| it.next_execution == due)?.0)
-            }
-            TimerKind::Expiry => Alarm::Expiry(instance().filter(|(_, it)| it.expires == due)?.0),
+            TimerKind::Execution => Alarm::Execution(self.store.instance_due(timer)?),
+            TimerKind::Expiry => Alarm::Expiry(self.store.instance_due(timer)?),
             TimerKind::Cooldown => Alarm::Charge(
                 *self.store.actors[actor]
                     .cooldown(timer.age.0)
@@ -143,16 +127,9 @@ impl Engine<'_> {
         Some((actor, alarm))
     }
 
-    /// Ends what keeps setting timers within one tick. The cut stops it from setting more.
+    /// Ends what goes on working in a tick whose budget is spent.
     #[cold]
-    fn silence(&mut self, actor: ActorId, alarm: &Alarm) {
-        self.cut(
-            actor,
-            format_args!(
-                "timers shorter than a tick took more than {} steps in one tick",
-                limits::TICK_WORK
-            ),
-        );
+    fn silence(&mut self, alarm: &Alarm) {
         match *alarm {
             Alarm::Execution(place) | Alarm::Expiry(place) => {
                 self.remove_instance(place, Ending::Removed)
@@ -163,10 +140,14 @@ impl Engine<'_> {
     }
 
     /// What happens after a tick's actions: the clock's readers, auras, and the phase check.
+    #[inline]
     pub fn finish_tick(&mut self) {
-        if std::mem::replace(&mut self.store.finished, true) {
-            return;
+        if !std::mem::replace(&mut self.store.finished, true) {
+            self.metered(limits::FREE_WORK, Self::end_tick);
         }
+    }
+
+    fn end_tick(&mut self) {
         if !self.store.clocked.is_empty() {
             self.follow_clock();
         }

@@ -255,7 +255,7 @@ impl<'r> Engine<'r> {
                     .index
                     .map_or(0.0, |slot| self.store.values[(frame.vars, slot)]);
                 let holds = self.holds(condition, &mut frame);
-                self.close(frame);
+                self.close(&mut frame);
                 if holds {
                     if self
                         .nested(actor, &def.name, |engine| engine.wake(waiter))

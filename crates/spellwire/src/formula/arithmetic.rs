@@ -45,6 +45,14 @@ pub(crate) enum Binary {
 }
 
 impl Binary {
+    pub fn is_comparison(self) -> bool {
+        use Binary::*;
+        matches!(
+            self,
+            Less | LessOrEqual | Greater | GreaterOrEqual | Equal | NotEqual
+        )
+    }
+
     #[inline]
     pub fn apply(self, a: f64, b: f64) -> f64 {
         match self {

@@ -24,7 +24,7 @@ impl Expr {
     pub fn evaluate(&self, inputs: &mut impl Inputs) -> f64 {
         match *self {
             Self::Number(value) => value,
-            Self::Let(slot) => inputs.let_value(slot),
+            Self::Read(who, reading @ Reading::Current(_)) => inputs.read(who, reading),
             _ => self.evaluate_node(inputs),
         }
     }
@@ -70,7 +70,7 @@ impl Expr {
 }
 
 #[inline]
-pub(super) fn chance(odds: f64, inputs: &mut impl Inputs) -> f64 {
+fn chance(odds: f64, inputs: &mut impl Inputs) -> f64 {
     if odds.is_nan() {
         odds
     } else {

@@ -2,7 +2,7 @@
 
 use std::slice;
 
-use super::{Expr, clamp, truth};
+use super::{Expr, Local, Reading, Unary, Who, clamp, truth};
 
 impl Expr {
     pub fn children(&self) -> &[Expr] {
@@ -54,6 +54,21 @@ impl Expr {
     /// Whether `test` holds for this node or any below it.
     pub fn any(&self, test: &impl Fn(&Expr) -> bool) -> bool {
         test(self) || self.children().iter().any(|child| child.any(test))
+    }
+
+    /// Whether its value is finite whatever a server's living actors hold.
+    pub fn is_always_finite(&self) -> bool {
+        match self {
+            Self::Number(number) => number.is_finite(),
+            Self::Binary(operator, _) => operator.is_comparison(),
+            Self::And(_)
+            | Self::Or(_)
+            | Self::Unary(Unary::Not, _)
+            | Self::Let(_)
+            | Self::Local(Local::Flag(_))
+            | Self::Read(Who::Holder, Reading::Has(_)) => true,
+            _ => false,
+        }
     }
 
     pub(super) fn fold(&mut self) {

@@ -9,6 +9,7 @@ use super::loader::TagUse;
 use super::scope::{Scope, Site};
 use super::shape::step::{STEP_OR_TASK, TASKS};
 use super::table::{Field, Table};
+use crate::formula::Slots;
 use crate::formula::Who;
 use crate::rules::{Area, Around, On, Side, Step, Steps, Verb};
 
@@ -29,21 +30,18 @@ const CHANGES: [&str; 10] = [
 impl Scope<'_> {
     /// A list outside an ability, which has `let` names of its own.
     pub fn steps(&mut self, list: Option<Field>, site: Site) -> Steps {
-        let mut compiled = Steps::default();
-        if let Some(list) = list {
-            self.declare_lets(list.node, &mut compiled.lets);
-            let site = site | Site::TARGETS | Site::LETS;
-            compiled.steps = self.list(
-                Some(list),
-                if uses_amount(list) {
-                    site | Site::AMOUNT
-                } else {
-                    site
-                },
-            );
-            self.lets.clear();
+        let Some(list) = list else {
+            return Steps::default();
+        };
+        let mut lets = Slots::default();
+        self.declare_lets(list.node, &mut lets);
+        let mut site = site | Site::TARGETS | Site::LETS;
+        if uses_amount(list) {
+            site |= Site::AMOUNT;
         }
-        compiled
+        let steps = self.list(Some(list), site);
+        self.lets.clear();
+        Steps::new(steps, lets)
     }
 
     pub fn list(&mut self, list: Option<Field>, site: Site) -> Vec<Step> {

@@ -58,7 +58,7 @@ impl<R: Read> Replay<R> {
     /// # Errors
     /// If the tick differs from the recorded one, or the recording is damaged or cut short here.
     pub fn step(&mut self) -> Result<bool, ReplayError> {
-        self.world.store.events.clear();
+        self.world.store.events.truncate(0);
         if self.is_over {
             return Ok(false);
         }
@@ -131,7 +131,7 @@ impl<R> Replay<R> {
 
     /// What happened in the last step.
     pub fn events(&self) -> &[Event] {
-        &self.world.store.events
+        self.world.store.events.waiting()
     }
 
     /// How many ticks have been verified, with those that were skipped as idle.

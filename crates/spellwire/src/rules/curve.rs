@@ -17,12 +17,16 @@ pub(crate) struct Curve {
 }
 
 impl Curve {
-    #[inline]
+    #[inline(always)]
     pub fn at(&self, x: f64) -> f64 {
         if x.is_nan() {
             return x;
         }
-        let next = self.keys.partition_point(|&(key, _)| key <= x);
+        let is_reached = |&(key, _): &(f64, f64)| key <= x;
+        let next = match self.keys.len() {
+            0..=8 => self.keys.iter().take_while(|key| is_reached(key)).count(),
+            _ => self.keys.partition_point(is_reached),
+        };
         let Some(last) = next.checked_sub(1) else {
             return self.keys[0].1;
         };
@@ -42,6 +46,7 @@ impl Curve {
         }
     }
 
+    #[inline(never)]
     fn slope(&self, key: usize) -> f64 {
         if key == 0 || key + 1 == self.keys.len() {
             return 0.0;

@@ -2,31 +2,35 @@
 
 mod ability;
 mod effect;
+mod plain;
 mod readers;
 mod secrets;
 
 use std::ops::Range;
 
 pub(crate) use ability::{AbilityPlan, Instruction, Op};
-pub(crate) use effect::{Change, EffectPlan, Term, TermId, TermValue};
+pub(crate) use effect::{EffectPlan, Term, TermId, TermValue};
+pub(crate) use plain::{Constant, Plain};
 pub(crate) use readers::{Reach, Readers, Wiring};
 pub(crate) use secrets::Secrecy;
 
 use super::{Definitions, Replicate};
 use crate::formula::{Formula, Slot, Slots};
-use crate::{AbilityId, AttributeId};
+use crate::{AbilityId, AttributeId, EffectId};
 
 pub(crate) struct Plan {
     pub attributes: Vec<AttributePlan>,
     pub effects: Vec<EffectPlan>,
+    /// By effect.
+    pub plain: Vec<Option<Plain>>,
     pub abilities: Vec<AbilityPlan>,
     /// Every lasting modifier, by attribute, then channel, then effect, then written order.
     pub terms: Vec<Term>,
     pub wiring: Wiring,
     /// How many values an actor keeps: see [`ActorState::values`](crate::state::ActorState).
     pub row_len: usize,
-    /// Where in those the attributes' snapshots start.
-    pub row_snapshots: Slot,
+    /// Where in those the attributes' snapshots are.
+    pub row_snapshots: Range<usize>,
     /// The values that an actor's owner is not told.
     pub row_secrets: Vec<Slot>,
     /// The attributes with an `on_change`.
@@ -35,6 +39,7 @@ pub(crate) struct Plan {
     pub triggered: Vec<Vec<AbilityId>>,
 }
 
+#[derive(Clone)]
 pub(crate) struct AttributePlan {
     /// Its place in the dependency order.
     pub rank: u32,
@@ -47,6 +52,8 @@ pub(crate) struct AttributePlan {
     pub announced: Option<Slot>,
     /// No live formula and no `on_change` follows it, so a change needs no settling.
     pub isolated: bool,
+    /// It has no lasting modifiers and no live formula follows it, so its base is its value.
+    pub direct: bool,
     pub meta: bool,
     pub hidden: bool,
 }
@@ -97,8 +104,9 @@ impl Plan {
         let abilities: Vec<_> = defs.abilities.iter().map(AbilityPlan::new).collect();
         let wiring = Wiring::new(defs, &abilities, &ranks);
         let (effects, terms) = effect::plan_effects(defs, &wiring);
-        let row_snapshots = Slot(2 * defs.attributes.len() as u32);
-        let mut row = Slots(row_snapshots.0 + defs.actor_slots.0);
+        let pairs = 2 * defs.attributes.len();
+        let row_snapshots = pairs..pairs + defs.actor_slots.count();
+        let mut row = Slots(row_snapshots.end as u32);
         let attributes: Vec<_> = (0..)
             .zip(ranks)
             .map(|(id, rank)| {
@@ -108,7 +116,9 @@ impl Plan {
         let watched = (0..)
             .zip(&attributes)
             .filter(|(_, plan)| plan.announced.is_some());
+
         let mut plan = Self {
+            plain: Vec::new(),
             watched: watched.map(|(id, _)| AttributeId(id)).collect(),
             attributes,
             effects,
@@ -121,6 +131,8 @@ impl Plan {
             triggered: triggered_by_tag(defs),
         };
         secrets::mark(defs, &mut plan);
+        let plain = |(id, def)| Plain::of(EffectId(id), def, &plan);
+        plan.plain = (0..).zip(&defs.effects).map(plain).collect();
         plan
     }
 }
@@ -139,9 +151,7 @@ fn plan_attribute(
     let min = Bound::new(def.min.as_ref(), f64::NEG_INFINITY, row);
     let max = Bound::new(def.max.as_ref(), f64::INFINITY, row);
     let announced = (!def.on_change.steps.is_empty()).then(|| row.fresh());
-    let is_followed = announced.is_some()
-        || !wiring.current[id.index()].is_empty()
-        || !wiring.base[id.index()].is_empty();
+    let is_read = !wiring.current[id.index()].is_empty() || !wiring.base[id.index()].is_empty();
     AttributePlan {
         rank,
         terms: TermId(first as u32)..TermId(end as u32),
@@ -150,7 +160,8 @@ fn plan_attribute(
         scaled_to: (def.keep_ratio && def.derive.is_none() && max.slot().is_some())
             .then(|| row.fresh()),
         announced,
-        isolated: !is_followed,
+        isolated: !is_read && announced.is_none(),
+        direct: !is_read && first == end,
         meta: def.meta,
         hidden: def.meta || def.replicate == Replicate::None,
     }

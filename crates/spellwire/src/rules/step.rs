@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::Operation;
-use crate::formula::{Captures, Formula, Slot, Slots};
+use super::{Operation, script};
+use crate::formula::{Captures, Formula, Program, Slot, Slots};
 use crate::{AbilityId, AttributeId, EffectId, FieldId, TagId};
 
 /// A list of steps that does not wait.
@@ -12,6 +12,17 @@ pub(crate) struct Steps {
     pub steps: Vec<Step>,
     /// Its `let` names, nested lists' too. An ability's lists use the ability's slots instead.
     pub lets: Slots,
+    pub program: Program,
+}
+
+impl Steps {
+    pub fn new(steps: Vec<Step>, lets: Slots) -> Self {
+        Self {
+            program: script::compile(&steps),
+            steps,
+            lets,
+        }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -91,6 +102,21 @@ pub(crate) enum Verb {
         race: bool,
         branches: Vec<Vec<Step>>,
     },
+}
+
+impl Verb {
+    /// The one value that it works with, which is evaluated before it does anything.
+    #[inline]
+    pub fn operand(&self) -> Option<&Formula> {
+        match self {
+            Self::Let(_, value)
+            | Self::Set(_, value)
+            | Self::Modify(_, _, value)
+            | Self::ModifyCooldown { value, .. } => Some(value),
+            Self::Send { value, .. } | Self::Cue { value, .. } => value.as_ref(),
+            _ => None,
+        }
+    }
 }
 
 /// What a `set` step changes.

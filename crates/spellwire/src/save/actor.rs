@@ -11,7 +11,7 @@ use super::translate::Translator;
 use super::{ActorSave, Misfit, SaveError};
 use crate::record::Input;
 use crate::state::ActorState;
-use crate::store::{Block, Departed};
+use crate::store::{Departed, Row};
 use crate::{ActorId, ActorSpec, Time, Vec3, World, WorldError};
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -76,15 +76,14 @@ impl World {
         self.note(|| Input::LoadActor(Box::new(saved.clone())));
         let store = &mut self.store;
         store.actors.take_id();
-        let row = store.values.allocate_from(&state.values);
-        store.actors.insert(id, row).position = saved.position;
+        store.admit(self.rules.plan(), id).position = saved.position;
         store.grid.insert(id, saved.position);
         // Each other actor gets an id that is spent at once, so that it names nobody here.
         let mut ids = BTreeMap::from([(saved.id, id)]);
         state.rename_actors(|other| {
             *ids.entry(other).or_insert_with(|| {
                 let spent = store.actors.take_id();
-                store.actors.insert(spent, Block::default());
+                store.actors.insert(spent, Row::default());
                 store.actors.remove(spent);
                 spent
             })

@@ -91,7 +91,12 @@ impl Layout {
             layout.set(kept.max.slot(), Label::Max(name()));
             layout.set(kept.scaled_to, Label::ScaledTo(name()));
             layout.set(kept.announced, Label::Announced(name()));
-            layout.set_snapshots(rules, &def.name, &def.captures, plan.row_snapshots);
+            layout.set_snapshots(
+                rules,
+                &def.name,
+                &def.captures,
+                Slot(plan.row_snapshots.start as u32),
+            );
         }
         layout
     }

@@ -63,8 +63,9 @@ impl World {
         let old = std::mem::replace(&mut self.store, blank);
         match &mut changes {
             None => self.store.events = old.events,
-            Some(changes) if !old.events.is_empty() => {
-                let (count, outcome) = (old.events.len(), "undrained events were dropped");
+            Some(changes) if !old.events.waiting().is_empty() => {
+                let (count, outcome) =
+                    (old.events.waiting().len(), "undrained events were dropped");
                 changes
                     .misfits
                     .add(None, MisfitKind::Events, &count.to_string(), outcome);
@@ -101,8 +102,7 @@ impl World {
         // Every actor is there before any is restored, since they watch and hold each other.
         let mut ids = Vec::new();
         for (id, it) in residents(&snapshot.places) {
-            let row = store.values.allocate_from(&it.state.values);
-            let actor = store.actors.insert(id, row);
+            let actor = store.admit(self.rules.plan(), id);
             actor.spawn_order = it.spawn_order;
             actor.position = it.position;
             store.grid.insert(id, it.position);

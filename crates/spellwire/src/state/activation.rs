@@ -4,6 +4,7 @@ use super::{ActivationState, Age};
 use crate::{AbilityId, ActorId, Context, Time};
 
 impl ActivationState {
+    #[inline]
     pub(crate) fn new(ability: AbilityId) -> Self {
         Self {
             ability,
@@ -30,7 +31,17 @@ impl ActivationState {
 
     /// Makes it a new activation's, keeping its buffers.
     pub(crate) fn reset(&mut self, ability: AbilityId) {
-        self.copy_from(&Self::new(ability), &[]);
+        fn emptied<T>(buffer: &mut Vec<T>) -> Vec<T> {
+            buffer.clear();
+            std::mem::take(buffer)
+        }
+        *self = Self {
+            targets: emptied(&mut self.targets),
+            targeted: emptied(&mut self.targeted),
+            mailbox: emptied(&mut self.mailbox),
+            strands: emptied(&mut self.strands),
+            ..Self::new(ability)
+        };
     }
 
     /// Copies another, with other `vars`, into the buffers that this one has.

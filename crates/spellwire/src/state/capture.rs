@@ -15,9 +15,7 @@ impl Reader<'_> {
         state.player = actor.player;
         state.next_age = store.actors.holdings(id).next_age;
         state.global_cooldown = actor.global_cooldown;
-        let row = store.actors.row_of(id);
-        let values = store.values.slice(row, self.rules.plan().row_len);
-        values.clone_into(&mut state.values);
+        store.read_row(self.rules.plan(), id, &mut state.values);
         state.tags.clone_from(&actor.own_tags);
         state.grants.clone_from(&actor.own_grants);
         state.cooldowns.clone_from(&actor.cooldowns);

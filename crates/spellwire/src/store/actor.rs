@@ -4,12 +4,10 @@ use std::collections::BTreeSet;
 use std::num::NonZeroU32;
 use std::ops::{Index, IndexMut};
 
-use serde::{Deserialize, Serialize};
-
-use super::{ActivationRef, Block, Holdings, InstanceRef};
+use super::{ActivationRef, Block, Holdings, InstanceRef, Row};
 
 use crate::engine::Run;
-use crate::state::{ActorState, Age, CooldownState, FlightState, QueuedState};
+use crate::state::{Age, CooldownState, FlightState, QueuedState};
 use crate::{AbilityId, ActorId, EffectId, TagId, Team, Time, Vec3};
 
 /// An actor, apart from its values and its [`Holdings`].
@@ -39,6 +37,8 @@ pub(crate) struct Actor {
     pub watchers: Vec<ActorId>,
     /// Kept sums of its modifiers, if it has many; sorted.
     pub runs: Vec<Run>,
+    /// The snapshots in its attributes' own formulas.
+    pub snapshots: Block,
     pub spawn_order: u64,
     pub position: Vec3,
 }
@@ -79,21 +79,12 @@ impl Due {
     }
 }
 
-/// An actor as it was just before it went, for the formulas that still read it.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Departed {
-    pub state: ActorState,
-    pub tags: Vec<(TagId, u32)>,
-    pub position: Vec3,
-    pub at: Time,
-}
-
 /// What reading an attribute needs, apart from the rest so that it stays in cache.
 #[derive(Clone, Copy, Default)]
 struct Entry {
     /// 0 while the place is free.
     generation: u32,
-    row: Block,
+    row: Row,
 }
 
 #[derive(Default)]
@@ -118,20 +109,26 @@ impl Actors {
 
     /// A living actor's values.
     #[inline]
-    pub fn row(&self, id: ActorId) -> Option<Block> {
+    pub fn row(&self, id: ActorId) -> Option<Row> {
         let entry = self.entries.get(self.place(id))?;
         (entry.generation == id.generation.get()).then_some(entry.row)
     }
 
     /// The values of an actor that is known to be living.
     #[inline]
-    pub fn row_of(&self, id: ActorId) -> Block {
+    pub fn row_of(&self, id: ActorId) -> Row {
         self.entries[self.place(id)].row
     }
 
     #[inline]
     pub fn holdings(&self, id: ActorId) -> &Holdings {
         &self.holdings[self.place(id)]
+    }
+
+    /// Those of whoever has, or last had, an index.
+    #[inline]
+    pub fn holdings_at(&self, index: u32) -> &Holdings {
+        &self.holdings[index.wrapping_sub(self.first_index) as usize]
     }
 
     #[inline]
@@ -197,7 +194,7 @@ impl Actors {
     }
 
     /// Puts an empty actor in a free place.
-    pub fn insert(&mut self, id: ActorId, row: Block) -> &mut Actor {
+    pub fn insert(&mut self, id: ActorId, row: Row) -> &mut Actor {
         let place = self.place(id);
         self.extend_to(place + 1);
         self.entries[place] = Entry {
@@ -246,8 +243,15 @@ impl Actors {
         self.changed = old.changed;
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn mark_changed(&mut self, id: ActorId) {
+        if self.changed.is_some() {
+            self.list_changed(id);
+        }
+    }
+
+    #[inline(never)]
+    fn list_changed(&mut self, id: ActorId) {
         let place = self.place(id);
         if let Some((list, flags)) = &mut self.changed {
             if flags.len() <= place {

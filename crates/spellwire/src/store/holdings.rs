@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use smallvec::SmallVec;
 
-use super::{InstanceRef, Store};
-use crate::ActorId;
+use super::{Instance, InstanceRef, Store};
 use crate::rules::TermId;
 use crate::state::Age;
+use crate::{ActorId, limits};
 
 #[derive(Default)]
 #[repr(align(64))]
@@ -21,6 +21,13 @@ pub(crate) struct Holdings {
     pub next_age: Age,
 }
 
+/// An instance's neighbours in its holder's list.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Link {
+    older: Option<InstanceRef>,
+    newer: Option<InstanceRef>,
+}
+
 /// A lasting modifier on an actor.
 #[derive(Clone, Copy)]
 pub(crate) struct TermEntry {
@@ -31,15 +38,47 @@ pub(crate) struct TermEntry {
 
 impl Holdings {
     /// Where the entries of some terms are.
-    #[inline]
+    #[inline(always)]
     pub fn span_of(&self, terms: Range<TermId>) -> Range<usize> {
-        let entries = &self.terms[..];
-        let before = |term| match entries.len() {
-            0..=8 => entries.iter().take_while(|entry| entry.term < term).count(),
-            _ => entries.partition_point(|entry| entry.term < term),
-        };
-        before(terms.start)..before(terms.end)
+        let start = count_before(&self.terms, terms.start);
+        start..start + count_before(&self.terms[start..], terms.end)
     }
+
+    /// Changes the count of a shared term.
+    pub fn shift(&mut self, term: TermId, change: i32) {
+        let at = count_before(&self.terms, term);
+        if self.terms.get(at).is_none_or(|entry| entry.term != term) {
+            self.terms.insert(at, TermEntry { term, tally: 0 });
+        }
+        let tally = &mut self.terms[at].tally;
+        *tally = tally.wrapping_add_signed(change);
+        if *tally == 0 {
+            self.terms.remove(at);
+        }
+    }
+
+    /// As [`Holdings::shift`], but only if the term is, and stays, the one entry of its
+    /// attribute's terms. Gives its new count.
+    #[inline(always)]
+    pub fn shift_lone(&mut self, term: TermId, all: &Range<TermId>, change: i32) -> Option<u32> {
+        let mut entries = self.terms.iter_mut();
+        let entry = entries.find(|entry| entry.term >= all.start)?;
+        let tally = entry.tally.wrapping_add_signed(change);
+        let is_lone = entry.term == term && entries.next().is_none_or(|next| next.term >= all.end);
+        (is_lone && tally > 0).then(|| {
+            entry.tally = tally;
+            tally
+        })
+    }
+}
+
+/// How many of some sorted entries come before a term.
+#[inline(always)]
+fn count_before(entries: &[TermEntry], term: TermId) -> usize {
+    if entries.len() > 8 {
+        return entries.partition_point(|entry| entry.term < term);
+    }
+    entries.iter().take_while(|entry| entry.term < term).count()
 }
 
 impl Store {
@@ -49,7 +88,13 @@ impl Store {
             .actors
             .row(actor)
             .and_then(|_| self.actors.holdings(actor).oldest);
-        std::iter::successors(oldest, |&instance| self.instances[instance].newer)
+        std::iter::successors(oldest, |&instance| self.links[instance.index()].newer)
+    }
+
+    #[inline]
+    pub fn has_room(&self, actor: ActorId) -> bool {
+        let holdings = self.actors.holdings(actor);
+        (holdings.count as usize) < limits::EFFECTS_PER_ACTOR && holdings.next_age.0 < u32::MAX
     }
 
     #[inline]
@@ -58,35 +103,43 @@ impl Store {
         std::mem::replace(next, Age(next.0.saturating_add(1)))
     }
 
-    /// Makes an instance its holder's newest.
-    #[inline]
-    pub fn append(&mut self, holder: ActorId, place: InstanceRef) {
+    /// Stores an instance as its holder's newest. It is built in its place, which saves a copy.
+    #[inline(always)]
+    pub fn add_instance(
+        &mut self,
+        holder: ActorId,
+        instance: impl FnOnce() -> Instance,
+    ) -> InstanceRef {
+        let place = self.instances.insert_with(instance);
         let holdings = self.actors.holdings_mut(holder);
-        let older = holdings.newest.replace(place);
+        let older = holdings.newest;
+        let link = Link { older, newer: None };
+        match self.links.get_mut(place.index()) {
+            Some(old) => *old = link,
+            None => self.links.push(link),
+        }
         match older {
-            Some(older) => self.instances[older].newer = Some(place),
+            Some(older) => self.links[older.index()].newer = Some(place),
             None => holdings.oldest = Some(place),
         }
-        self.instances[place].older = older;
+        holdings.newest = Some(place);
         holdings.count += 1;
+        place
     }
 
     /// Takes an instance out of its holder's list.
-    #[inline]
+    #[inline(always)]
     pub fn detach(&mut self, place: InstanceRef) {
         let instance = &mut self.instances[place];
         instance.gone = true;
-        let (older, newer, holdings) = (
-            instance.older,
-            instance.newer,
-            self.actors.holdings_mut(instance.holder),
-        );
+        let Link { older, newer } = self.links[place.index()];
+        let holdings = self.actors.holdings_mut(instance.holder);
         match older {
-            Some(older) => self.instances[older].newer = newer,
+            Some(older) => self.links[older.index()].newer = newer,
             None => holdings.oldest = newer,
         }
         match newer {
-            Some(newer) => self.instances[newer].older = older,
+            Some(newer) => self.links[newer.index()].older = older,
             None => holdings.newest = older,
         }
         holdings.count -= 1;

@@ -21,9 +21,6 @@ pub(crate) struct Instance {
     pub key: Option<PredictionKey>,
     pub vars: Block,
     pub extra: Option<Ref<Extra>>,
-    /// Its neighbours in the holder's list.
-    pub older: Option<InstanceRef>,
-    pub newer: Option<InstanceRef>,
     /// Its modifiers and tags count.
     pub active: bool,
     /// The last result of its own `active_if`.
@@ -37,6 +34,35 @@ pub(crate) struct Instance {
     pub held: bool,
     /// It has left its holder. Lists that it began may still be running.
     pub gone: bool,
+}
+
+impl Instance {
+    /// One stack at level 1, with no clock, before it counts.
+    #[inline(always)]
+    pub fn blank(holder: ActorId, source: ActorId, effect: EffectId, age: Age) -> Self {
+        Self {
+            holder,
+            source,
+            effect,
+            age,
+            applied: age,
+            stacks: 1,
+            level: 1.0,
+            expires: Time::NEVER,
+            next_execution: Time::NEVER,
+            key: None,
+            vars: Block::default(),
+            extra: None,
+
+            active: false,
+            eligible: true,
+            announced: Some(true),
+            resuming: false,
+            released: false,
+            held: false,
+            gone: false,
+        }
+    }
 }
 
 /// What an instance needs only if it is held, its context has more than its source, or its

@@ -1,6 +1,6 @@
 //! Answering what formulas ask about an actor.
 
-use super::{Actor, Departed, Instance, InstanceRef, Store};
+use super::{Actor, Instance, InstanceRef, Store};
 use crate::formula::Expr;
 use crate::state::CooldownState;
 use crate::{
@@ -17,7 +17,8 @@ pub(crate) struct Reader<'a> {
     taped: bool,
 }
 
-fn count_in(tags: &[(TagId, u32)], tag: TagId) -> u32 {
+#[inline]
+pub(super) fn count_in(tags: &[(TagId, u32)], tag: TagId) -> u32 {
     tags.binary_search_by_key(&tag, |&(tag, _)| tag)
         .map_or(0, |at| tags[at].1)
 }
@@ -28,6 +29,7 @@ impl Actor {
         count_in(&self.tags, tag)
     }
 
+    #[inline]
     pub fn level_of(&self, ability: AbilityId) -> Option<f64> {
         let at = self
             .abilities
@@ -85,6 +87,7 @@ impl<'a> Reader<'a> {
             .filter(move |(_, instance)| instance.effect == effect)
     }
 
+    #[inline]
     pub fn is_running(self, actor: &Actor, ability: AbilityId) -> bool {
         actor
             .activations
@@ -119,6 +122,7 @@ impl<'a> Reader<'a> {
     }
 
     /// The state of an ability's cooldown, if it has ever started.
+    #[inline]
     pub fn cooldown_state(self, actor: ActorId, ability: AbilityId) -> Option<&'a CooldownState> {
         self.store.actors[actor].cooldown(
             self.rules.defs().abilities[ability.index()]
@@ -136,6 +140,7 @@ impl<'a> Reader<'a> {
     }
 
     /// When an ability's own cooldown and the global one will next both allow it.
+    #[inline]
     pub fn ready_at(self, actor: ActorId, ability: AbilityId) -> Time {
         let own = match self.cooldown_state(actor, ability) {
             Some(cooldown) if cooldown.spent > 0 && self.charges(actor, ability) == 0 => {
@@ -154,14 +159,21 @@ impl<'a> Reader<'a> {
     }
 
     /// As [`View::read_from`], for a reading whose ids are known to be the rules' own.
+    #[inline(always)]
     pub fn read_valid(self, id: ActorId, reading: Reading, source: Option<ActorId>) -> f64 {
-        let Some(row) = self.store.actors.row(id) else {
-            return self
-                .store
-                .departed
-                .get(&id)
-                .map_or(f64::NAN, |gone| gone.read(reading, source));
-        };
+        let Store { actors, values, .. } = self.store;
+        match (reading, actors.row(id)) {
+            (Reading::Current(attribute), Some(row)) => values[(row, attribute.current_slot())],
+            (Reading::Base(attribute), Some(row)) => values[(row, attribute.base_slot())],
+            (Reading::Has(tag), Some(_)) => f64::from(actors[id].tag_count(tag) > 0),
+            (Reading::Team, Some(_)) => f64::from(actors[id].team.0),
+            (_, Some(_)) => self.read_rarer(id, reading, source),
+            (_, None) => self.store.read_departed(id, reading, source),
+        }
+    }
+
+    #[inline(never)]
+    fn read_rarer(self, id: ActorId, reading: Reading, source: Option<ActorId>) -> f64 {
         let actor = &self.store.actors[id];
         let instances = |effect| {
             self.instances(id, effect)
@@ -169,9 +181,6 @@ impl<'a> Reader<'a> {
                 .filter(|it| source.is_none_or(|source| it.source == source))
         };
         match reading {
-            Reading::Current(attribute) => self.store.values[(row, attribute.current_slot())],
-            Reading::Base(attribute) => self.store.values[(row, attribute.base_slot())],
-            Reading::Has(tag) => f64::from(actor.tag_count(tag) > 0),
             Reading::Count(tag) => f64::from(actor.tag_count(tag)),
             Reading::Stacks(effect) => {
                 instances(effect).fold(0.0, |sum, it| sum + f64::from(it.stacks))
@@ -185,53 +194,32 @@ impl<'a> Reader<'a> {
             Reading::Cooldown(_) | Reading::Charges(_) if self.counting_charges => f64::NAN,
             Reading::Cooldown(ability) => (self.ready_at(id, ability) - self.store.now).seconds(),
             Reading::Charges(ability) => f64::from(self.charges(id, ability)),
-            Reading::Team => f64::from(actor.team.0),
+            Reading::Current(_) | Reading::Base(_) | Reading::Has(_) | Reading::Team => {
+                self.read_valid(id, reading, source)
+            }
         }
     }
 
+    #[inline(always)]
     fn read_checked(self, actor: ActorId, reading: Reading, source: Option<ActorId>) -> f64 {
-        let (known, hidden) = match reading {
-            Reading::Current(id) | Reading::Base(id) => (
-                self.rules.contains(id),
-                self.rules.replicate(id) == crate::Replicate::None,
-            ),
-            Reading::Has(id) | Reading::Count(id) => (self.rules.contains(id), false),
-            Reading::Stacks(id) | Reading::Remaining(id) => (self.rules.contains(id), false),
+        let is_known = match reading {
+            Reading::Current(id) | Reading::Base(id) => {
+                match self.rules.plan().attributes.get(id.index()) {
+                    Some(plan) if self.store.predicting && plan.hidden => return 0.0,
+                    plan => plan.is_some(),
+                }
+            }
+            Reading::Has(id) | Reading::Count(id) => self.rules.contains(id),
+            Reading::Stacks(id) | Reading::Remaining(id) => self.rules.contains(id),
             Reading::Active(id) | Reading::Cooldown(id) | Reading::Charges(id) => {
-                (self.rules.contains(id), false)
+                self.rules.contains(id)
             }
-            Reading::Team => (true, false),
+            Reading::Team => true,
         };
-        match (known, hidden && self.store.predicting) {
-            (false, _) => f64::NAN,
-            (true, true) => 0.0,
-            (true, false) => self.read_valid(actor, reading, source),
-        }
-    }
-}
-
-impl Departed {
-    fn read(&self, reading: Reading, source: Option<ActorId>) -> f64 {
-        let instances = |effect| {
-            self.state.effects.iter().filter(move |it| {
-                it.effect == effect && source.is_none_or(|source| it.source == source)
-            })
-        };
-        match reading {
-            Reading::Current(attribute) => self.state.values[attribute.current_slot().index()],
-            Reading::Base(attribute) => self.state.values[attribute.base_slot().index()],
-            Reading::Has(tag) => f64::from(count_in(&self.tags, tag) > 0),
-            Reading::Count(tag) => f64::from(count_in(&self.tags, tag)),
-            Reading::Stacks(effect) => {
-                instances(effect).fold(0.0, |sum, it| sum + f64::from(it.stacks))
-            }
-            Reading::Remaining(effect) => instances(effect)
-                .map(|it| it.expires - self.at)
-                .max()
-                .unwrap_or_default()
-                .seconds(),
-            Reading::Active(_) | Reading::Cooldown(_) | Reading::Charges(_) => 0.0,
-            Reading::Team => f64::from(self.state.team.0),
+        if is_known {
+            self.read_valid(actor, reading, source)
+        } else {
+            f64::NAN
         }
     }
 }
@@ -241,6 +229,7 @@ impl View for Reader<'_> {
         self.rules
     }
 
+    #[inline(always)]
     fn read(&self, actor: ActorId, reading: Reading) -> f64 {
         self.read_checked(actor, reading, None)
     }
@@ -253,6 +242,7 @@ impl View for Reader<'_> {
         self.store.phases.current
     }
 
+    #[inline]
     fn locate(&self, actor: ActorId) -> Option<Vec3> {
         self.store
             .position(actor)

@@ -20,7 +20,7 @@ impl<T> Ref<T> {
     }
 
     #[inline]
-    fn index(self) -> usize {
+    pub fn index(self) -> usize {
         self.0.get() as usize - 1
     }
 }
@@ -61,15 +61,13 @@ impl<T> Default for Slab<T> {
 }
 
 impl<T> Slab<T> {
-    #[inline]
-    pub fn insert(&mut self, value: T) -> Ref<T> {
-        match self.free.pop() {
-            Some(place) => {
-                self[place] = value;
-                place
-            }
-            None => self.grow(value),
-        }
+    #[inline(always)]
+    pub fn insert_with(&mut self, value: impl FnOnce() -> T) -> Ref<T> {
+        let Some(place) = self.free.pop() else {
+            return self.grow(value());
+        };
+        self[place] = value();
+        place
     }
 
     /// A released value as it was left, with its buffers, or else a new one.
@@ -77,6 +75,7 @@ impl<T> Slab<T> {
         self.free.pop().unwrap_or_else(|| self.grow(new()))
     }
 
+    #[inline(never)]
     fn grow(&mut self, value: T) -> Ref<T> {
         self.values.push(value);
         Ref(

@@ -6,53 +6,12 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::{Ref, Slab};
+use super::{Ref, Slab, Timer, TimerKind, timer};
 use crate::state::Age;
 use crate::{Tick, TickRate, Time};
 
 const WHEEL: usize = 256;
 const CHUNK: usize = 16;
-const KIND_BITS: u32 = 3;
-
-/// In the order in which one actor's timers fire at the same instant.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum TimerKind {
-    Cooldown,
-    Execution,
-    Expiry,
-    Landing,
-    Wait,
-    Timeout,
-    Queued,
-}
-
-/// Timers fire in the order of their fields, none of which depends on where things are stored.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-#[repr(C, packed(4))]
-pub(crate) struct Timer {
-    due_and_kind: u64,
-    /// The actor's index.
-    pub actor: u32,
-    /// Of the instance or activation; for a cooldown, its group.
-    pub age: Age,
-    /// The instance's or activation's place.
-    pub subject: u32,
-}
-
-impl Timer {
-    #[inline]
-    pub fn due(self) -> Time {
-        Time::from_micros(self.due_and_kind >> KIND_BITS)
-    }
-
-    #[inline]
-    pub fn kind(self) -> TimerKind {
-        use TimerKind::*;
-        [
-            Cooldown, Execution, Expiry, Landing, Wait, Timeout, Queued, Queued,
-        ][self.due_and_kind as usize % 8]
-    }
-}
 
 /// Buckets are chains of small chunks, so that memory follows the number of timers.
 struct Chunk {
@@ -73,6 +32,7 @@ pub(crate) struct Timers {
     prune_at: usize,
     /// This tick's timers, the next one last.
     batch: Vec<Timer>,
+    spare: Vec<Timer>,
     /// Timers that were set and fall due within this tick.
     sudden: BinaryHeap<Reverse<Timer>>,
 }
@@ -89,32 +49,43 @@ impl Timers {
             far: BinaryHeap::new(),
             prune_at: 64,
             batch: Vec::new(),
+            spare: Vec::new(),
             sudden: BinaryHeap::new(),
         }
     }
 
     #[inline(always)]
     pub fn set(&mut self, due: Time, kind: TimerKind, actor: u32, age: Age, subject: u32) {
-        if due.micros() >> (u64::BITS - KIND_BITS) != 0 {
+        let Some(timer) = Timer::new(due, kind, actor, age, subject) else {
             return;
-        }
-        let timer = Timer {
-            due_and_kind: due.micros() << KIND_BITS | kind as u64,
-            age,
-            actor,
-            subject,
         };
-        if due <= self.tick_time {
-            return self.sudden.push(Reverse(timer));
-        }
         let tick = self.rate.tick_at(due);
-        if tick.0.wrapping_sub(self.tick.0) < WHEEL as u64 {
+        if due > self.tick_time && tick.0.wrapping_sub(self.tick.0) < WHEEL as u64 {
             self.push_near(tick.0 as usize % WHEEL, timer);
         } else {
-            self.far.push(Reverse(timer));
+            self.set_off_the_wheel(due, kind, actor, age, subject);
         }
     }
 
+    /// It takes the parts of a timer, so that its caller need not build one in memory.
+    #[inline(never)]
+    fn set_off_the_wheel(
+        &mut self,
+        due: Time,
+        kind: TimerKind,
+        actor: u32,
+        age: Age,
+        subject: u32,
+    ) {
+        let timer = Timer::new(due, kind, actor, age, subject).map(Reverse);
+        if due <= self.tick_time {
+            self.sudden.extend(timer);
+        } else {
+            self.far.extend(timer);
+        }
+    }
+
+    #[inline(never)]
     fn add_chunk(&mut self, bucket: usize) -> Ref<Chunk> {
         let earlier = self.wheel[bucket];
         let chunk = self.chunks.recycle(|| Chunk {
@@ -142,7 +113,10 @@ impl Timers {
     /// Moves to a tick. No timer may be due on those that it skips.
     pub fn begin(&mut self, tick: Tick) {
         (self.tick, self.tick_time) = (tick, self.rate.time_of(tick));
-        self.empty_bucket(tick.0 as usize % WHEEL);
+        let bucket = tick.0 as usize % WHEEL;
+        if self.wheel[bucket].is_some() {
+            self.empty_bucket(bucket);
+        }
         while let Some(&Reverse(timer)) = self
             .far
             .peek()
@@ -151,10 +125,7 @@ impl Timers {
             self.far.pop();
             self.batch.push(timer);
         }
-        // One wide comparison has no branches to mispredict.
-        self.batch.sort_unstable_by_key(|it| {
-            !(u128::from(it.due_and_kind) << 64 | u128::from(it.actor) << 32 | u128::from(it.age.0))
-        });
+        timer::sort(&mut self.batch, &mut self.spare);
     }
 
     fn empty_bucket(&mut self, bucket: usize) {
@@ -169,20 +140,36 @@ impl Timers {
     }
 
     /// The next timer of this tick, and whether it was set within the tick.
-    #[inline]
+    #[inline(always)]
     pub fn pop(&mut self) -> Option<(Timer, bool)> {
-        match (self.sudden.peek(), self.batch.last()) {
-            (Some(Reverse(sudden)), planned) if planned.is_none_or(|planned| sudden < planned) => {
-                Some((self.sudden.pop()?.0, true))
-            }
-            _ => Some((self.batch.pop()?, false)),
+        if self.has_sudden()
+            && let Some(timer) = self.pop_sudden()
+        {
+            return Some((timer, true));
         }
+        Some((self.batch.pop()?, false))
+    }
+
+    /// The next timer, if it was set within the tick.
+    #[inline(never)]
+    fn pop_sudden(&mut self) -> Option<Timer> {
+        let Reverse(sudden) = self.sudden.peek()?;
+        if self.batch.last().is_some_and(|planned| planned <= sudden) {
+            return None;
+        }
+        Some(self.sudden.pop()?.0)
     }
 
     /// This tick's timers that are still to fire, the next one last.
     #[inline]
     pub fn planned(&self) -> &[Timer] {
         &self.batch
+    }
+
+    /// Drops the last of the [planned](Timers::planned) timers.
+    #[inline]
+    pub fn drop_next(&mut self) {
+        self.batch.pop();
     }
 
     #[inline]

@@ -1,7 +1,8 @@
 //! What the game does to actors: effects, modifiers, gameplay events and cues.
 
-use crate::engine::{Ending, Frame};
+use crate::engine::{Change, Ending, Frame};
 use crate::record::Input;
+
 use crate::{
     ActorId, Applicable, AttributeId, Context, EffectHandle, EffectId, EffectSpec, EventKind,
     Operation, Refusal, TagId, World, WorldError,
@@ -42,14 +43,13 @@ impl World {
         on: ActorId,
         effect: impl Applicable,
     ) -> Result<Application, WorldError> {
-        effect.lend(|spec| {
-            let plain = if self.store.tape.is_on() {
-                None
-            } else {
-                self.engine().apply_plain(on, spec)
-            };
-            plain.map_or_else(|| self.apply_spec(on, spec), Ok)
-        })
+        match effect
+            .bare()
+            .and_then(|bare| self.store.apply_plain(&self.rules, on, bare))
+        {
+            Some(application) => Ok(application),
+            None => effect.lend(|spec| self.apply_spec(on, spec)),
+        }
     }
 
     fn apply_spec(&mut self, on: ActorId, spec: &EffectSpec) -> Result<Application, WorldError> {
@@ -172,7 +172,7 @@ impl World {
             context: Context::new().with_instigator(by),
             ..Frame::of(on)
         };
-        self.act(|engine| engine.modify(attribute, operation, value, 1, &mut frame));
+        self.act(|engine| engine.modify(Change::new(attribute, operation, value), 1, &mut frame));
         Ok(())
     }
 

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use crate::engine::Bounds;
 use crate::{ActiveEffect, ActorId, AttributeId, Operation, Rules, World, WorldError};
 
 /// An attribute's base, each modifier on it, and the bound that cut it. It displays as a few
@@ -58,7 +59,7 @@ impl World {
         for place in store.instances_of(actor) {
             let instance = self.active_effect(place);
             let effect = &plan.effects[instance.effect.index()];
-            let terms = effect.terms.iter().map(|term| &plan.terms[term.0 as usize]);
+            let terms = effect.terms.iter().map(|term| &plan.terms[term.index()]);
             modifiers.extend(
                 terms
                     .filter(|term| term.attribute == attribute)
@@ -78,7 +79,7 @@ impl World {
             );
         }
         modifiers.sort_by_key(|line| line.channel);
-        let (min, max) = store.bounds(
+        let Bounds { min, max } = store.bounds(
             store.actors.row_of(actor),
             &plan.attributes[attribute.index()],
         );

@@ -18,9 +18,8 @@ impl World {
         let mut world = Self::new(rules, Seed(0));
         let store = &mut world.store;
         (store.predicting, store.actors.first_index) = (true, actor.index);
-        store.events.clear();
-        let row = store.values.allocate(world.rules.plan().row_len, f64::NAN);
-        store.actors.insert(actor, row);
+        store.events.truncate(0);
+        store.admit(world.rules.plan(), actor);
         world.restore(tick, state)?;
         Ok(world)
     }

@@ -103,3 +103,23 @@ fn microsecond_periods_that_swamp_a_tick_are_removed() {
     assert_first_error(&mut game, 0.1, "shorter than a tick");
     assert_eq!(game.eval("stacks(Buzz)"), 0.0);
 }
+
+#[test]
+fn long_chains_share_one_budget_in_a_tick_which_short_ones_never_feel() {
+    let steps = r#"{ let = "x", value = 1 },"#.repeat(999);
+    let mut game = Game::new(&format!(
+        r#"
+        attributes.Beats = 0
+        effects.Chore.on_execute = [{steps}]
+        effects.Drudge = {{ duration = "infinite", period = "1s", execute_on_apply = false, on_execute = [{{ apply = "Chore", stacks = 900 }}] }}
+        effects.Pulse = {{ duration = "infinite", period = "1s", execute_on_apply = false, on_execute = [{{ modify = "Beats", add = 1 }}] }}
+        "#
+    ));
+    for _ in 0..2000 {
+        game.apply("Drudge");
+        game.apply("Pulse");
+    }
+    assert_first_error(&mut game, 1.0, "2000000 steps in one tick");
+    assert_eq!(game.eval("stacks(Drudge)"), 3.0);
+    assert_eq!(game.eval("Beats"), 2000.0);
+}

@@ -9,6 +9,7 @@ mod limits;
 mod observers;
 mod phases;
 mod properties;
+mod shortcuts;
 
 use spellwire::{
     ActorId, ActorSpec, Application, Event, EventKind, Named, Rules, Seed, Subjects, World,

@@ -116,10 +116,17 @@ impl Fight<'_> {
     fn count_damage(&mut self, victim: ActorId, amount: f64, context: &Context) {
         let victim_seat = self.seat(victim);
         self.tally.actors[victim_seat].damage_taken += amount;
-        // Paying with one's own life is not dealing damage.
-        let Some(source) = context.instigator().filter(|&source| source != victim) else {
+        let Some(source) = context.instigator() else {
             return;
         };
+        // Paying with one's own life is not dealing damage.
+        if source == victim
+            && context
+                .ability()
+                .is_some_and(|it| self.lineup.costs_life(it))
+        {
+            return;
+        }
         let (seat, lineup) = (self.seat(source), self.lineup);
         self.fighters[seat].damage += amount;
         // A reaction, such as thorns, may carry the ability of whoever provoked it.

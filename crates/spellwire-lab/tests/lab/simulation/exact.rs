@@ -137,6 +137,13 @@ fn a_cost_in_health_is_taken_but_not_dealt() {
 }
 
 #[test]
+fn any_other_harm_to_oneself_is_dealt_as_well_as_taken() {
+    let recoil = using("cooldown = '1s'\nsteps = [{ modify = 'Health', add = -3 }]");
+    let hero = &run(recoil, 1).actors[0];
+    assert_eq!((hero.damage, hero.damage_taken), (60.0, 60.0));
+}
+
+#[test]
 fn thorns_are_their_holders_damage_and_not_the_attackers_ability() {
     let text = "
         abilities.Poke = { cooldown = '1s', steps = [{ send = 'Poked', on = 'targets' }] }

@@ -127,14 +127,8 @@ fn ability(loader: &Loader, table: Table, group: Option<u32>) -> AbilityDef {
         runs,
         consumable: table.bool("consumable").unwrap_or(false),
         steps: scope.list(table.get("steps"), site | Site::WAITS),
-        on_cancel: Steps {
-            steps: scope.list(table.get("on_cancel"), site),
-            ..Steps::default()
-        },
-        on_end: Steps {
-            steps: scope.list(table.get("on_end"), site),
-            ..Steps::default()
-        },
+        on_cancel: Steps::new(scope.list(table.get("on_cancel"), site), Slots::default()),
+        on_end: Steps::new(scope.list(table.get("on_end"), site), Slots::default()),
         slots: scope.slots,
         lets: scope.lets,
         captures: scope.captures,

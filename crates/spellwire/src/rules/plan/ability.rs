@@ -65,6 +65,21 @@ pub(crate) enum Op {
     End,
 }
 
+impl Op {
+    /// Whether it may change the targets, the point, the context or `amount`.
+    #[inline]
+    pub fn may_change_scope(&self) -> bool {
+        match self {
+            Self::Do(step) => !matches!(
+                step.verb,
+                Verb::Let(..) | Verb::Apply(_) | Verb::Modify(..) | Verb::Cue { .. }
+            ),
+            Self::Wait(wait) => matches!(wait.awaited, Awaited::Target(_)),
+            Self::Repeat { .. } | Self::Again { .. } | Self::Fork { .. } | Self::End => false,
+        }
+    }
+}
+
 #[derive(Clone, Copy)]
 pub(crate) struct Counter {
     pub index: Slot,

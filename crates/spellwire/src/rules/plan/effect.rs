@@ -11,6 +11,13 @@ use crate::{AttributeId, EffectId, Time};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct TermId(pub u32);
 
+impl TermId {
+    #[inline]
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
 /// A lasting modifier, as one term of its attribute's formula.
 pub(crate) struct Term {
     pub attribute: AttributeId,
@@ -36,16 +43,12 @@ pub(crate) enum TermValue {
     },
 }
 
-/// An executed modifier whose value is known.
-pub(crate) type Change = (AttributeId, Operation, f64);
-
 pub(crate) struct EffectPlan {
-    /// For an effect that does nothing but modify by constants: the modifiers that it executes.
-    pub plain: Option<Box<[Change]>>,
-    pub first_attribute: Option<AttributeId>,
     pub terms: Vec<TermId>,
     /// How many values an instance keeps.
     pub vars: usize,
+    /// What those start as: NaN, but for the parameters whose defaults are constants.
+    pub first_vars: Box<[f64]>,
     pub instant: bool,
     /// Some effect's `immune_to` matches it.
     pub blockable: bool,
@@ -110,35 +113,8 @@ pub(super) fn plan_effects(defs: &Definitions, wiring: &Wiring) -> (Vec<EffectPl
             .chain(&def.grants)
             .flat_map(|&tag| defs.tags.lineage(tag));
         plan.blockable = tags.any(|tag| barred.contains(&tag));
-        plan.plain = plain_changes(defs, def, plan);
     }
     (plans, terms)
-}
-
-fn plain_changes(defs: &Definitions, def: &EffectDef, plan: &EffectPlan) -> Option<Box<[Change]>> {
-    let only_modifies = !plan.notable
-        && !plan.indexed
-        && plan.vars == 0
-        && plan.fixed_times().is_some()
-        && def.apply_if.is_none()
-        && def.cue.is_none()
-        && !plan.blockable
-        && def.grants.is_empty()
-        && def.removes.is_empty()
-        && def.lists().all(<[_]>::is_empty);
-    let change = |modifier: &Modifier| {
-        let is_direct =
-            modifier.when.is_none() && !defs.attributes[modifier.attribute.index()].meta;
-        Some((
-            modifier.attribute,
-            modifier.operation,
-            modifier
-                .value
-                .constant()
-                .filter(|value| is_direct && value.is_finite())?,
-        ))
-    };
-    only_modifies.then(|| def.modifiers.iter().map(change).collect())?
 }
 
 fn plan_effect(effect: EffectId, def: &EffectDef, terms: &mut Vec<Term>) -> EffectPlan {
@@ -185,9 +161,8 @@ fn plan_effect(effect: EffectId, def: &EffectDef, terms: &mut Vec<Term>) -> Effe
         .map(|handler| handler.cooldown.as_ref().map(|_| slots.fresh()))
         .collect();
     EffectPlan {
-        plain: None,
         blockable: false,
-        first_attribute: def.modifiers.first().map(|modifier| modifier.attribute),
+
         introspective: def.conditions().any(|it| {
             it.expr.any(&|it| {
                 matches!(
@@ -201,6 +176,7 @@ fn plan_effect(effect: EffectId, def: &EffectDef, terms: &mut Vec<Term>) -> Effe
         }),
         terms: Vec::new(),
         vars: slots.count(),
+        first_vars: first_vars(def, slots.count()),
         instant: matches!(def.lifetime, Lifetime::Instant),
         scales: def.stacking.as_ref().is_some_and(|stacking| stacking.scale),
         notable: conditional || is_scanned || reach.foreign || reach.clock || def.aura.is_some(),
@@ -218,6 +194,17 @@ fn plan_effect(effect: EffectId, def: &EffectDef, terms: &mut Vec<Term>) -> Effe
         secrecy: Secrecy::Public,
         hidden_vars: Vec::new(),
     }
+}
+
+fn first_vars(def: &EffectDef, count: usize) -> Box<[f64]> {
+    let default = |slot| def.params.get::<usize>(slot)?.default.as_ref()?.constant();
+    (0..count)
+        .map(|slot| {
+            default(slot)
+                .filter(|it| it.is_finite())
+                .unwrap_or(f64::NAN)
+        })
+        .collect()
 }
 
 fn fixed_time(formula: &Formula) -> Option<Time> {

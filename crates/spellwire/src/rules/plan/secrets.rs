@@ -90,7 +90,7 @@ fn mark_row(defs: &Definitions, plan: &mut Plan) {
             plan.row_secrets.extend(
                 def.captures
                     .iter()
-                    .map(|capture| Slot(plan.row_snapshots.0 + capture.slot.0)),
+                    .map(|capture| Slot(plan.row_snapshots.start as u32 + capture.slot.0)),
             );
         }
     }

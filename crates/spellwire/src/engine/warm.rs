@@ -1,0 +1,40 @@
+//! Reading ahead what timers will touch, so that their cache misses overlap instead of following
+//! one another.
+
+use std::hint::black_box;
+
+use crate::store::{InstanceRef, Store, Timer, TimerKind};
+
+/// How many timers are read ahead at a time, and the fewest for which that pays.
+const AHEAD: usize = 64;
+const FEWEST: usize = 8;
+
+impl Store {
+    /// Gives how many of this tick's timers that leaves cold.
+    #[inline]
+    pub(super) fn warm_next_timers(&self) -> usize {
+        let planned = self.timers.planned();
+        let cold = planned.len().saturating_sub(AHEAD);
+        if planned.len() >= FEWEST {
+            self.warm(&planned[cold..]);
+        }
+        cold
+    }
+
+    /// The loop is short enough for many of its reads to be under way at once.
+    #[inline(never)]
+    fn warm(&self, timers: &[Timer]) {
+        let mut read = 0;
+        for timer in timers {
+            if let Some(it) =
+                InstanceRef::from_raw(timer.subject).and_then(|it| self.instances.get(it))
+            {
+                read ^= it.expires.micros() ^ u64::from(it.gone);
+            }
+            if timer.kind() == TimerKind::Expiry {
+                read ^= u64::from(self.actors.holdings_at(timer.actor).count);
+            }
+        }
+        black_box(read);
+    }
+}
