@@ -1,7 +1,8 @@
 //! What people write: formulas, rulesets and Unreal's files.
 
+use spellwire::import::{self, Imported};
 use spellwire::save::Save;
-use spellwire::{Rules, Seed, Subjects, World, import};
+use spellwire::{Rules, Seed, Subjects, World};
 
 use crate::{SKIRMISH, exercise, populate};
 
@@ -50,18 +51,20 @@ pub fn rulesets(data: &[u8]) {
     );
 }
 
-/// Reads the bytes as every kind of file that can be imported.
+/// Reads the bytes as each kind of file, and loads what they hold into a ruleset.
 pub fn imports(data: &[u8]) {
     for name in ["table.csv", "table.json", "tags.ini"] {
-        let errors = [
-            import::read(name, data).err(),
-            import::curves(name, data).err(),
-            import::tags(name, data).err(),
-            import::attributes(name, data).err(),
-        ];
-        errors
-            .iter()
-            .flatten()
-            .for_each(|error| _ = error.to_string());
+        let key = match import::read(name, data) {
+            Ok(Imported::Curves(_)) => "curves",
+            Ok(Imported::Tags(_)) => "tags",
+            Ok(_) => "attributes",
+            Err(error) => {
+                _ = error.to_string();
+                continue;
+            }
+        };
+        let text = format!("import.{key} = ['{name}']");
+        let builder = Rules::builder().text("rules.toml", text).import(name, data);
+        _ = builder.build().map_err(|error| error.to_string());
     }
 }
