@@ -247,6 +247,11 @@ proptest! {
 }
 
 #[test]
+fn values_are_not_taken_for_names_that_are_missing() {
+    assert_refused("a.csv", ",1,2\n,5,6\n,7,8", &["cell A2", "no name"]);
+}
+
+#[test]
 fn a_list_in_a_json_cell_is_never_built() {
     let json = format!(r#"[{{"Name":"A","1":[{}0]}}]"#, "[[[[0]]]],".repeat(10_000));
     let memory = allocation_counter::measure(|| {

@@ -31,10 +31,9 @@ pub(super) fn read(text: &str) -> Result<Table, Fault> {
         ));
     };
     let mut records = records.split_off(header_index);
-    // A table need not start in column A.
-    let margin = records.iter().map(|record| indent(record)).min();
+    let margin = margin(&records);
     for record in &mut records {
-        record.drain(..margin.unwrap_or(0));
+        record.drain(..margin);
     }
     let kind = kind_of(&records[0]);
     let header: Vec<_> = records.remove(0).into_iter().map(Rc::new).collect();
@@ -133,6 +132,17 @@ fn has_keys(record: &[Cell]) -> bool {
 fn kind_of(header: &[Cell]) -> Kind {
     let corner = has_keys(header) || header.len() == 1;
     Kind::of(header.iter().skip(usize::from(corner)))
+}
+
+/// The empty columns to the left of a table, whose header comes first.
+fn margin(records: &[Record]) -> usize {
+    let empty = records
+        .iter()
+        .map(|record| indent(record))
+        .min()
+        .unwrap_or(0);
+    // A key in the corner means that the names are missing, and not that the values are names.
+    empty.saturating_sub(usize::from(is_number(&records[0][empty].text)))
 }
 
 fn indent(record: &[Cell]) -> usize {

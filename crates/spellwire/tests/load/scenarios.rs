@@ -5,6 +5,12 @@ fn timeline(entries: &str) -> String {
 }
 
 #[test]
+fn a_scenario_of_a_later_format_is_refused_for_that_alone() {
+    let text = format!("format = 2\n{}", timeline("{ at = 0, teleport = 'wolf' }"));
+    refused(&text, "2", "format 2");
+}
+
+#[test]
 fn an_entry_names_known_things() {
     refused(
         &timeline("{ at = 0, apply = 'Hit', on = 'wofl' }"),
