@@ -35,7 +35,7 @@ pub(super) const MAX_FORMULA_DEPTH: usize = 64;
 pub(super) const MAX_FORMULA_HEIGHT: usize = 256;
 pub(super) const MAX_FORMULA_TOKENS: usize = 10_000;
 /// By the loader's estimate, with `[all_abilities]` counted once for each ability.
-pub(super) const MAX_COMPILED_BYTES: usize = 512 << 20;
+pub(super) const MAX_COMPILED_BYTES: usize = 384 << 20;
 
 pub(super) const MAX_SCENARIO_TIME: Time = Time::from_micros(24 * 3600 * 1_000_000);
 /// Actions and checks, with each repetition counted.

@@ -82,18 +82,18 @@ fn what_a_short_file_multiplies_counts_against_the_compiled_size() {
     let shared = format!("all_abilities.activate_if = '{}1'\n", " ".repeat(100_000));
     past_the_limit(
         &(shared + &lines(400, |i| format!("abilities.A{i} = {{}}"))),
-        "512 MiB",
+        "384 MiB",
     );
 
     let triggered = |i| format!("abilities.A{i} = {{ trigger = 'E', tags = ['E.N{i}'] }}");
-    past_the_limit(&lines(9000, triggered), "512 MiB");
+    past_the_limit(&lines(9000, triggered), "384 MiB");
 
     // Each of these archetypes needs its own order of starting values.
     let long = format!("max({}A)", "A,".repeat(4000));
     let attributes = lines(10, |i| format!("attributes.L{i} = '{long}'"));
     let archetypes = lines(250, |i| format!("archetypes.T{i}.attributes.A = 'B'"));
     let contrary = "attributes.A = 1\nattributes.B = 1\narchetypes.Z.attributes.B = 'A'";
-    past_the_limit(&(attributes + &archetypes + contrary), "512 MiB");
+    past_the_limit(&(attributes + &archetypes + contrary), "384 MiB");
 }
 
 #[test]
