@@ -73,3 +73,30 @@ impl Rules {
             .map(FieldId::from_index)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::formula::{Binary, Local, Unary, Who};
+
+    /// `spell` takes these words from `Debug`, so renaming a variant would change the format.
+    #[test]
+    fn the_names_that_saves_hold_digests_of_stay_as_they_are() {
+        use {Binary::*, Local::*, Unary::*};
+        let names = (
+            [Who::Holder, Who::Source, Who::Target, Who::Other],
+            [Negate, Not, Abs, Floor, Ceil, Round, Sqrt],
+            [Add, Subtract, Multiply, Divide, Power, Modulo, Min, Max],
+            [Less, LessOrEqual, Greater, GreaterOrEqual, Equal, NotEqual],
+            [
+                Level, Stacks, Amount, Previous, Waited, Targets, Index, Distance,
+            ],
+        );
+        assert_eq!(
+            format!("{names:?}"),
+            "([Holder, Source, Target, Other], [Negate, Not, Abs, Floor, Ceil, Round, Sqrt], \
+             [Add, Subtract, Multiply, Divide, Power, Modulo, Min, Max], \
+             [Less, LessOrEqual, Greater, GreaterOrEqual, Equal, NotEqual], \
+             [Level, Stacks, Amount, Previous, Waited, Targets, Index, Distance])"
+        );
+    }
+}
