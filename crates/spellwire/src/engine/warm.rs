@@ -26,12 +26,16 @@ impl Store {
     fn warm(&self, timers: &[Timer]) {
         let mut read = 0;
         for timer in timers {
-            if let Some(it) =
-                InstanceRef::from_raw(timer.subject).and_then(|it| self.instances.get(it))
-            {
-                read ^= it.expires.micros() ^ u64::from(it.gone);
+            let Some(place) = InstanceRef::from_raw(timer.subject) else {
+                continue;
+            };
+            if let Some(instance) = self.instances.get(place) {
+                read ^= instance.expires.micros() ^ u64::from(instance.gone);
             }
             if timer.kind() == TimerKind::Expiry {
+                let older = self.links[place.index()].older;
+                let beyond = older.and_then(|older| self.links[older.index()].older);
+                read ^= u64::from(beyond.map_or(0, InstanceRef::raw));
                 read ^= u64::from(self.actors.holdings_at(timer.actor).count);
             }
         }

@@ -5,7 +5,11 @@ use std::{mem, slice};
 use crate::{ActorId, Event, EventKind, Fault, FaultKind, PhaseId, PredictionKey, limits};
 
 /// What a drained slot holds. It owns nothing, so it is written over without a look.
-const SPENT: EventKind = EventKind::Phase { phase: PhaseId(0) };
+const SPENT: Event = Event {
+    actor: None,
+    key: None,
+    kind: EventKind::Phase { phase: PhaseId(0) },
+};
 
 /// A queue whose slots outlive their events, so that each event is built in its place. Copying
 /// one there, as `Vec::push` may, makes the processor wait for every earlier store.
@@ -45,7 +49,7 @@ impl Events {
     #[inline(never)]
     fn grow(&mut self) {
         if self.len < limits::EVENTS {
-            return self.slots.push(Event::new(None, None, SPENT));
+            return self.slots.push(SPENT);
         }
         let last = &self.slots[self.len - 1];
         if last.actor.is_some() || !matches!(last.kind, EventKind::Error(_)) {
@@ -64,28 +68,25 @@ impl Events {
 
     pub fn truncate(&mut self, len: usize) {
         let end = mem::replace(&mut self.len, len);
-        drop(Drain(self.slots[len..end].iter_mut()));
+        self.slots[len..end].fill(SPENT);
     }
 
     #[inline]
-    pub fn drain(&mut self) -> Drain<'_> {
-        Drain(self.slots[..mem::take(&mut self.len)].iter_mut())
+    pub fn drain(&mut self) -> impl ExactSizeIterator<Item = Event> {
+        let waiting = &mut self.slots[..mem::take(&mut self.len)];
+        Unread(waiting.iter_mut()).map(|slot| mem::replace(slot, SPENT))
     }
 }
 
-pub(crate) struct Drain<'a>(slice::IterMut<'a, Event>);
+/// The slots that a drain has still to give. Those that it never gives are spent all the same.
+struct Unread<'a>(slice::IterMut<'a, Event>);
 
-impl Iterator for Drain<'_> {
-    type Item = Event;
+impl<'a> Iterator for Unread<'a> {
+    type Item = &'a mut Event;
 
     #[inline]
-    fn next(&mut self) -> Option<Event> {
-        let slot = self.0.next()?;
-        Some(Event::new(
-            slot.actor,
-            slot.key,
-            mem::replace(&mut slot.kind, SPENT),
-        ))
+    fn next(&mut self) -> Option<Self::Item> {
+        self.0.next()
     }
 
     #[inline]
@@ -94,11 +95,11 @@ impl Iterator for Drain<'_> {
     }
 }
 
-impl ExactSizeIterator for Drain<'_> {}
+impl ExactSizeIterator for Unread<'_> {}
 
-impl Drop for Drain<'_> {
+impl Drop for Unread<'_> {
     #[inline]
     fn drop(&mut self) {
-        self.0.by_ref().for_each(|slot| slot.kind = SPENT);
+        self.0.by_ref().for_each(|slot| *slot = SPENT);
     }
 }

@@ -24,7 +24,7 @@ pub(crate) struct Holdings {
 /// An instance's neighbours in its holder's list.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Link {
-    older: Option<InstanceRef>,
+    pub older: Option<InstanceRef>,
     newer: Option<InstanceRef>,
 }
 

@@ -56,3 +56,37 @@ fn a_warm_tick_allocates_nothing() {
     assert_eq!(allocation_counter::measure(&mut fight).count_total, 0);
     assert!(events > 10_000 && game.eval_for(fighters[1], "MaxHealth - Health") > 1000.0);
 }
+
+#[test]
+fn a_warm_tick_of_a_thousand_timers_allocates_nothing() {
+    let mut game = Game::new(
+        "attributes.Speed = 1\neffects.Haste = { duration = '0.1s', modifiers = [{ attribute = 'Speed', add = 1 }] }",
+    );
+    let haste = game.rules.effect("Haste").unwrap();
+    let actors: Vec<_> = (0..1000).map(|_| game.spawn(ActorSpec::new())).collect();
+    let mut events = 0;
+    let mut churn = || {
+        for _ in 0..20 {
+            for &actor in actors.iter().rev() {
+                game.world.apply(actor, haste).unwrap();
+            }
+            events += game.world.step().count();
+        }
+    };
+    churn();
+    assert_eq!(allocation_counter::measure(&mut churn).count_total, 0);
+    assert_eq!(events, 1 + 40_000 + 35_000);
+}
+
+#[test]
+fn events_that_are_left_unread_are_freed() {
+    let mut game =
+        Game::new("effects.Oops.on_execute = [{ let = 'x', value = '1 / (level - 1)' }]");
+    let mut raise_and_ignore = || {
+        game.apply("Oops");
+        assert!(game.world.drain_events().len() >= 3);
+    };
+    raise_and_ignore();
+    let measured = allocation_counter::measure(raise_and_ignore);
+    assert!(measured.count_total > 0 && measured.count_current == 0);
+}

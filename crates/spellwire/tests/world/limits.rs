@@ -123,3 +123,20 @@ fn long_chains_share_one_budget_in_a_tick_which_short_ones_never_feel() {
     assert_eq!(game.eval("stacks(Drudge)"), 3.0);
     assert_eq!(game.eval("Beats"), 2000.0);
 }
+
+#[test]
+fn events_that_nobody_drains_end_in_one_error_and_the_world_goes_on() {
+    let mut game =
+        Game::new("attributes.N = 0\neffects.Tap.modifiers = [{ attribute = 'N', add = 1 }]");
+    let (tap, taps) = (game.rules.effect("Tap").unwrap(), limits::EVENTS / 2 + 100);
+    for _ in 0..taps {
+        game.world.apply(game.hero, tap).unwrap();
+    }
+    let events = game.world.drain_events();
+    assert_eq!(events.len(), limits::EVENTS);
+    let last = events.last().unwrap().display(&game.rules).to_string();
+    assert!(last.ends_with("so the rest are dropped"), "{last}");
+    game.apply("Tap");
+    assert_eq!(game.log(0.0), ["Tap applied", "Tap executed"]);
+    assert_eq!(game.eval("N"), taps as f64 + 1.0);
+}
