@@ -27,7 +27,7 @@ fn populate(world: &mut World) {
         .map(ActorSpec::from)
         .chain([ActorSpec::new(), ActorSpec::new()]);
     for (spec, team) in specs.zip([1, 2].into_iter().cycle()) {
-        _ = world.spawn(spec.team(Team(team)));
+        _ = world.spawn(spec.with_team(Team(team)));
     }
 }
 
@@ -39,7 +39,7 @@ fn exercise(world: &mut World) {
     );
     if let [first, .., last] = actors[..] {
         for effect in rules.all::<EffectId>().take(TRIED) {
-            _ = world.apply(first, EffectSpec::new(effect).by(last));
+            _ = world.apply(first, EffectSpec::new(effect).with_source(last));
         }
         for ability in rules.all::<AbilityId>().take(TRIED) {
             _ = world.grant(last, ability, 1.0);

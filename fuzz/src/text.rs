@@ -19,8 +19,8 @@ pub fn formulas(data: &[u8]) {
     query.evaluate(
         &world,
         Subjects::of(actors[0])
-            .target(actors[1])
-            .named(&actors[1..]),
+            .with_target(actors[1])
+            .with_named(&actors[1..]),
     );
 
     let probe = format!(

@@ -99,13 +99,13 @@ impl Actor {
             .transpose()?
             .map_or_else(ActorSpec::new, Into::into);
         for (name, base) in &self.attributes {
-            spec = spec.attribute(rules.attribute(name)?, *base);
+            spec = spec.with_attribute(rules.attribute(name)?, *base);
         }
         for (name, level) in &self.abilities {
-            spec = spec.ability(rules.ability(name)?, *level);
+            spec = spec.with_ability(rules.ability(name)?, *level);
         }
         for name in &self.tags {
-            spec = spec.tag(rules.tag(name)?);
+            spec = spec.with_tag(rules.tag(name)?);
         }
         Ok(spec)
     }
@@ -129,8 +129,11 @@ fn spawn(actor: Actor, entity: Entity, world: &mut World) -> Result<(), Error> {
     let owner = world.get::<Owner>(entity).copied();
     let mut spellwire = world.resource_mut::<Spellwire>();
     let game = spellwire.require_server()?.world_mut();
-    let spec = actor.spec(game.rules())?.player(owner.is_some());
-    let id = game.spawn(spec.team(spellwire::Team(team.0)).position(position))?;
+    let spec = actor.spec(game.rules())?.with_player(owner.is_some());
+    let id = game.spawn(
+        spec.with_team(spellwire::Team(team.0))
+            .with_position(position),
+    )?;
     spellwire.roster.insert(entity, id);
     refresh(world, entity);
     world.entity_mut(entity).insert(Admitted);

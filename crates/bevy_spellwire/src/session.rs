@@ -134,7 +134,7 @@ impl Spellwire {
     /// The true world, for whatever [`ActorCommands`](crate::ActorCommands) does not cover.
     ///
     /// Leave stepping it, draining its events, and spawning and despawning to the plugin. Keep
-    /// [`Report::changes`](spellwire::Report::changes) on, because components follow those events.
+    /// [`Report::with_changes`](spellwire::Report::with_changes) on, because components follow those events.
     pub fn world_mut(&mut self) -> Option<&mut spellwire::World> {
         self.server_mut().map(Server::world_mut)
     }

@@ -180,7 +180,7 @@ impl ClientConfig {
         Self { timeout, ..self }
     }
 
-    /// Asks for optional events. [`Report::changes`] covers every actor in view; the others cover
+    /// Asks for optional events. [`Report::with_changes`] covers every actor in view; the others cover
     /// what the client predicts.
     pub fn with_report(self, report: Report) -> Self {
         Self { report, ..self }

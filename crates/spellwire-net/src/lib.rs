@@ -27,7 +27,7 @@
 //! let mana = Reading::Current(rules.attribute("Mana")?);
 //!
 //! let mut world = World::new(rules, Seed(7));
-//! let mage = world.spawn(ActorSpec::new().ability(zap, 1.0))?;
+//! let mage = world.spawn(ActorSpec::new().with_ability(zap, 1.0))?;
 //! let goblin = world.spawn(ActorSpec::new())?;
 //!
 //! let mut harness = Harness::new(world, ServerConfig::new(), "300ms,20ms,5%".parse()?, Seed(1))?;

@@ -34,7 +34,7 @@ impl Timeline {
         let mut command = order
             .command
             .clone()
-            .late_by(self.time(beat) - self.time(order.beat));
+            .with_lateness(self.time(beat) - self.time(order.beat));
         command.key = PredictionKey::new(number);
         if let Action::Activate(target) | Action::Aim(target, _) = &mut command.action
             && let Some(seen) = target.view_tick()

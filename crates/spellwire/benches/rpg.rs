@@ -124,7 +124,7 @@ fn hit_by_hand(
 fn hits(rules: &Rules) -> Fallible<()> {
     let mut world = World::new(rules.clone(), Seed(7));
     let mage = world.spawn(rules.archetype("Player")?)?;
-    let dummy = world.spawn(ActorSpec::new().attribute(rules.attribute("Vigor")?, 1e9))?;
+    let dummy = world.spawn(ActorSpec::new().with_attribute(rules.attribute("Vigor")?, 1e9))?;
     let (source, mut target) = (
         Fighter::copy_of(&world, mage)?,
         Fighter::copy_of(&world, dummy)?,
@@ -132,7 +132,7 @@ fn hits(rules: &Rules) -> Fallible<()> {
     // The debuff is rolled but never lands, since the plain version has nothing to apply it with.
     let hit = world.make(
         EffectSpec::new(rules.effect("Hit")?)
-            .by(mage)
+            .with_source(mage)
             .with_param("Fire", 10.0)
             .with_param("DebuffChance", 0.0),
     )?;
@@ -180,8 +180,8 @@ fn rollbacks(rules: &Rules) -> Fallible<()> {
         server.spawn(player)?,
         server.spawn(
             ActorSpec::from(player)
-                .team(Team(2))
-                .position([5.0, 0.0, 0.0]),
+                .with_team(Team(2))
+                .with_position([5.0, 0.0, 0.0]),
         )?,
     ];
     let (mut history, mut activations) = (Vec::new(), 0);

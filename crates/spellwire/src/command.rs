@@ -59,7 +59,7 @@ impl Command {
     /// Says that it runs late. The cooldown that it starts is backdated by this much, but never
     /// to before the last one ended, so lateness cannot raise the rate of use.
     #[must_use]
-    pub fn late_by(mut self, lateness: Time) -> Self {
+    pub fn with_lateness(mut self, lateness: Time) -> Self {
         self.lateness = lateness;
         self
     }

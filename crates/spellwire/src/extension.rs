@@ -30,7 +30,7 @@ impl Extensions {
     /// one of the formula's own inputs changes, so pass what it depends on as arguments. Clients
     /// call it too when they predict.
     #[must_use]
-    pub fn function(
+    pub fn with_function(
         mut self,
         name: &str,
         arity: usize,
@@ -44,7 +44,7 @@ impl Extensions {
 
     /// Adds a step for `{ call = "name" }`. It runs on the server alone.
     #[must_use]
-    pub fn step(
+    pub fn with_step(
         mut self,
         name: &str,
         step: impl Fn(&Call<'_>, &mut Orders) + Send + Sync + 'static,
@@ -57,7 +57,7 @@ impl Extensions {
     /// Adds a check for `{ target = "actor", check = "name" }`, such as a line of sight. It runs
     /// on the server alone.
     #[must_use]
-    pub fn target_check(
+    pub fn with_target_check(
         mut self,
         name: &str,
         check: impl Fn(&Call<'_>, &Target) -> bool + Send + Sync + 'static,
@@ -101,6 +101,19 @@ pub struct Call<'a> {
     pub amount: f64,
     /// The context.
     pub context: &'a Context,
+}
+
+impl fmt::Debug for Call<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Call")
+            .field("holder", &self.holder)
+            .field("source", &self.source)
+            .field("targets", &self.targets)
+            .field("level", &self.level)
+            .field("amount", &self.amount)
+            .field("context", &self.context)
+            .finish_non_exhaustive()
+    }
 }
 
 /// What a registered step wants done. The world does it, in order, as the step returns.

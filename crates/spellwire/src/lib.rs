@@ -74,7 +74,7 @@
 //! | Draw a user interface | [`World::effects`], [`World::cooldown`], [`World::casts`], [`World::can_activate`] |
 //! | React to what happens | [`Event`], [`Report`] for changes of values, [`Observers`] and [`Delegate`] for callbacks |
 //! | Run a match | [`World::phase`], [`World::add_task`], [`World::tasks`] |
-//! | Fly projectiles yourself | [`World::take_emits`], [`World::make`] |
+//! | Fly projectiles yourself | [`World::hand_over_emits`], [`World::make`] |
 //! | Say where actors are | [`World::set_position`], or your own [`Space`] |
 //! | Add functions, steps and target checks | [`Extensions`] |
 //! | Ask a formula, or play a priority list | [`Rules::query`], [`Bot`] |

@@ -82,7 +82,7 @@ impl Observers {
     }
 
     /// Observes the target data that one activation's `target` steps take. For data that they
-    /// have taken already, the observer is called now. Needs [`Report::targets`](crate::Report::targets).
+    /// have taken already, the observer is called now. Needs [`Report::with_targets`](crate::Report::with_targets).
     pub fn on_target_data(
         &self,
         actor: ActorId,
@@ -106,7 +106,7 @@ impl Observers {
     }
 
     /// Observes an attribute's current value: the previous one, then the new. Needs
-    /// [`Report::changes`](crate::Report::changes), as do [`Observers::on_tag`] and
+    /// [`Report::with_changes`](crate::Report::with_changes), as do [`Observers::on_tag`] and
     /// [`Observers::on_stacks`].
     pub fn on_attribute(
         &self,

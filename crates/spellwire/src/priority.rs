@@ -49,15 +49,15 @@ impl<'a> Bot<'a> {
         }
     }
 
-    /// Sets the actors that its conditions name. See [`Subjects::named`].
+    /// Sets the actors that its conditions name. See [`Subjects::with_named`].
     #[must_use]
-    pub fn named(self, named: &'a [ActorId]) -> Self {
+    pub fn with_named(self, named: &'a [ActorId]) -> Self {
         Self { named, ..self }
     }
 
     /// Sets what `chance` in its conditions rolls from, together with the tick and the actor.
     #[must_use]
-    pub fn seed(self, seed: Seed) -> Self {
+    pub fn with_seed(self, seed: Seed) -> Self {
         Self { seed, ..self }
     }
 
@@ -124,12 +124,12 @@ impl<'a> Bot<'a> {
                 ^ place as u64,
         );
         let subjects = Subjects::of(actor)
-            .level(level)
-            .named(self.named)
-            .seed(seed);
+            .with_level(level)
+            .with_named(self.named)
+            .with_seed(seed);
         let step = world.rules.plan().abilities[entry.ability.index()].first_target_step();
         let accepts = |&other: &ActorId| {
-            step.is_none_or(|step| accepts(step, view, actor, other, subjects.target(other)))
+            step.is_none_or(|step| accepts(step, view, actor, other, subjects.with_target(other)))
         };
         let other = if entry.on_self {
             Some(actor).filter(accepts)
@@ -137,7 +137,7 @@ impl<'a> Bot<'a> {
             enemies.find(accepts)
         };
         let subjects = match other {
-            Some(other) => subjects.target(other),
+            Some(other) => subjects.with_target(other),
             None if step.is_none() => subjects,
             None => return None,
         };

@@ -52,7 +52,7 @@ impl<'a> Subjects<'a> {
 
     /// `target.` reads this actor.
     #[must_use]
-    pub fn target(self, target: ActorId) -> Self {
+    pub fn with_target(self, target: ActorId) -> Self {
         Self {
             target: Some(target),
             ..self
@@ -61,13 +61,13 @@ impl<'a> Subjects<'a> {
 
     /// The actors for the names that the query was compiled with, in their order.
     #[must_use]
-    pub fn named(self, named: &'a [ActorId]) -> Self {
+    pub fn with_named(self, named: &'a [ActorId]) -> Self {
         Self { named, ..self }
     }
 
     /// What `level` reads, in place of 1.
     #[must_use]
-    pub fn level(self, level: f64) -> Self {
+    pub fn with_level(self, level: f64) -> Self {
         Self {
             level: Some(level),
             ..self
@@ -76,7 +76,7 @@ impl<'a> Subjects<'a> {
 
     /// What `chance` and `random` roll from. A query never touches the world's own rolls.
     #[must_use]
-    pub fn seed(self, seed: Seed) -> Self {
+    pub fn with_seed(self, seed: Seed) -> Self {
         Self { seed, ..self }
     }
 }

@@ -2,6 +2,7 @@
 //! [engine](crate::engine) changes it.
 
 mod actor;
+mod actors;
 mod arena;
 mod departed;
 mod events;
@@ -20,7 +21,8 @@ use std::collections::BTreeMap;
 use rand_core::SeedableRng;
 use rand_pcg::Pcg64Mcg;
 
-pub(crate) use actor::{Actor, Actors, Due, Grant};
+pub(crate) use actor::{Actor, Due, Grant};
+pub(crate) use actors::Actors;
 pub(crate) use arena::{Arena, Block};
 pub(crate) use departed::Departed;
 pub(crate) use events::Events;
@@ -48,7 +50,7 @@ pub(crate) struct Store {
     pub finished: bool,
     /// A client's world: it holds one actor, and skips what only the server can know.
     pub predicting: bool,
-    pub takes_emits: bool,
+    pub hands_over_emits: bool,
     pub report: Report,
     pub rolls: Pcg64Mcg,
     pub actors: Actors,
@@ -82,7 +84,7 @@ impl Store {
             now: Time::ZERO,
             finished: false,
             predicting: false,
-            takes_emits: false,
+            hands_over_emits: false,
             report: Report::NONE,
             rolls: Pcg64Mcg::seed_from_u64(seed.0),
             actors: Actors::default(),

@@ -103,17 +103,17 @@ impl Target {
     }
 
     /// The actors.
-    pub fn target_actors(&self) -> &[ActorId] {
+    pub fn as_actors(&self) -> &[ActorId] {
         &self.actors
     }
 
     /// The point.
-    pub fn target_point(&self) -> Option<Vec3> {
+    pub fn as_point(&self) -> Option<Vec3> {
         self.point
     }
 
     /// The hit result.
-    pub fn hit_result(&self) -> Option<Hit> {
+    pub fn as_hit(&self) -> Option<Hit> {
         self.hit.as_deref().copied()
     }
 
@@ -130,7 +130,7 @@ impl Target {
     pub(crate) fn is_valid(&self) -> bool {
         self.actors.len() <= Self::MAX_ACTORS
             && self.point.is_none_or(Vec3::is_finite)
-            && self.hit_result().is_none_or(Hit::is_finite)
+            && self.as_hit().is_none_or(Hit::is_finite)
     }
 }
 

@@ -65,7 +65,7 @@ impl World {
     }
 
     /// Chooses the optional events to raise.
-    pub fn report(&mut self, report: Report) {
+    pub fn set_report(&mut self, report: Report) {
         self.note(|| Input::Report(report));
         self.store.report = report;
     }
@@ -73,9 +73,9 @@ impl World {
     /// Says whether the game carries what `emit` steps launch. If it does, each raises an
     /// [`Emitted`](crate::Emitted) event. If not, which is the default, the effect lands on
     /// each target after `distance / speed`.
-    pub fn take_emits(&mut self, take: bool) {
-        self.note(|| Input::TakeEmits(take));
-        self.store.takes_emits = take;
+    pub fn hand_over_emits(&mut self, hand_over: bool) {
+        self.note(|| Input::TakeEmits(hand_over));
+        self.store.hands_over_emits = hand_over;
     }
 
     /// Lets the game answer where actors are, in place of [`World::set_position`].
@@ -127,7 +127,8 @@ impl World {
                 self.note_leaving_tick(Input::SkipTo(before));
             }
             self.store.timers.begin(before);
-            (self.store.tick, self.store.now) = (before, self.rules.tick_rate().time_of(before));
+            self.store.tick = before;
+            self.store.now = self.rules.tick_rate().time_of(before);
         }
     }
 

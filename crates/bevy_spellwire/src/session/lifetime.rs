@@ -44,8 +44,8 @@ fn start(world: &mut World, role: Role, rules: Rules) -> Result<(), ConfigError>
         End::Client(Box::new(Client::new(now, rules.clone(), config)?))
     } else {
         let mut game = spellwire::World::new(rules.clone(), settings.seed);
-        game.report(Report::NONE.changes());
-        game.take_emits(settings.takes_emits);
+        game.set_report(Report::NONE.with_changes());
+        game.hand_over_emits(settings.takes_emits);
         first_phase = Some(Phase::of(&rules, game.phase()));
         End::Server(Box::new(Server::new(game, settings.server)?))
     };

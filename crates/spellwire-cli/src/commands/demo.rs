@@ -58,7 +58,7 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
 
     args.record.start(host.world_mut())?;
     let mut director = Director::new(host.world_mut(), args.seconds, crowd.size())?;
-    host.world_mut().report(Report::NONE.targets());
+    host.world_mut().set_report(Report::NONE.with_targets());
     let observers = Observers::new(host.world().phase());
     let start_log =
         || CombatLog::start(&mut terminal::stdout(), host.world(), &observers, args.bots);

@@ -41,9 +41,9 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
     let mut world = World::new(rules, Seed(args.seed));
     let actor = world.spawn(spec)?;
     let subjects = Subjects::of(actor)
-        .target(actor)
-        .level(args.level)
-        .seed(Seed(args.seed));
+        .with_target(actor)
+        .with_level(args.level)
+        .with_seed(Seed(args.seed));
     // Adding zero turns -0 into 0.
     let value = query.evaluate(&world, subjects) + 0.0;
     ensure!(

@@ -73,9 +73,9 @@ impl Seats {
             .archetype(server.world().rules())
             .map_or_else(ActorSpec::new, Into::into);
         let spec = spec
-            .player(true)
-            .team(seat.team())
-            .position(seat.position());
+            .with_player(true)
+            .with_team(seat.team())
+            .with_position(seat.position());
         let actor = server.world_mut().spawn(spec)?;
         server.set_group(actor, seat.group())?;
         server.set_game_state(actor, &seat.0.to_le_bytes())?;

@@ -116,7 +116,7 @@ impl<'a> Run<'a> {
                 let level = optional(level)?.unwrap_or(1.0);
                 let stacks = optional(stacks)?.map_or(1, count);
                 let mut spec = EffectSpec::new(*effect)
-                    .by(by)
+                    .with_source(by)
                     .with_level(level)
                     .with_stacks(stacks);
                 for (name, value) in with {
@@ -186,8 +186,8 @@ impl<'a> Run<'a> {
                 }
             }
             PhaseAction::Advance => world.advance_phase(),
-            PhaseAction::Abort => world.abort(),
-            PhaseAction::Restart => world.restart(),
+            PhaseAction::Abort => world.abort_match(),
+            PhaseAction::Restart => world.restart_match(),
         }
         Ok(())
     }

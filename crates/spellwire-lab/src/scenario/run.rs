@@ -57,7 +57,7 @@ impl<'a> Run<'a> {
     pub fn spawn(&mut self) -> Option<World> {
         let mut world = World::new(self.rules().clone(), self.scenario.seed);
         if self.scenario.keeps_log {
-            world.report(Report::NONE.changes().reasons());
+            world.set_report(Report::NONE.with_changes().with_reasons());
         }
         for actor in &self.scenario.script.actors {
             match world.spawn(actor.spec.clone()) {
@@ -78,8 +78,8 @@ impl<'a> Run<'a> {
         let seed = Seed(self.scenario.seed.0.rotate_left(32) ^ self.queries_asked);
         holder
             .map_or_else(Subjects::default, Subjects::of)
-            .named(&self.actors)
-            .seed(seed)
+            .with_named(&self.actors)
+            .with_seed(seed)
     }
 
     pub fn record(&mut self, witness: Witness, now: Time, events: impl Iterator<Item = Event>) {

@@ -50,10 +50,10 @@ impl<'a> Fight<'a> {
         chronicle: Option<&'a mut Chronicle>,
     ) -> Result<(Self, World), WorldError> {
         let mut world = World::new(lineup.rules.clone(), seed);
-        world.report(if chronicle.is_some() {
+        world.set_report(if chronicle.is_some() {
             Report::ALL
         } else {
-            Report::NONE.modifiers()
+            Report::NONE.with_modifiers()
         });
         let order = shuffled(lineup.actors().len(), seed);
         let spawn = |&seat: &usize| Ok((seat, world.spawn(lineup.actors()[seat].spec.clone())?));
@@ -115,8 +115,8 @@ impl<'a> Fight<'a> {
 
     pub fn bot(&self, seat: usize) -> Bot<'_> {
         Bot::new(&self.lineup.actors()[seat].priority)
-            .named(&self.ids)
-            .seed(self.seed)
+            .with_named(&self.ids)
+            .with_seed(self.seed)
     }
 
     fn take_turns(&mut self, host: &mut impl Host) -> Result<Tick, WorldError> {
@@ -181,7 +181,9 @@ impl<'a> Fight<'a> {
             self.count_effects(world);
             let is_falling = |&seat: &usize| {
                 let rolls = Seed(self.seed.0 ^ world.tick().0.rotate_left(32) ^ seat as u64);
-                let subjects = Subjects::of(self.ids[seat]).named(&self.ids).seed(rolls);
+                let subjects = Subjects::of(self.ids[seat])
+                    .with_named(&self.ids)
+                    .with_seed(rolls);
                 !self.fighters[seat].is_defeated
                     && self.lineup.script.defeated.holds(world, subjects)
             };

@@ -129,11 +129,9 @@ impl ActorSummary {
     }
 
     fn new(lineup: &Lineup, all: &Tally, seat: usize) -> Self {
-        let (actor, tally, fights) = (
-            &lineup.actors()[seat],
-            &all.actors[seat],
-            all.results.len() as f64,
-        );
+        let actor = &lineup.actors()[seat];
+        let tally = &all.actors[seat];
+        let fights = all.results.len() as f64;
         let wins = || {
             all.results
                 .iter()

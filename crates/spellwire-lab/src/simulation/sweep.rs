@@ -132,7 +132,7 @@ impl Simulation {
         self.lineup.actors()[seat]
             .spec
             .clone()
-            .attribute(attribute, base)
+            .with_attribute(attribute, base)
     }
 }
 

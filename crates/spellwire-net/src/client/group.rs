@@ -126,7 +126,7 @@ impl Client {
     fn describe_cast(&self, caster: ActorId, ability: AbilityId) -> (Time, CastInfo) {
         let time = self.rules.cast_time(ability, self, caster);
         let mut info = CastInfo::new(self.rules.name(ability), time.into());
-        if self.rules.is_held(ability) {
+        if self.rules.waits_for_release(ability) {
             info = info.with_hold(time.into());
         }
         (time, info)

@@ -18,7 +18,7 @@ impl Outbox {
     pub fn new(report: Report) -> Self {
         Self {
             events: VecDeque::new(),
-            changes: report == report.changes(),
+            changes: report == report.with_changes(),
             corrections: 0,
         }
     }

@@ -31,7 +31,7 @@ pub(super) struct Prediction {
 
 impl Prediction {
     pub fn new(mut simulation: Simulation, config: &ClientConfig, confirmed: ActorState) -> Self {
-        simulation.world.report(config.report);
+        simulation.world.set_report(config.report);
         Self {
             simulation,
             ledger: Ledger::default(),

@@ -160,7 +160,9 @@ impl Stage {
         let mut fleeting = Vec::new();
         for (position, (beat, event)) in self.events.iter().enumerate() {
             match event.kind {
-                EventKind::CastStarted { ability, .. } if !world.rules().is_held(ability) => {
+                EventKind::CastStarted { ability, .. }
+                    if !world.rules().waits_for_release(ability) =>
+                {
                     started.insert((beat, event.actor, ability), position);
                 }
                 EventKind::CastStopped { ability } => {

@@ -35,7 +35,7 @@ fn fifty_fighters_cost_at_most_4000_bytes_a_second_down_and_2500_up() {
         .collect();
     let spawn = |(n, &kind)| {
         world
-            .spawn(ActorSpec::from(kind).team(Team(1 + n % 2)))
+            .spawn(ActorSpec::from(kind).with_team(Team(1 + n % 2)))
             .unwrap()
     };
     let actors: Vec<_> = (0..).zip(&kinds).map(spawn).collect();

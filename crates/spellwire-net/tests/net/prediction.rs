@@ -116,7 +116,7 @@ fn one_late_shot_does_not_shift_the_later_ones() {
 fn an_unseen_stun_takes_back_the_cost_the_cast_and_the_looping_cue() {
     let config = (
         ServerConfig::new(),
-        ClientConfig::new().with_report(Report::NONE.changes()),
+        ClientConfig::new().with_report(Report::NONE.with_changes()),
     );
     let mut game = Game::with(&RULES, config, 1, link("200ms"), 1);
     let actor = game.actors[0];

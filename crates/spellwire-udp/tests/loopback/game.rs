@@ -66,7 +66,8 @@ impl Game {
                     actor: None,
                     ..
                 } => {
-                    let spec = ActorSpec::new().ability(self.rules.ability("Zap").unwrap(), 1.0);
+                    let spec =
+                        ActorSpec::new().with_ability(self.rules.ability("Zap").unwrap(), 1.0);
                     let actor = self.host.server_mut().world_mut().spawn(spec).unwrap();
                     self.host.server_mut().assign(player, actor).unwrap();
                 }

@@ -87,7 +87,7 @@ impl<'r> Engine<'r> {
             .clone()
             .with_instigator(actor)
             .with_ability(request.ability);
-        if let Some(hit) = request.target.hit_result() {
+        if let Some(hit) = request.target.as_hit() {
             context = context.with_hit(hit);
         }
         let mut frame = Frame {
@@ -113,8 +113,9 @@ impl<'r> Engine<'r> {
 
     /// The first reason that holds against a request. A client passes what it cannot tell.
     fn obstacle(&mut self, request: &Request, frame: &mut Frame) -> Option<Obstacle<'r>> {
-        let (actor, ability, (def, _)) =
-            (frame.holder, request.ability, self.ability(request.ability));
+        let actor = frame.holder;
+        let ability = request.ability;
+        let (def, _) = self.ability(request.ability);
         if let Some(obstacle) = self
             .reader()
             .standing_obstacle(actor, ability, request.by_player)
@@ -180,8 +181,9 @@ impl<'r> Engine<'r> {
     }
 
     fn start(&mut self, request: Request, frame: &mut Frame) -> Response {
-        let (actor, ability, (def, plan)) =
-            (frame.holder, request.ability, self.ability(request.ability));
+        let actor = frame.holder;
+        let ability = request.ability;
+        let (def, plan) = self.ability(request.ability);
         if def.retrigger == Retrigger::Restart {
             self.cancel_where(actor, |other| other == ability);
         }
@@ -218,17 +220,19 @@ impl<'r> Engine<'r> {
 
     fn add_activation(&mut self, request: Request, frame: &mut Frame) -> ActivationRef {
         let (actor, (_, plan)) = (frame.holder, self.ability(request.ability));
-        let (age, vars) = (
-            self.store.take_age(actor),
-            self.store.values.allocate(plan.vars, 0.0),
-        );
+        let age = self.store.take_age(actor);
+        let vars = self.store.values.allocate(plan.vars, 0.0);
         self.store.values.copy(frame.vars, vars, plan.vars);
         let place = self.new_activation(actor, request.ability, vars);
         let state = &mut self.store.activations[place].state;
-        (state.age, state.level, state.key, state.lateness) =
-            (age, frame.level, request.key, request.lateness);
-        (state.amount, state.cause, state.other, state.point) =
-            (frame.amount, request.cause, request.other, frame.point);
+        state.age = age;
+        state.level = frame.level;
+        state.key = request.key;
+        state.lateness = request.lateness;
+        state.amount = frame.amount;
+        state.cause = request.cause;
+        state.other = request.other;
+        state.point = frame.point;
         state.context = frame.context.clone();
         state.targets.extend_from_slice(&frame.targets);
         state.strands.resize(plan.strands.len(), Strand::default());

@@ -27,12 +27,10 @@ impl Engine<'_> {
         let activation = &mut self.store.activations[place];
         activation.state.reset(ability);
         activation.runnable.clear();
-        (
-            activation.holder,
-            activation.vars,
-            activation.over,
-            activation.running,
-        ) = (holder, vars, false, None);
+        activation.holder = holder;
+        activation.vars = vars;
+        activation.over = false;
+        activation.running = None;
         self.store.actors[holder].activations.push(place);
         place
     }
@@ -86,12 +84,10 @@ impl Engine<'_> {
         if std::mem::replace(&mut activation.over, true) {
             return;
         }
-        let (actor, ability, key, age) = (
-            activation.holder,
-            activation.state.ability,
-            activation.state.key,
-            activation.state.age,
-        );
+        let actor = activation.holder;
+        let ability = activation.state.ability;
+        let key = activation.state.key;
+        let age = activation.state.age;
         let (def, plan) = self.ability(ability);
         self.halt(place, 0..plan.strands.len() as u32);
         self.store.actors[actor]

@@ -154,11 +154,9 @@ impl Engine<'_> {
     /// Works out again what an instance's lasting modifiers feed. The caller must settle.
     pub(super) fn touch_terms(&mut self, place: InstanceRef) {
         let instance = &self.store.instances[place];
-        let (holder, active, (_, plan)) = (
-            instance.holder,
-            instance.active,
-            self.effect(instance.effect),
-        );
+        let holder = instance.holder;
+        let active = instance.active;
+        let (_, plan) = self.effect(instance.effect);
         let has_other_outputs =
             plan.terms.len() > 1 || !self.effect(instance.effect).0.grants.is_empty();
         for &id in &plan.terms {

@@ -118,10 +118,8 @@ impl Engine<'_> {
     /// Works out the current value. A bound that moves the stored base only does so once the
     /// actor is at rest, so that a passing state costs it nothing.
     pub(super) fn refresh_attribute(&mut self, actor: ActorId, attribute: AttributeId) {
-        let (def, plan) = (
-            &self.defs.attributes[attribute.index()],
-            &self.plan.attributes[attribute.index()],
-        );
+        let def = &self.defs.attributes[attribute.index()];
+        let plan = &self.plan.attributes[attribute.index()];
         if plan.hidden && self.store.predicting {
             return;
         }

@@ -55,7 +55,8 @@ impl Budget {
             self.tick_steps += u64::from(self.steps - self.free);
             self.set_free(self.free);
         }
-        (self.steps, self.cut) = (0, false);
+        self.steps = 0;
+        self.cut = false;
     }
 
     #[inline]

@@ -70,20 +70,16 @@ impl Engine<'_> {
         arguments: &[f64],
         frame: &Frame,
     ) -> f64 {
-        let (function, world) = (
-            &self.defs.extensions.functions[function].2,
-            self.game_view(),
-        );
+        let function = &self.defs.extensions.functions[function].2;
+        let world = self.game_view();
         self.store
             .tape
             .ask(|| function(&call_from(&world, frame), arguments))
     }
 
     pub(super) fn call_target_check(&mut self, check: usize, data: &Target, frame: &Frame) -> bool {
-        let (check, world) = (
-            &self.defs.extensions.target_checks[check].1,
-            self.game_view(),
-        );
+        let check = &self.defs.extensions.target_checks[check].1;
+        let world = self.game_view();
         self.store
             .tape
             .ask(|| check(&call_from(&world, frame), data))

@@ -79,11 +79,9 @@ impl<'r> Engine<'r> {
 
     fn spend_charge(&mut self, place: ActivationRef, group: u32, frame: &mut Frame) {
         let (actor, state) = (frame.holder, &mut self.store.activations[place].state);
-        let (ability, level, lateness) = (
-            state.ability,
-            state.level,
-            std::mem::take(&mut state.lateness),
-        );
+        let ability = state.ability;
+        let level = state.level;
+        let lateness = std::mem::take(&mut state.lateness);
         let before = self.store.actors[actor].cooldown(group).copied();
         let mut cooldown = CooldownState {
             ability,
@@ -155,7 +153,8 @@ impl<'r> Engine<'r> {
     /// A charge is back, and the next starts in full.
     pub(super) fn return_charge(&mut self, actor: ActorId, mut cooldown: CooldownState) {
         let now = self.store.now;
-        (cooldown.spent, cooldown.due) = (cooldown.spent - 1, cooldown.due.min(now));
+        cooldown.spent -= 1;
+        cooldown.due = cooldown.due.min(now);
         if cooldown.spent > 0 {
             let vars = self.ability(cooldown.ability).1.vars;
             let block = self.store.values.allocate(vars, 0.0);
@@ -213,8 +212,9 @@ impl<'r> Engine<'r> {
 
     pub(super) fn start_global_cooldown(&mut self, place: ActivationRef, frame: &mut Frame) {
         let state = &self.store.activations[place].state;
-        let (actor, lateness, (def, _)) =
-            (frame.holder, state.lateness, self.ability(state.ability));
+        let actor = frame.holder;
+        let lateness = state.lateness;
+        let (def, _) = self.ability(state.ability);
         if let Some(time) = def
             .global_cooldown
             .as_ref()

@@ -8,10 +8,10 @@ use crate::{ActorId, EffectSpec, Emitted, EventKind, FaultKind, Time, limits};
 
 impl Engine<'_> {
     pub(super) fn emit(&mut self, emit: &Emit, source: ActorId, frame: &mut Frame) {
-        if self.store.takes_emits && self.store.predicting {
+        if self.store.hands_over_emits && self.store.predicting {
             return;
         }
-        if self.store.takes_emits && frame.targets.is_empty() {
+        if self.store.hands_over_emits && frame.targets.is_empty() {
             self.emit_at(emit, source, frame);
         }
         for at in 0..frame.targets.len() {
@@ -31,7 +31,7 @@ impl Engine<'_> {
             .transpose()
             .ok()?;
         let on = frame.target.unwrap_or(frame.holder);
-        if self.store.takes_emits {
+        if self.store.hands_over_emits {
             let made = self.make_from_step(&emit.making, source, on, frame)?;
             let emitted = Emitted {
                 kind: emit.kind.clone(),

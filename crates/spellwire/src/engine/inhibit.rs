@@ -153,12 +153,10 @@ impl Engine<'_> {
     #[inline]
     pub(super) fn announce_activity(&mut self, place: InstanceRef, active: bool) {
         let instance = &self.store.instances[place];
-        let (holder, key, age, (def, _)) = (
-            instance.holder,
-            instance.key,
-            instance.age,
-            self.effect(instance.effect),
-        );
+        let holder = instance.holder;
+        let key = instance.key;
+        let age = instance.age;
+        let (def, _) = self.effect(instance.effect);
         if let Some(cue) = def.cue {
             self.raise(
                 holder,

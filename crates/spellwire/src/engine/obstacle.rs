@@ -97,10 +97,8 @@ impl Reader<'_> {
         ability: AbilityId,
         target: &Target,
     ) -> Result<(), Option<AttributeId>> {
-        let (def, body) = (
-            &self.rules.defs().abilities[ability.index()],
-            &self.store.actors[actor],
-        );
+        let def = &self.rules.defs().abilities[ability.index()];
+        let body = &self.store.actors[actor];
         if self.ready_at(actor, ability) > self.store.now
             || self
                 .standing_obstacle(actor, ability, body.player)
@@ -108,11 +106,11 @@ impl Reader<'_> {
         {
             return Err(None);
         }
-        let subjects = Subjects::of(actor).level(body.level_of(ability).unwrap_or(1.0));
+        let subjects = Subjects::of(actor).with_level(body.level_of(ability).unwrap_or(1.0));
         let subjects = target
             .actors
             .first()
-            .map_or(subjects, |&target| subjects.target(target));
+            .map_or(subjects, |&target| subjects.with_target(target));
         let foretell = |formula: &Formula| {
             if let Some(constant) = formula.constant() {
                 return Some(constant);

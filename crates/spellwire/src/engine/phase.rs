@@ -85,11 +85,9 @@ impl<'r> Engine<'r> {
 
     /// `from` is the time that the phase's `duration` counts from.
     fn enter_phase(&mut self, phase: PhaseId, from: Time) {
-        let (now, aborting, phases) = (
-            self.store.now,
-            phase == self.defs.phases.abort(),
-            &mut self.store.phases,
-        );
+        let now = self.store.now;
+        let aborting = phase == self.defs.phases.abort();
+        let phases = &mut self.store.phases;
         let left = phases.current;
         phases.tasks.retain(|task| task.phase != left && !aborting);
         for task in phases.tasks.iter_mut().filter(|task| task.phase == phase) {
@@ -115,8 +113,8 @@ impl<'r> Engine<'r> {
             .duration
             .as_ref()
             .and_then(|duration| self.time(duration, &mut Frame::of(ActorId::NOBODY)));
-        (self.store.phases.ends, self.store.phases.released) =
-            (from + duration.unwrap_or(Time::NEVER), false);
+        self.store.phases.ends = from + duration.unwrap_or(Time::NEVER);
+        self.store.phases.released = false;
     }
 
     /// Makes a phase the current one for the formulas that read it.

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::apply::Bar;
+use super::admit::Bar;
 use super::obstacle::Obstacle;
 use super::{Engine, Frame};
 use crate::formula::{Expr, Formula, Local, Reading, Who};

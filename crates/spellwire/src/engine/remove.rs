@@ -22,12 +22,10 @@ impl Engine<'_> {
         if instance.gone {
             return;
         }
-        let (holder, key, effect, was_active) = (
-            instance.holder,
-            instance.key,
-            instance.effect,
-            instance.active,
-        );
+        let holder = instance.holder;
+        let key = instance.key;
+        let effect = instance.effect;
+        let was_active = instance.active;
         let (def, _) = self.effect(effect);
         self.unlink(place);
         self.raise(

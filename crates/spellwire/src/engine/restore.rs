@@ -13,8 +13,9 @@ impl Engine<'_> {
 
         self.store.actors.holdings_mut(id).next_age = state.next_age;
         let actor = &mut self.store.actors[id];
-        (actor.team, actor.player, actor.global_cooldown) =
-            (state.team, state.player, state.global_cooldown);
+        actor.team = state.team;
+        actor.player = state.player;
+        actor.global_cooldown = state.global_cooldown;
         actor.own_tags.clone_from(&state.tags);
         actor.own_grants.clone_from(&state.grants);
         actor.cooldowns.clone_from(&state.cooldowns);

@@ -69,8 +69,9 @@ impl Engine<'_> {
     pub(super) fn fold_runs(&mut self, actor: ActorId, span: Range<usize>, base: f64) -> f64 {
         let mut runs = std::mem::take(&mut self.store.actors[actor].runs);
         let entries = &self.store.actors.holdings(actor).terms[span];
-        let (mut result, mut sums, mut channel) =
-            (base, Channel::EMPTY, self.channel_of(entries[0]));
+        let mut result = base;
+        let mut sums = Channel::EMPTY;
+        let mut channel = self.channel_of(entries[0]);
         let (mut at, mut next) = (
             0,
             runs.partition_point(|run| run.first < self.key_of(entries[0])),
@@ -85,10 +86,13 @@ impl Engine<'_> {
             }
             let run = &runs[next];
             if run.channel != channel {
-                (result, sums, channel) = (sums.result(result), Channel::EMPTY, run.channel);
+                result = sums.result(result);
+                sums = Channel::EMPTY;
+                channel = run.channel;
             }
             sums.merge(&run.sums);
-            (at, next) = (at + run.len, next + 1);
+            at += run.len;
+            next += 1;
         }
         self.store.actors[actor].runs = runs;
         sums.result(result)

@@ -145,12 +145,14 @@ impl Inputs for Scope<'_, '_> {
         let (holder, source, mut count) = (self.frame.holder, self.frame.source, 0.0);
         for index in 0..self.engine.store.actors.places() as u32 {
             if let Some(actor) = self.engine.store.actors.at(index) {
-                (self.frame.holder, self.frame.source) = (actor, actor);
+                self.frame.holder = actor;
+                self.frame.source = actor;
                 let value = condition.evaluate(self);
                 count += f64::from(value.is_finite() && truth(value));
             }
         }
-        (self.frame.holder, self.frame.source) = (holder, source);
+        self.frame.holder = holder;
+        self.frame.source = source;
         count
     }
 

@@ -36,14 +36,12 @@ impl Engine<'_> {
             return;
         }
         let mut copy = value.map(|amount| (amount, frame.context.clone()));
-        let (other, key) = (
-            if on == frame.holder {
-                source
-            } else {
-                frame.holder
-            },
-            frame.key_for(on),
-        );
+        let other = if on == frame.holder {
+            source
+        } else {
+            frame.holder
+        };
+        let key = frame.key_for(on);
         let (amount, context) = match &mut copy {
             Some((amount, context)) => (amount, context),
             None => (&mut frame.amount, &mut frame.context),
@@ -126,7 +124,8 @@ impl Engine<'_> {
             self.run_steps_of(&handler.steps, &mut frame);
             self.work.running_handlers.pop();
         }
-        (*message.amount, *message.context) = (frame.amount, std::mem::take(&mut frame.context));
+        *message.amount = frame.amount;
+        *message.context = std::mem::take(&mut frame.context);
         self.close(&mut frame);
     }
 

@@ -36,11 +36,13 @@ impl Engine<'_> {
     }
 
     pub(super) fn recheck_conditions(&mut self) {
-        (self.work.recheck_conditions, self.work.unsettled) = (true, true);
+        self.work.recheck_conditions = true;
+        self.work.unsettled = true;
     }
 
     pub(super) fn recheck_grants(&mut self) {
-        (self.work.recheck_grants, self.work.unsettled) = (true, true);
+        self.work.recheck_grants = true;
+        self.work.unsettled = true;
     }
 
     /// Brings an actor to rest, and then those that read it.

@@ -14,7 +14,9 @@ impl Engine<'_> {
         let layers = || archetype.into_iter().chain([spec]);
         let id = self.store.actors.take_id();
         let actor = self.store.admit(self.plan, id);
-        (actor.player, actor.team, actor.position) = (spec.player, spec.team, spec.position);
+        actor.player = spec.player;
+        actor.team = spec.team;
+        actor.position = spec.position;
         let (row, pairs) = (self.store.actors.row_of(id), self.plan.row_snapshots.start);
         self.store
             .values
@@ -64,10 +66,8 @@ impl Engine<'_> {
         attribute: AttributeId,
         layers: impl DoubleEndedIterator<Item = &'a ActorSpec>,
     ) {
-        let (def, mut frame) = (
-            &self.defs.attributes[attribute.index()],
-            self.attribute_frame(actor),
-        );
+        let def = &self.defs.attributes[attribute.index()];
+        let mut frame = self.attribute_frame(actor);
         let given = layers.rev().find_map(|layer| {
             let number = layer
                 .attributes
@@ -100,12 +100,10 @@ impl Engine<'_> {
         work.moved.clear();
         work.recounted.clear();
         work.unstored.clear();
-        (
-            work.recheck_conditions,
-            work.recheck_grants,
-            work.notify_watchers,
-            work.unsettled,
-        ) = (false, false, false, false);
+        work.recheck_conditions = false;
+        work.recheck_grants = false;
+        work.notify_watchers = false;
+        work.unsettled = false;
     }
 
     pub fn despawn(&mut self, id: ActorId) {
@@ -122,12 +120,14 @@ impl Engine<'_> {
         actor.watchers.clear();
         // With the chain marked as cut, things end with their events but without their steps.
         // Reactions wait, since those on other actors do run their steps.
-        (self.work.budget.cut, self.work.reactions_deep) = (true, u32::MAX);
+        self.work.budget.cut = true;
+        self.work.reactions_deep = u32::MAX;
         self.cancel_where(id, |_| true);
         while let Some(place) = self.store.actors.holdings(id).oldest {
             self.remove_instance(place, Ending::Removed);
         }
-        (self.work.budget.cut, self.work.reactions_deep) = (false, 0);
+        self.work.budget.cut = false;
+        self.work.reactions_deep = 0;
         self.store.actors[id].due = Due::NONE;
         self.work.reacting.retain(|&actor| actor != id);
         self.store.grid.remove(id, self.store.actors[id].position);

@@ -1,15 +1,13 @@
 //! Running an activation's program. Its main line and each branch of a fork are *strands*.
 
-use std::ops::Range;
-
 use smallvec::SmallVec;
 
 use super::steps::Flow;
 use super::{Engine, Frame};
-use crate::rules::{AbilityPlan, Awaited, Instruction, Op};
+use crate::rules::{AbilityPlan, Instruction, Op};
 use crate::state::{Strand, StrandStatus};
 use crate::store::{ActivationRef, Due};
-use crate::{EventKind, FaultKind, limits};
+use crate::{FaultKind, limits};
 
 /// How many passes each loop, by its position, has made since it was entered in this instant.
 type Passes = SmallVec<[(u32, u32); 4]>;
@@ -78,8 +76,10 @@ impl Engine<'_> {
         // An event or a wait that ended may have changed these since the last instruction.
         let state = &self.store.activations[place].state;
         let amount = state.amount;
-        (frame.amount, frame.waited) = (amount, state.waited);
-        (frame.other, frame.event_cause) = (state.other, state.cause);
+        frame.amount = amount;
+        frame.waited = state.waited;
+        frame.other = state.other;
+        frame.event_cause = state.cause;
         frame.index = instruction
             .index
             .map_or(0.0, |slot| self.store.values[(frame.vars, slot)]);
@@ -119,10 +119,8 @@ impl Engine<'_> {
         if activation.over {
             return;
         }
-        let (plan, has_new_targets) = (
-            &self.plan.abilities[state.ability.index()],
-            state.targets != frame.targets,
-        );
+        let plan = &self.plan.abilities[state.ability.index()];
+        let has_new_targets = state.targets != frame.targets;
         if has_new_targets {
             state.targets.clone_from(&frame.targets);
             self.watch_targets(place);
@@ -213,77 +211,5 @@ impl Engine<'_> {
         );
         self.fault(frame.holder, FaultKind::Limit, message);
         Flow::Cancel
-    }
-
-    fn fork(&mut self, plan: &AbilityPlan, place: ActivationRef, parent: u32, branches: &[u32]) {
-        self.strand(place, parent).status = StrandStatus::Joining;
-        for &branch in branches.iter().rev() {
-            let position = plan.strands[branch as usize].span.start;
-            *self.strand(place, branch) = Strand {
-                status: StrandStatus::Ready,
-                position,
-                ..Strand::default()
-            };
-            self.store.activations[place].runnable.push(branch);
-        }
-    }
-
-    fn end_strand(&mut self, plan: &AbilityPlan, place: ActivationRef, strand: u32) -> Flow {
-        *self.strand(place, strand) = Strand::default();
-        let Some((parent, fork)) = plan.strands[strand as usize].parent else {
-            return Flow::Stop;
-        };
-        let Instruction {
-            op:
-                Op::Fork {
-                    race,
-                    branches,
-                    within,
-                },
-            next,
-            ..
-        } = &plan.program[fork as usize]
-        else {
-            return Flow::Stop;
-        };
-        if *race
-            || branches
-                .iter()
-                .all(|&branch| self.strand(place, branch).status == StrandStatus::Idle)
-        {
-            self.halt(place, within.clone());
-            *self.strand(place, parent) = Strand {
-                status: StrandStatus::Ready,
-                position: *next,
-                ..Strand::default()
-            };
-            let runnable = &mut self.store.activations[place].runnable;
-            runnable.retain(|&other| other != parent && !within.contains(&other));
-            runnable.push(parent);
-        }
-        Flow::Next
-    }
-
-    /// Stops some strands where they are, and the casts among them.
-    pub(super) fn halt(&mut self, place: ActivationRef, strands: Range<u32>) {
-        let activation = &self.store.activations[place];
-        let (actor, ability, key) = (
-            activation.holder,
-            activation.state.ability,
-            activation.state.key,
-        );
-        for strand in strands {
-            let Strand {
-                status, position, ..
-            } = std::mem::take(self.strand(place, strand));
-            let awaited = self
-                .ability(ability)
-                .1
-                .wait_at(position)
-                .map(|wait| &wait.awaited);
-            if status == StrandStatus::Waiting && matches!(awaited, Some(Awaited::Cast(_))) {
-                self.raise(actor, key, EventKind::CastStopped { ability });
-            }
-        }
     }
 }

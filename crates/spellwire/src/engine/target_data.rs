@@ -50,8 +50,8 @@ impl Engine<'_> {
         self.set_targets(frame, &data.actors);
         self.note_targets(frame);
         frame.point = data.point;
-        if frame.context.hit() != data.hit_result() {
-            frame.context = std::mem::take(&mut frame.context).with_hit(data.hit_result());
+        if frame.context.hit() != data.as_hit() {
+            frame.context = std::mem::take(&mut frame.context).with_hit(data.as_hit());
         }
         if self.store.report.targets {
             self.raise(

@@ -20,7 +20,8 @@ enum Alarm {
 impl Engine<'_> {
     /// Moves to a later tick, and fires its timers.
     pub fn begin_tick(&mut self, tick: Tick) {
-        (self.store.tick, self.store.finished) = (tick, false);
+        self.store.tick = tick;
+        self.store.finished = false;
         self.work.budget.begin_tick();
         self.store.timers.begin(tick);
         self.fire_timers();

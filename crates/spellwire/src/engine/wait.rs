@@ -1,24 +1,11 @@
-//! Tasks: the steps at which a strand waits, and what wakes it.
+//! Tasks: the steps at which a strand waits.
 
-use smallvec::SmallVec;
-
-use super::send::Message;
 use super::steps::Flow;
 use super::{Engine, Frame};
 use crate::rules::{Awaited, OnTimeout, Wait};
 use crate::state::{Strand, StrandStatus};
 use crate::store::{ActivationRef, TimerKind};
-use crate::{ActorId, EventKind, TagId, Time};
-
-/// A strand that was seen waiting. It may have moved on by the time that its turn comes.
-#[derive(Clone, Copy)]
-pub(super) struct Waiter {
-    place: ActivationRef,
-    strand: u32,
-    seen: Strand,
-}
-
-pub(super) type Waiters = SmallVec<[Waiter; 4]>;
+use crate::{EventKind, Time};
 
 impl Awaited {
     pub(super) fn timer_kind(&self) -> TimerKind {
@@ -98,10 +85,8 @@ impl<'r> Engine<'r> {
                     .as_ref()
                     .and_then(|buffer| self.time(buffer, frame))
                     .unwrap_or_default();
-                let (now, pressed) = (
-                    self.store.now,
-                    &mut self.store.activations[place].state.pressed,
-                );
+                let now = self.store.now;
+                let pressed = &mut self.store.activations[place].state.pressed;
                 pressed
                     .take_if(|pressed| *pressed + buffer >= now)
                     .is_some()
@@ -113,11 +98,9 @@ impl<'r> Engine<'r> {
 
     pub(super) fn set_wait_timer(&mut self, place: ActivationRef, strand: u32) {
         let activation = &self.store.activations[place];
-        let (actor, age, due) = (
-            activation.holder,
-            activation.state.age,
-            activation.state.strands[strand as usize].due,
-        );
+        let actor = activation.holder;
+        let age = activation.state.age;
+        let due = activation.state.strands[strand as usize].due;
         if let Some(wait) = self.wait_of(place, strand) {
             self.store.timers.set(
                 due,
@@ -141,47 +124,8 @@ impl<'r> Engine<'r> {
             .filter(|_| status == StrandStatus::Waiting && !state.stalled)
     }
 
-    pub(super) fn waiting_strands(
-        &self,
-        place: ActivationRef,
-        awaits: impl Fn(&Awaited) -> bool,
-    ) -> impl Iterator<Item = u32> {
-        let strands = 0..self.store.activations[place].state.strands.len() as u32;
-        strands.filter(move |&strand| {
-            self.wait_of(place, strand)
-                .is_some_and(|wait| awaits(&wait.awaited))
-        })
-    }
-
-    pub(super) fn waiters(
-        &self,
-        place: ActivationRef,
-        awaits: impl Fn(&Awaited) -> bool,
-    ) -> Waiters {
-        let seen = |strand: u32| self.store.activations[place].state.strands[strand as usize];
-        self.waiting_strands(place, awaits)
-            .map(|strand| Waiter {
-                place,
-                strand,
-                seen: seen(strand),
-            })
-            .collect()
-    }
-
-    fn still_waiting(
-        &self,
-        Waiter {
-            place,
-            strand,
-            seen,
-        }: Waiter,
-    ) -> Option<&'r Wait> {
-        self.wait_of(place, strand)
-            .filter(|_| self.store.activations[place].state.strands[strand as usize] == seen)
-    }
-
     /// Ends a wait, and gives the position after it.
-    fn stop_waiting(&mut self, place: ActivationRef, strand: u32, wait: &Wait) -> u32 {
+    pub(super) fn stop_waiting(&mut self, place: ActivationRef, strand: u32, wait: &Wait) -> u32 {
         let Strand {
             position, since, ..
         } = *self.strand(place, strand);
@@ -192,87 +136,10 @@ impl<'r> Engine<'r> {
         self.strand(place, strand).position = position;
         position + 1
     }
-
-    pub(super) fn wake(&mut self, waiter: Waiter) {
-        if let Some(wait) = self.still_waiting(waiter) {
-            let next = self.stop_waiting(waiter.place, waiter.strand, wait);
-            self.resume(waiter.place, waiter.strand, next);
-        }
-    }
-
-    /// The waits or the timeouts of an activation that were due at a time have run out.
-    pub(super) fn run_out(&mut self, place: ActivationRef, kind: TimerKind, due: Time) {
-        for waiter in self.waiters(place, |awaited| awaited.timer_kind() == kind) {
-            let Some(wait) = self
-                .still_waiting(waiter)
-                .filter(|_| waiter.seen.due == due)
-            else {
-                continue;
-            };
-            let next = self.stop_waiting(place, waiter.strand, wait);
-            match after_time(wait) {
-                Flow::Next => self.resume(place, waiter.strand, next),
-                flow => self.end_activation(place, flow == Flow::Cancel),
-            }
-        }
-    }
-
-    pub(super) fn waiting_for_event(&self, actor: ActorId, event: TagId) -> Waiters {
-        let awaits = |awaited: &Awaited| matches!(*awaited, Awaited::Event(tag) if self.defs.tags.is_under(event, tag));
-        self.store.actors[actor]
-            .activations
-            .iter()
-            .flat_map(|&place| self.waiters(place, awaits))
-            .collect()
-    }
-
-    pub(super) fn wake_for_event(&mut self, waiter: Waiter, message: &Message<'_>) {
-        if self.still_waiting(waiter).is_some() {
-            let state = &mut self.store.activations[waiter.place].state;
-            (state.amount, state.other, state.cause) =
-                (*message.amount, Some(message.other), message.cause);
-            self.watch_targets(waiter.place);
-            self.wake(waiter);
-        }
-    }
-
-    pub(super) fn wake_one_wait_until(&mut self, actor: ActorId) -> bool {
-        for at in 0..self.store.actors[actor].activations.len() {
-            let place = self.store.actors[actor].activations[at];
-            let (def, plan) = self.ability(self.store.activations[place].state.ability);
-            if !plan.conditional {
-                continue;
-            }
-            for waiter in self.waiters(place, |awaited| matches!(awaited, Awaited::Until(..))) {
-                let instruction = &plan.program[waiter.seen.position as usize];
-                let Some(Awaited::Until(condition, _)) =
-                    self.still_waiting(waiter).map(|wait| &wait.awaited)
-                else {
-                    continue;
-                };
-                let mut frame = self.activation_frame(place);
-                frame.index = instruction
-                    .index
-                    .map_or(0.0, |slot| self.store.values[(frame.vars, slot)]);
-                let holds = self.holds(condition, &mut frame);
-                self.close(&mut frame);
-                if holds {
-                    if self
-                        .nested(actor, &def.name, |engine| engine.wake(waiter))
-                        .is_none()
-                    {
-                        self.end_activation(place, true);
-                    }
-                    return true;
-                }
-            }
-        }
-        false
-    }
 }
 
 /// What follows when a wait's time is up.
-fn after_time(wait: &Wait) -> Flow {
+pub(super) fn after_time(wait: &Wait) -> Flow {
     match (wait.awaited.timer_kind(), wait.on_timeout) {
         (TimerKind::Wait, _) | (_, OnTimeout::Continue) => Flow::Next,
         (_, OnTimeout::Stop) => Flow::Stop,

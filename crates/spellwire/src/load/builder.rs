@@ -23,7 +23,7 @@ use crate::{Extensions, Rules, TickRate};
 ///     .text("stats.toml", "attributes.Armor = 'twice(curve(Plate, 1))'")
 ///     .text("tables.toml", "import.curves = ['armor.csv']")
 ///     .import("armor.csv", "Name,1,2\nPlate,30,45")
-///     .extensions(Extensions::new().function("twice", 1, |_, values| 2.0 * values[0]))
+///     .extensions(Extensions::new().with_function("twice", 1, |_, values| 2.0 * values[0]))
 ///     .build()?;
 /// # Ok::<(), spellwire::LoadError>(())
 /// ```

@@ -101,13 +101,13 @@ impl RulesText {
     pub fn compile(self) -> Result<Rules, LoadError> {
         let mut extensions = Extensions::new();
         for (name, arity) in self.functions {
-            extensions = extensions.function(&name, arity, |_, _| f64::NAN);
+            extensions = extensions.with_function(&name, arity, |_, _| f64::NAN);
         }
         for name in self.steps {
-            extensions = extensions.step(&name, |_, _| {});
+            extensions = extensions.with_step(&name, |_, _| {});
         }
         for name in self.target_checks {
-            extensions = extensions.target_check(&name, |_, _| false);
+            extensions = extensions.with_target_check(&name, |_, _| false);
         }
         Rules::builder()
             .sources(self.sources)

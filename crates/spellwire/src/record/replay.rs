@@ -36,7 +36,7 @@ impl<R: Read> Replay<R> {
         let rules = start.rules.compile().map_err(ReplayError::Rules)?;
         let (mut world, _) =
             World::from_snapshot(rules, start.world).map_err(ReplayError::Start)?;
-        world.report(start.report);
+        world.set_report(start.report);
         if start.has_space {
             Input::SetSpace.repeat(&mut world)?;
         }

@@ -19,7 +19,7 @@ impl Rules {
     }
 
     /// Whether the ability waits for its key to come up, as a charge or a channel does.
-    pub fn is_held(&self, ability: AbilityId) -> bool {
+    pub fn waits_for_release(&self, ability: AbilityId) -> bool {
         let mut held = false;
         self.for_each_wait(ability, &mut |awaited| {
             held |= matches!(awaited, Awaited::Release);

@@ -62,7 +62,7 @@ impl World {
         let saved = &save.0;
         self.check().authority()?;
         self.check()
-            .actor_spec(&ActorSpec::new().position(saved.position))?;
+            .actor_spec(&ActorSpec::new().with_position(saved.position))?;
         require(saved.now <= Time::LONGEST, "its world is too old")?;
         let id = self.store.actors.next_id();
         let mut translator = Translator::new(&self.rules, &saved.legend, Budget::growth());

@@ -88,7 +88,7 @@ impl Snapshot {
             tick_rate: rules.tick_rate().get(),
             tick: store.tick,
             finished: store.finished,
-            takes_emits: store.takes_emits,
+            takes_emits: store.hands_over_emits,
             rolls: store.rolls.clone(),
             phases: store.phases.clone(),
             places,

@@ -87,7 +87,7 @@ impl World {
         store.tick = tick;
         store.now = self.rules.tick_rate().time_of(tick);
         store.finished = snapshot.finished;
-        store.takes_emits = snapshot.takes_emits;
+        store.hands_over_emits = snapshot.takes_emits;
         store.rolls = snapshot.rolls;
         store.phases = snapshot.phases;
         store.departed = snapshot.departed;

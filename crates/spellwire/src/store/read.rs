@@ -110,7 +110,7 @@ impl<'a> Reader<'a> {
                 taped: false,
                 ..self
             };
-            let ask = || query::ask(&formula.expr, &view, Subjects::of(actor).level(level));
+            let ask = || query::ask(&formula.expr, &view, Subjects::of(actor).with_level(level));
             let calls_game = || formula.expr.any(&|node| matches!(node, Expr::Call(..)));
             if self.taped && self.store.tape.is_on() && calls_game() {
                 self.store.tape.ask(ask)

@@ -93,7 +93,8 @@ impl Timers {
             len: 0,
             timers: [Timer::default(); CHUNK],
         });
-        (self.chunks[chunk].earlier, self.chunks[chunk].len) = (earlier, 0);
+        self.chunks[chunk].earlier = earlier;
+        self.chunks[chunk].len = 0;
         self.wheel[bucket] = Some(chunk);
         self.occupied[bucket / 64] |= 1 << (bucket % 64);
         chunk
@@ -112,7 +113,8 @@ impl Timers {
 
     /// Moves to a tick. No timer may be due on those that it skips.
     pub fn begin(&mut self, tick: Tick) {
-        (self.tick, self.tick_time) = (tick, self.rate.time_of(tick));
+        self.tick = tick;
+        self.tick_time = self.rate.time_of(tick);
         let bucket = tick.0 as usize % WHEEL;
         if self.wheel[bucket].is_some() {
             self.empty_bucket(bucket);

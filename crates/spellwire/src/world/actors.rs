@@ -96,7 +96,7 @@ impl World {
             .is_some_and(|actor| actor.player)
     }
 
-    /// Says whether a player drives an actor. See [`ActorSpec::player`].
+    /// Says whether a player drives an actor. See [`ActorSpec::with_player`].
     ///
     /// # Errors
     /// If the actor has gone.

@@ -43,6 +43,9 @@ pub enum WorldError {
     /// The call would go past one of the [limits].
     #[error("the limit on {0} would be passed")]
     Limit(&'static str),
+    /// The match is in `Abort`, which only a restart leaves.
+    #[error("the match is aborted, and only a restart leaves Abort")]
+    Aborted,
     /// Only the server does this, and the world is a client's.
     #[error("only the server can do that")]
     NotAuthority,

@@ -81,14 +81,12 @@ impl World {
     ///
     /// # Errors
     /// If the phase is not of these rules, the world is a client's, or the match is aborted:
-    /// only a [restart](World::restart) leaves `Abort`.
+    /// only a [restart](World::restart_match) leaves `Abort`.
     pub fn set_phase(&mut self, phase: PhaseId) -> Result<(), WorldError> {
         self.check().authority()?;
         self.check().id(phase)?;
         if self.phase() == self.rules.abort_phase() && phase != self.phase() {
-            return Err(WorldError::Malformed(
-                "the match is aborted, and only a restart leaves Abort",
-            ));
+            return Err(WorldError::Aborted);
         }
         self.note(|| Input::SetPhase(phase));
         self.enter(phase);
@@ -96,13 +94,13 @@ impl World {
     }
 
     /// Enters `Abort`, and drops every task.
-    pub fn abort(&mut self) {
+    pub fn abort_match(&mut self) {
         self.note(|| Input::Abort);
         self.enter(self.rules.abort_phase());
     }
 
     /// Enters the ruleset's `restart` phase, from any phase, dropping that one's tasks.
-    pub fn restart(&mut self) {
+    pub fn restart_match(&mut self) {
         self.note(|| Input::Restart);
         let (current, restart) = (self.phase(), self.rules.defs().phases.restart);
         self.store.phases.tasks.retain(|task| task.phase != current);

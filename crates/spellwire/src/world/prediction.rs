@@ -17,7 +17,8 @@ impl World {
         }
         let mut world = Self::new(rules, Seed(0));
         let store = &mut world.store;
-        (store.predicting, store.actors.first_index) = (true, actor.index);
+        store.predicting = true;
+        store.actors.first_index = actor.index;
         store.events.truncate(0);
         store.admit(world.rules.plan(), actor);
         world.restore(tick, state)?;
@@ -35,7 +36,9 @@ impl World {
         if now > Time::LONGEST {
             return Err(WorldError::Limit("the age of a world"));
         }
-        (self.store.tick, self.store.now, self.store.finished) = (tick, now, true);
+        self.store.tick = tick;
+        self.store.now = now;
+        self.store.finished = true;
         self.store.timers.reset(tick);
         let mut engine = self.engine();
         engine.restore(actor, state);

@@ -18,8 +18,8 @@ fn validator() -> impl Fn(&Value) -> bool {
 
 pub fn loads(text: &str) -> Result<Rules, spellwire::LoadError> {
     let extensions = spellwire::Extensions::new()
-        .step("knock", |_, _| {})
-        .target_check("sight", |_, _| true);
+        .with_step("knock", |_, _| {})
+        .with_target_check("sight", |_, _| true);
     Rules::builder()
         .text("everything.toml", text)
         .import("curves.csv", "Name,1\nPlate,30")

@@ -139,9 +139,9 @@ fn what_the_game_adds_must_be_registered() {
         in_ability("{ target = 'actor', check = 'sight' }, { call = 'knock', when = 'height(1)' }");
     assert_eq!(text.parse::<Rules>().unwrap_err().errors().count(), 3);
     let extensions = Extensions::new()
-        .function("height", 1, |_, _| 0.0)
-        .step("knock", |_, _| {})
-        .target_check("sight", |_, _| true);
+        .with_function("height", 1, |_, _| 0.0)
+        .with_step("knock", |_, _| {})
+        .with_target_check("sight", |_, _| true);
     let rules = Rules::builder()
         .text("a.toml", text)
         .extensions(extensions)

@@ -24,7 +24,7 @@ fn world_at(seconds: f64) -> (World, ActorId, ActorId) {
 
 fn apply(world: &mut World, effect: &str, on: ActorId, by: ActorId) {
     let effect = EffectSpec::new(world.rules().effect(effect).unwrap());
-    world.apply(on, effect.by(by)).unwrap();
+    world.apply(on, effect.with_source(by)).unwrap();
 }
 
 fn travel(from: &World, actor: ActorId, to: &mut World) -> ActorId {

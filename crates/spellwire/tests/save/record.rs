@@ -62,7 +62,7 @@ fn a_recording_begun_at_any_point_replays_to_the_same_hash_and_events() {
     let rules = skirmish::rules();
     for seed in 0..16 {
         let mut world = skirmish::played(&rules, seed, seed * 9);
-        world.report(if seed % 2 == 0 {
+        world.set_report(if seed % 2 == 0 {
             Report::ALL
         } else {
             Report::NONE
@@ -120,9 +120,9 @@ fn a_replay_needs_neither_the_games_extensions_nor_its_space() {
     let game = Fickle::default();
     let [wind, sight, shove] = [(); 3].map(|()| game.clone());
     let extensions = Extensions::new()
-        .function("wind", 0, move |_, _| wind.next())
-        .target_check("sight", move |_, _| sight.next() > 2.0)
-        .step("shove", move |call, orders| {
+        .with_function("wind", 0, move |_, _| wind.next())
+        .with_target_check("sight", move |_, _| sight.next() > 2.0)
+        .with_step("shove", move |call, orders| {
             let rules = call.world.rules();
             let (me, gust) = (call.holder.unwrap(), rules.ability("Gust").unwrap());
             let charges = call.world.read(me, spellwire::Reading::Charges(gust));
@@ -153,8 +153,8 @@ fn a_replay_needs_neither_the_games_extensions_nor_its_space() {
     );
     let disk = Disk::under(&mut world);
     world.set_space(Box::new(game));
-    let spec = ActorSpec::new().ability(gust, 1.0);
-    let [mage, foe] = [1, 2].map(|team| world.spawn(spec.clone().team(Team(team))).unwrap());
+    let spec = ActorSpec::new().with_ability(gust, 1.0);
+    let [mage, foe] = [1, 2].map(|team| world.spawn(spec.clone().with_team(Team(team))).unwrap());
     for tick in 0..100 {
         // Looking asks the game too, but is no part of the recording.
         world.cooldown(mage, gust).unwrap();

@@ -28,7 +28,9 @@ pub fn play(world: &mut World, seed: u64, turn: u64) -> Vec<Event> {
     let (team, place) = (Team(roll(2) as i32), [roll(12) as f64, roll(5) as f64, 0.0]);
     if actors.len() < 4 {
         let mage = ActorSpec::from(rules.archetype("Mage").unwrap());
-        world.spawn(mage.team(team).position(place)).unwrap();
+        world
+            .spawn(mage.with_team(team).with_position(place))
+            .unwrap();
         return world.drain_events().collect();
     }
     let (on, other) = (actors[roll(actors.len())], actors[roll(actors.len())]);
@@ -38,7 +40,7 @@ pub fn play(world: &mut World, seed: u64, turn: u64) -> Vec<Event> {
         rules.tag("State.Blessed").unwrap(),
         rules.attribute("Mana").unwrap(),
     );
-    let spec = EffectSpec::new(effect).by(other);
+    let spec = EffectSpec::new(effect).with_source(other);
     let (task, fight) = (TaskId(roll(2) as u64), rules.phase("Fight").unwrap());
     match roll(72) {
         0..=7 => drop(world.activate(on, ability, other)),
@@ -72,9 +74,9 @@ pub fn play(world: &mut World, seed: u64, turn: u64) -> Vec<Event> {
         42 => match roll(6) {
             0 => world.advance_phase(),
             1 => drop(world.set_phase(fight)),
-            2 => world.abort(),
-            3 => world.take_emits(roll(4) == 0),
-            _ => world.restart(),
+            2 => world.abort_match(),
+            3 => world.hand_over_emits(roll(4) == 0),
+            _ => world.restart_match(),
         },
         43 => {
             // How far one call skips is no part of the state, so go on to a fixed tick.

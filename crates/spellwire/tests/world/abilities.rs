@@ -45,7 +45,7 @@ fn keyed_target_data_never_reaches_another_activation() {
 fn a_range_includes_its_edge() {
     for (x, ending) in [(10.0, "Snipe ended"), (10.001, "Snipe cancelled")] {
         let mut game = Game::new(SNIPE);
-        let goblin = game.spawn(ActorSpec::new().position([x, 0.0, 0.0]));
+        let goblin = game.spawn(ActorSpec::new().with_position([x, 0.0, 0.0]));
         game.world
             .activate(game.hero, game.id("Snipe"), goblin)
             .unwrap();
@@ -71,17 +71,17 @@ fn an_area_finds_actors_across_cells_nearest_first() {
     let foes = spots.map(|spot| {
         game.spawn(
             ActorSpec::new()
-                .team(Team(2))
-                .position([500.0; 3])
-                .position(spot),
+                .with_team(Team(2))
+                .with_position([500.0; 3])
+                .with_position(spot),
         )
     });
     for far in 0..40 {
-        game.spawn(
-            ActorSpec::new()
-                .team(Team(2))
-                .position([100.0 + f64::from(far), 0.0, 0.0]),
-        );
+        game.spawn(ActorSpec::new().with_team(Team(2)).with_position([
+            100.0 + f64::from(far),
+            0.0,
+            0.0,
+        ]));
     }
     game.activate("Rank");
     assert_eq!(
@@ -179,7 +179,7 @@ fn lateness_backdates_a_cooldown_but_cannot_raise_the_rate() {
     let mut game = Game::new(r#"abilities.Shoot.cooldown = "0.5s""#);
     game.run(1.0);
     let late = Command::new(game.id("Shoot"), Action::Activate(Target::none()))
-        .late_by(Time::from_seconds(0.2));
+        .with_lateness(Time::from_seconds(0.2));
     game.world.command(game.hero, late.clone()).unwrap();
     assert_eq!(game.eval("cooldown(Shoot)"), 0.3);
     let mut shots = 0;
@@ -187,7 +187,7 @@ fn lateness_backdates_a_cooldown_but_cannot_raise_the_rate() {
         game.run(1.0 / 60.0);
         shots += u32::from(
             game.world
-                .command(game.hero, late.clone().late_by(Time::NEVER))
+                .command(game.hero, late.clone().with_lateness(Time::NEVER))
                 == Ok(Response::Started),
         );
     }

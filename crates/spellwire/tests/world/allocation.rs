@@ -34,9 +34,9 @@ fn a_warm_tick_allocates_nothing() {
         .map(|n| {
             game.spawn(
                 ActorSpec::new()
-                    .ability(blast, 1.0)
-                    .team(Team(n % 2))
-                    .position([f64::from(n), 0.0, 0.0]),
+                    .with_ability(blast, 1.0)
+                    .with_team(Team(n % 2))
+                    .with_position([f64::from(n), 0.0, 0.0]),
             )
         })
         .collect();

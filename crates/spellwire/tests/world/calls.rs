@@ -73,7 +73,7 @@ fn a_made_effect_keeps_its_source_as_it_was() {
         .world
         .make(
             EffectSpec::new(game.id("Arrow"))
-                .by(game.hero)
+                .with_source(game.hero)
                 .with_param("Draw", 2.0),
         )
         .unwrap();
@@ -128,7 +128,7 @@ fn a_wrong_call_names_its_cause_and_changes_nothing() {
             "target data",
         ),
         (
-            world.spawn(ActorSpec::new().attribute(max, 5.0)).err(),
+            world.spawn(ActorSpec::new().with_attribute(max, 5.0)).err(),
             "derived",
         ),
     ];
@@ -160,7 +160,9 @@ fn an_explanation_has_the_base_each_modifier_and_the_bound() {
     game.world
         .apply(
             game.hero,
-            EffectSpec::new(game.id("Giant")).by(priest).with_stacks(2),
+            EffectSpec::new(game.id("Giant"))
+                .with_source(priest)
+                .with_stacks(2),
         )
         .unwrap();
     let explanation = game
@@ -177,7 +179,7 @@ fn an_explanation_has_the_base_each_modifier_and_the_bound() {
 #[test]
 fn a_refusal_shows_its_condition_with_the_values() {
     let mut game = Game::new(RULES);
-    game.world.report(Report::NONE.reasons());
+    game.world.set_report(Report::NONE.with_reasons());
     game.apply("Picky");
     game.activate("Bolt");
     assert_eq!(

@@ -95,10 +95,13 @@ fn a_live_read_of_the_source_passes_along_a_chain_of_actors() {
     );
     let [middle, last] = [(); 2].map(|()| game.spawn(ActorSpec::new()));
     game.world
-        .apply(middle, EffectSpec::new(game.id("First")).by(game.hero))
+        .apply(
+            middle,
+            EffectSpec::new(game.id("First")).with_source(game.hero),
+        )
         .unwrap();
     game.world
-        .apply(last, EffectSpec::new(game.id("Second")).by(middle))
+        .apply(last, EffectSpec::new(game.id("Second")).with_source(middle))
         .unwrap();
     game.add("Faith", 4.0);
     assert_eq!(game.eval_for(last, "Grace"), 11.0);

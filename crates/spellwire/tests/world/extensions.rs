@@ -7,11 +7,11 @@ use crate::Game;
 #[test]
 fn a_game_adds_functions_steps_and_target_checks() {
     let extensions = Extensions::new()
-        .function("hypot", 2, |_, sides| sides[0].hypot(sides[1]))
-        .target_check("is_not_self", |call, data| {
-            !data.target_actors().contains(&call.holder.unwrap())
+        .with_function("hypot", 2, |_, sides| sides[0].hypot(sides[1]))
+        .with_target_check("is_not_self", |call, data| {
+            !data.as_actors().contains(&call.holder.unwrap())
         })
-        .step("drain", |call, orders| {
+        .with_step("drain", |call, orders| {
             let health = call.world.rules().attribute("Health").unwrap();
             orders.modify(call.target.unwrap(), health, Operation::Add, -call.amount);
             orders.modify(call.holder.unwrap(), health, Operation::Add, f64::NAN);
@@ -88,8 +88,8 @@ fn a_game_that_takes_emits_lands_them_itself() {
         abilities.Shoot.steps = [{ target = "point" }, { emit = "Arrow", effect = "Pierce", with = { Damage = 7 }, speed = 9 }]
     "#,
     );
-    game.world.take_emits(true);
-    let bystander = game.spawn(ActorSpec::new().team(Team(2)));
+    game.world.hand_over_emits(true);
+    let bystander = game.spawn(ActorSpec::new().with_team(Team(2)));
     game.world
         .activate(game.hero, game.id("Shoot"), Target::point([1.0, 2.0, 3.0]))
         .unwrap();

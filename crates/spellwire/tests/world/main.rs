@@ -29,9 +29,9 @@ impl Game {
 
     fn with_rules(rules: Rules) -> Self {
         let mut world = World::new(rules.clone(), Seed(1));
-        let spec = rules
-            .all()
-            .fold(ActorSpec::new(), |spec, ability| spec.ability(ability, 1.0));
+        let spec = rules.all().fold(ActorSpec::new(), |spec, ability| {
+            spec.with_ability(ability, 1.0)
+        });
         let hero = world.spawn(spec).unwrap();
         Self { world, rules, hero }
     }

@@ -73,7 +73,7 @@ fn target_data_reaches_an_observer_once_whether_it_binds_before_or_after() {
         Game::new(r#"abilities.Blink.steps = [{ target = "point" }]"#),
         Heard::default(),
     );
-    game.world.report(Report::NONE.targets());
+    game.world.set_report(Report::NONE.with_targets());
     let (observers, hero, blink) = (
         Observers::new(game.world.phase()),
         game.hero,
@@ -82,7 +82,7 @@ fn target_data_reaches_an_observer_once_whether_it_binds_before_or_after() {
     let bind = |name: &'static str, key| {
         let heard = heard.clone();
         observers.on_target_data(hero, blink, PredictionKey::new(key), move |data| {
-            heard.note(format!("{name} {}", data.target_point().unwrap().x))
+            heard.note(format!("{name} {}", data.as_point().unwrap().x))
         });
     };
     bind("before", 1);
@@ -106,7 +106,7 @@ fn attribute_tag_and_stack_changes_are_observed() {
         effects.Rage = { duration = "1s", stacking = {}, grants = ["Mood.Angry"], modifiers = [{ attribute = "Power", add = 2 }] }
     "#,
     );
-    game.world.report(Report::NONE.changes());
+    game.world.set_report(Report::NONE.with_changes());
     let (observers, heard) = (Observers::new(game.world.phase()), Heard::default());
     let [power, mood, rage] = [(); 3].map(|()| heard.clone());
     observers.on_attribute(game.hero, game.id("Power"), move |old, new| {

@@ -60,7 +60,7 @@ fn a_timeout_counts_from_its_phase_and_aborts_until_a_restart() {
     assert_eq!(entered(&mut game, 2.9), ["Match"]);
     assert_eq!(entered(&mut game, 0.1), ["Abort"]);
     assert!(game.world.tasks().is_empty() && game.world.set_phase(game.id("Match")).is_err());
-    game.world.restart();
+    game.world.restart_match();
     assert_eq!(entered(&mut game, 1.0), ["Lobby"]);
 }
 

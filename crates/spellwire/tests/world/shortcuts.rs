@@ -74,7 +74,7 @@ fn outcome_of_list(steps: &str, source_has_gone: bool) -> (Vec<String>, f64) {
         "#
     ));
     game.apply("Lamp");
-    let source = game.spawn(ActorSpec::new().attribute(game.id("A"), 100.0));
+    let source = game.spawn(ActorSpec::new().with_attribute(game.id("A"), 100.0));
     if source_has_gone {
         game.world.despawn(source).unwrap();
     }

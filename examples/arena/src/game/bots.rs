@@ -95,7 +95,7 @@ fn choose(
     let Action::Activate(target) = command.action else {
         return None;
     };
-    let aim = match (target.target_point(), target.target_actors()) {
+    let aim = match (target.as_point(), target.as_actors()) {
         (Some(point), _) => super::floor_at(Vec2::new(point.x as f32, point.y as f32)),
         (None, &[other]) => spellwire.entity(other)?.into(),
         _ => Aim::None,

@@ -150,11 +150,11 @@ impl CombatLog {
             .on_target_data(event.actor?, ability, event.key, observer);
         self.observers.unbind(binding);
         let target = taken.try_iter().last()?;
-        match target.target_point() {
+        match target.as_point() {
             Some(point) => Some(format!(" at ({:.1}, {:.1})", point.x, point.y)),
             None => Some(format!(
                 " on {}",
-                self.name(target.target_actors().first().copied())?
+                self.name(target.as_actors().first().copied())?
             )),
         }
     }

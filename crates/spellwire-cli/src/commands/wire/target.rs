@@ -58,9 +58,9 @@ impl From<&Target> for TargetJson {
     fn from(target: &Target) -> Self {
         Self {
             actor: None,
-            actors: target.target_actors().iter().copied().map(index).collect(),
-            point: target.target_point().map(Into::into),
-            hit: target.hit_result().map(Into::into),
+            actors: target.as_actors().iter().copied().map(index).collect(),
+            point: target.as_point().map(Into::into),
+            hit: target.as_hit().map(Into::into),
             view_tick: target.view_tick().map(|tick| tick.0),
         }
     }

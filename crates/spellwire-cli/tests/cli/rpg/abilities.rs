@@ -58,14 +58,14 @@ fn a_channel_strikes_three_times_and_a_meteor_only_near_its_point() {
     ]]);
     let warded = arena
         .spec("Knight")
-        .effect(arena.rules.effect("Fixed0").unwrap(), 1.0);
+        .with_effect(arena.rules.effect("Fixed0").unwrap(), 1.0);
     let near = arena
         .world
-        .spawn(warded.clone().position([10.0, 0.0, 0.0]))
+        .spawn(warded.clone().with_position([10.0, 0.0, 0.0]))
         .unwrap();
     arena
         .world
-        .spawn(warded.position([20.0, 0.0, 0.0]))
+        .spawn(warded.with_position([20.0, 0.0, 0.0]))
         .unwrap();
     let player = arena.spawn("Player");
     arena.activate(player, "Electrocute", Target::actor(near));

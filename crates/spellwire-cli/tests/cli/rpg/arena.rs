@@ -34,7 +34,7 @@ impl Arena {
 
     pub fn spec(&self, archetype: &str) -> ActorSpec {
         let team = Team(if archetype == "Player" { 1 } else { 2 });
-        ActorSpec::from(self.rules.archetype(archetype).unwrap()).team(team)
+        ActorSpec::from(self.rules.archetype(archetype).unwrap()).with_team(team)
     }
 
     pub fn spawn(&mut self, archetype: &str) -> ActorId {
@@ -44,7 +44,7 @@ impl Arena {
     pub fn fixed(&mut self, index: usize) -> ActorId {
         let effect = self.rules.effect(&format!("Fixed{index}")).unwrap();
         self.world
-            .spawn(ActorSpec::new().effect(effect, 1.0))
+            .spawn(ActorSpec::new().with_effect(effect, 1.0))
             .unwrap()
     }
 
@@ -61,7 +61,7 @@ impl Arena {
     }
 
     pub fn apply(&mut self, effect: &str, by: ActorId, on: ActorId, params: Values<'_>) {
-        let spec = EffectSpec::new(self.rules.effect(effect).unwrap()).by(by);
+        let spec = EffectSpec::new(self.rules.effect(effect).unwrap()).with_source(by);
         let spec = params
             .iter()
             .fold(spec, |spec, &(name, value)| spec.with_param(name, value));

@@ -50,7 +50,7 @@ fn a_players_secondaries_are_live_and_an_enemys_are_set_at_spawn() {
     let level = arena.rules.attribute("Level").unwrap();
     let ranger = arena
         .world
-        .spawn(arena.spec("Ranger").attribute(level, 10.0))
+        .spawn(arena.spec("Ranger").with_attribute(level, 10.0))
         .unwrap();
     let player = arena.spawn("Player");
     arena.add(player, "Resilience", 4.0);

@@ -39,9 +39,9 @@ impl ContextCodec<'_> {
         archive: &mut A,
         target: &mut Target,
     ) -> Result<(), WireError> {
-        let mut actors = self.all_nameable(target.target_actors());
-        let mut point = target.target_point();
-        let mut hit = target.hit_result();
+        let mut actors = self.all_nameable(target.as_actors());
+        let mut point = target.as_point();
+        let mut hit = target.as_hit();
         let mut view_tick = target.view_tick().map(|tick| tick.0);
         archive.masked(|fields| {
             fields.unless_default(&mut actors, |a, all| self.list(a, all, Target::MAX_ACTORS))?;

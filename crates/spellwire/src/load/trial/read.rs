@@ -178,7 +178,10 @@ fn actor(
     let position = get("position")
         .and_then(|field| Scope::new(loader, section).point(field))
         .unwrap_or_default();
-    let spec = spec.player(player).team(team).position(position);
+    let spec = spec
+        .with_player(player)
+        .with_team(team)
+        .with_position(position);
     Actor {
         name: name.text.into(),
         spec,

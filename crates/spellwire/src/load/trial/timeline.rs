@@ -1,6 +1,6 @@
 //! What a scenario's timeline holds. Actors are positions in the scenario's list.
 //!
-//! Ask a [`Query`] here with every actor as `Subjects::named`, and in a [`Deed`] with `on` as the
+//! Ask a [`Query`] here with every actor as `Subjects::with_named`, and in a [`Deed`] with `on` as the
 //! holder.
 
 mod action;

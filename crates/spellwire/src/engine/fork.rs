@@ -1,0 +1,92 @@
+//! `race` and `all`: starting branches, and ending them.
+
+use super::Engine;
+use super::steps::Flow;
+use crate::EventKind;
+use crate::rules::{AbilityPlan, Awaited, Instruction, Op};
+use crate::state::{Strand, StrandStatus};
+use crate::store::ActivationRef;
+use std::ops::Range;
+
+impl Engine<'_> {
+    pub(super) fn fork(
+        &mut self,
+        plan: &AbilityPlan,
+        place: ActivationRef,
+        parent: u32,
+        branches: &[u32],
+    ) {
+        self.strand(place, parent).status = StrandStatus::Joining;
+        for &branch in branches.iter().rev() {
+            let position = plan.strands[branch as usize].span.start;
+            *self.strand(place, branch) = Strand {
+                status: StrandStatus::Ready,
+                position,
+                ..Strand::default()
+            };
+            self.store.activations[place].runnable.push(branch);
+        }
+    }
+
+    pub(super) fn end_strand(
+        &mut self,
+        plan: &AbilityPlan,
+        place: ActivationRef,
+        strand: u32,
+    ) -> Flow {
+        *self.strand(place, strand) = Strand::default();
+        let Some((parent, fork)) = plan.strands[strand as usize].parent else {
+            return Flow::Stop;
+        };
+        let Instruction {
+            op:
+                Op::Fork {
+                    race,
+                    branches,
+                    within,
+                },
+            next,
+            ..
+        } = &plan.program[fork as usize]
+        else {
+            return Flow::Stop;
+        };
+        if *race
+            || branches
+                .iter()
+                .all(|&branch| self.strand(place, branch).status == StrandStatus::Idle)
+        {
+            self.halt(place, within.clone());
+            *self.strand(place, parent) = Strand {
+                status: StrandStatus::Ready,
+                position: *next,
+                ..Strand::default()
+            };
+            let runnable = &mut self.store.activations[place].runnable;
+            runnable.retain(|&other| other != parent && !within.contains(&other));
+            runnable.push(parent);
+        }
+        Flow::Next
+    }
+
+    /// Stops some strands where they are, and the casts among them.
+    pub(super) fn halt(&mut self, place: ActivationRef, strands: Range<u32>) {
+        let activation = &self.store.activations[place];
+        let actor = activation.holder;
+        let ability = activation.state.ability;
+        let key = activation.state.key;
+        for strand in strands {
+            let Strand {
+                status, position, ..
+            } = std::mem::take(self.strand(place, strand));
+            let awaited = self
+                .ability(ability)
+                .1
+                .wait_at(position)
+                .map(|wait| &wait.awaited);
+            if status == StrandStatus::Waiting && matches!(awaited, Some(Awaited::Cast(_))) {
+                self.raise(actor, key, EventKind::CastStopped { ability });
+            }
+        }
+    }
+}

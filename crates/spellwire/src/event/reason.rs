@@ -1,0 +1,81 @@
+//! Why the rules refuse an application or an activation.
+
+/// Why an application was refused.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Refusal {
+    /// The target is immune.
+    Blocked,
+    /// `apply_if` was false, or `remove_if` true.
+    Condition,
+    /// The duration or the period was not above zero.
+    Duration,
+    /// The stack was full.
+    Overflow,
+}
+
+impl Refusal {
+    /// Every reason, in the order of testing.
+    pub const ALL: &[Self] = &[
+        Self::Blocked,
+        Self::Condition,
+        Self::Duration,
+        Self::Overflow,
+    ];
+
+    /// Its name in a scenario.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Blocked => "blocked",
+            Self::Condition => "condition",
+            Self::Duration => "duration",
+            Self::Overflow => "overflow",
+        }
+    }
+}
+
+/// Why an activation was refused.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Rejection {
+    /// The actor does not have the ability.
+    NotGranted,
+    /// A player may not ask for it.
+    NotAllowed,
+    /// It is running.
+    AlreadyActive,
+    /// Another running ability blocks it.
+    Blocked,
+    /// `activate_if` was false, or `cancel_if` true.
+    Condition,
+    /// It has no charge, or the global cooldown runs.
+    Cooldown,
+    /// The actor cannot pay.
+    Cost,
+}
+
+impl Rejection {
+    /// Every reason, in the order of testing.
+    pub const ALL: &[Self] = &[
+        Self::NotGranted,
+        Self::NotAllowed,
+        Self::AlreadyActive,
+        Self::Blocked,
+        Self::Condition,
+        Self::Cooldown,
+        Self::Cost,
+    ];
+
+    /// Its name in a scenario.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::NotGranted => "not_granted",
+            Self::NotAllowed => "not_allowed",
+            Self::AlreadyActive => "already_active",
+            Self::Blocked => "blocked",
+            Self::Condition => "condition",
+            Self::Cooldown => "cooldown",
+            Self::Cost => "cost",
+        }
+    }
+}

@@ -1,0 +1,221 @@
+//! The table of actors, which tells a living one from a stale id.
+
+use super::Actor;
+use super::{Holdings, Row};
+use crate::ActorId;
+use crate::state::Age;
+use std::collections::BTreeSet;
+use std::num::NonZeroU32;
+use std::ops::{Index, IndexMut};
+
+/// What reading an attribute needs, apart from the rest so that it stays in cache.
+#[derive(Clone, Copy, Default)]
+struct Entry {
+    /// 0 while the place is free.
+    generation: u32,
+    row: Row,
+}
+
+#[derive(Default)]
+pub(crate) struct Actors {
+    entries: Vec<Entry>,
+    holdings: Vec<Holdings>,
+    bodies: Vec<Actor>,
+    /// The ids for the next actors: free places, each at its next generation.
+    pub vacant: BTreeSet<ActorId>,
+    /// The index of the first place. A client's table starts at its own actor.
+    pub first_index: u32,
+    pub spawned: u64,
+    /// The actors touched since the last drain, and a flag for each place; if anyone asked.
+    changed: Option<(Vec<ActorId>, Vec<bool>)>,
+}
+
+impl Actors {
+    #[inline]
+    fn place(&self, id: ActorId) -> usize {
+        id.index.wrapping_sub(self.first_index) as usize
+    }
+
+    /// A living actor's values.
+    #[inline]
+    pub fn row(&self, id: ActorId) -> Option<Row> {
+        let entry = self.entries.get(self.place(id))?;
+        (entry.generation == id.generation.get()).then_some(entry.row)
+    }
+
+    /// The values of an actor that is known to be living.
+    #[inline]
+    pub fn row_of(&self, id: ActorId) -> Row {
+        self.entries[self.place(id)].row
+    }
+
+    #[inline]
+    pub fn holdings(&self, id: ActorId) -> &Holdings {
+        &self.holdings[self.place(id)]
+    }
+
+    /// Those of whoever has, or last had, an index.
+    #[inline]
+    pub fn holdings_at(&self, index: u32) -> &Holdings {
+        &self.holdings[index.wrapping_sub(self.first_index) as usize]
+    }
+
+    #[inline]
+    pub fn holdings_mut(&mut self, id: ActorId) -> &mut Holdings {
+        let place = self.place(id);
+        &mut self.holdings[place]
+    }
+
+    #[inline]
+    pub fn contains(&self, id: ActorId) -> bool {
+        self.row(id).is_some()
+    }
+
+    #[inline]
+    pub fn get(&self, id: ActorId) -> Option<&Actor> {
+        self.row(id).map(|_| &self[id])
+    }
+
+    /// The living actor with this index.
+    #[inline]
+    pub fn at(&self, index: u32) -> Option<ActorId> {
+        let entry = self
+            .entries
+            .get(index.wrapping_sub(self.first_index) as usize)?;
+        Some(ActorId::new(index, NonZeroU32::new(entry.generation)?))
+    }
+
+    /// How many places there are, free ones included.
+    pub fn places(&self) -> usize {
+        self.entries.len()
+    }
+
+    /// Every living actor, by index.
+    pub fn ids(&self) -> impl Iterator<Item = ActorId> {
+        (0..self.entries.len() as u32).filter_map(|place| self.at(place + self.first_index))
+    }
+
+    pub fn ids_in_spawn_order(&self) -> Vec<ActorId> {
+        let mut ids: Vec<_> = self.ids().collect();
+        ids.sort_unstable_by_key(|&id| self[id].spawn_order);
+        ids
+    }
+
+    /// The id that [`Actors::take_id`] will give.
+    pub fn next_id(&self) -> ActorId {
+        let fresh = ActorId::new(self.entries.len() as u32, NonZeroU32::MIN);
+        self.vacant.first().copied().unwrap_or(fresh)
+    }
+
+    pub fn take_id(&mut self) -> ActorId {
+        let id = self.next_id();
+        self.vacant.pop_first();
+        id
+    }
+
+    /// Adds free places until there are this many.
+    pub fn extend_to(&mut self, places: usize) {
+        if self.entries.len() < places {
+            self.entries.resize(places, Entry::default());
+            self.holdings.resize_with(places, Holdings::default);
+            self.bodies.resize_with(places, Actor::default);
+        }
+    }
+
+    /// Puts an empty actor in a free place.
+    pub fn insert(&mut self, id: ActorId, row: Row) -> &mut Actor {
+        let place = self.place(id);
+        self.extend_to(place + 1);
+        self.entries[place] = Entry {
+            generation: id.generation.get(),
+            row,
+        };
+        self.spawned += 1;
+        self.mark_changed(id);
+        self.holdings[place] = Holdings {
+            next_age: Age(1),
+            ..Holdings::default()
+        };
+        self.bodies[place] = Actor {
+            spawn_order: self.spawned,
+            ..Actor::default()
+        };
+        &mut self.bodies[place]
+    }
+
+    pub fn remove(&mut self, id: ActorId) {
+        let place = self.place(id);
+        self.mark_changed(id);
+        self.entries[place].generation = 0;
+        self.bodies[place] = Actor::default();
+        // A place whose generations have run out is retired, so that no id ever comes back.
+        self.vacant.extend(
+            id.generation
+                .checked_add(1)
+                .map(|next| ActorId::new(id.index, next)),
+        );
+        if let Some(flag) = self
+            .changed
+            .as_mut()
+            .and_then(|(_, flags)| flags.get_mut(place))
+        {
+            *flag = false;
+        }
+    }
+
+    pub fn track_changes(&mut self, on: bool) {
+        self.changed = on.then(|| self.changed.take().unwrap_or_default());
+    }
+
+    /// Takes over the notes of a table that this one replaces.
+    pub fn track_changes_of(&mut self, old: Self) {
+        self.changed = old.changed;
+    }
+
+    #[inline(always)]
+    pub fn mark_changed(&mut self, id: ActorId) {
+        if self.changed.is_some() {
+            self.list_changed(id);
+        }
+    }
+
+    #[inline(never)]
+    fn list_changed(&mut self, id: ActorId) {
+        let place = self.place(id);
+        if let Some((list, flags)) = &mut self.changed {
+            if flags.len() <= place {
+                flags.resize(place + 1, false);
+            }
+            if !std::mem::replace(&mut flags[place], true) {
+                list.push(id);
+            }
+        }
+    }
+
+    pub fn drain_changed(&mut self, into: &mut Vec<ActorId>) {
+        if let Some((mut list, mut flags)) = self.changed.take() {
+            for id in list.drain(..) {
+                flags[self.place(id)] = false;
+                into.push(id);
+            }
+            self.changed = Some((list, flags));
+        }
+    }
+}
+
+impl Index<ActorId> for Actors {
+    type Output = Actor;
+
+    #[inline]
+    fn index(&self, id: ActorId) -> &Actor {
+        &self.bodies[self.place(id)]
+    }
+}
+
+impl IndexMut<ActorId> for Actors {
+    #[inline]
+    fn index_mut(&mut self, id: ActorId) -> &mut Actor {
+        let place = self.place(id);
+        &mut self.bodies[place]
+    }
+}
