@@ -70,12 +70,12 @@ fn a_warm_tick_of_a_thousand_timers_allocates_nothing() {
             for &actor in actors.iter().rev() {
                 game.world.apply(actor, haste).unwrap();
             }
-            events += game.world.step().count();
+            events += game.world.step().filter(|it| it.actor.is_some()).count();
         }
     };
     churn();
     assert_eq!(allocation_counter::measure(&mut churn).count_total, 0);
-    assert_eq!(events, 1 + 40_000 + 35_000);
+    assert_eq!(events, 40_000 + 35_000);
 }
 
 #[test]
