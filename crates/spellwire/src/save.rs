@@ -9,7 +9,7 @@
 //!
 //! let rules: Rules = "attributes = { Health = 100, Luck = 3 }".parse()?;
 //! let mut world = World::new(rules.clone(), Seed(7));
-//! let hero = world.spawn(ActorSpec::new().attribute(rules.attribute("Health")?, 40.0))?;
+//! let hero = world.spawn(ActorSpec::new().with_attribute(rules.attribute("Health")?, 40.0))?;
 //! let bytes = world.save().to_bytes()?;
 //!
 //! let patched: Rules = "attributes = { Armor = 5, Health = 100 }".parse()?;
