@@ -17,7 +17,7 @@ const THREADS: [NonZeroUsize; 2] = [NonZeroUsize::MIN, NonZeroUsize::MIN.saturat
 fn main() -> Result<(), Box<dyn Error>> {
     let simulation = match std::env::args().skip(1).find(|arg| !arg.starts_with("--")) {
         Some(file) => Simulation::load(file)?,
-        None => Simulation::from_rules(
+        None => Simulation::from_builder(
             Rules::builder().text("caster.toml", include_str!("caster.toml")),
         )?,
     };

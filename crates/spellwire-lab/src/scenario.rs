@@ -33,7 +33,7 @@ pub use self::verdict::Verdict;
 ///       { at = "2s", expect = "hero.Health", view = "hero", is = 70 },
 ///     ]
 /// "#;
-/// let scenario = Scenario::from_rules(Rules::builder().text("hit.toml", text))?;
+/// let scenario = Scenario::from_builder(Rules::builder().text("hit.toml", text))?;
 /// assert!(scenario.run().passed());
 /// assert!(scenario.with_net("200ms".parse()?).run().passed());
 /// # Ok::<(), Box<dyn std::error::Error>>(())
@@ -53,14 +53,14 @@ impl Scenario {
     /// # Errors
     /// With every mistake in either, or if the file has no `[scenario]`.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, LoadError> {
-        Self::from_rules(Rules::builder().path(path))
+        Self::from_builder(Rules::builder().path(path))
     }
 
     /// Loads the scenario among a builder's files, with its extensions and tick rate.
     ///
     /// # Errors
     /// As [`Scenario::load`].
-    pub fn from_rules(builder: RulesBuilder) -> Result<Self, LoadError> {
+    pub fn from_builder(builder: RulesBuilder) -> Result<Self, LoadError> {
         let (rules, script) = trial::scenario(builder)?;
         Ok(Self {
             rules,

@@ -47,7 +47,7 @@ pub use self::sweep::{Sweep, SweepPoint};
 ///     rogue = { abilities = ["Stab"], priority = [{ use = "Stab" }] }
 ///     dummy = { team = 2 }
 /// "#;
-/// let simulation = Simulation::from_rules(Rules::builder().text("stab.toml", text))?;
+/// let simulation = Simulation::from_builder(Rules::builder().text("stab.toml", text))?;
 /// let summary = simulation.with_fights(200).run()?;
 /// let rogue = summary.actor("rogue").unwrap();
 /// assert!((rogue.dps.mean - 10.0).abs() < 0.2);
@@ -79,14 +79,14 @@ impl Simulation {
     /// With every mistake in either; if the file has no `[simulation]`; if it has fewer than two
     /// teams, or too many actors.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, SimulationError> {
-        Self::from_rules(Rules::builder().path(path))
+        Self::from_builder(Rules::builder().path(path))
     }
 
     /// Loads the simulation among a builder's files, with its extensions and tick rate.
     ///
     /// # Errors
     /// As [`Simulation::load`].
-    pub fn from_rules(builder: RulesBuilder) -> Result<Self, SimulationError> {
+    pub fn from_builder(builder: RulesBuilder) -> Result<Self, SimulationError> {
         let (rules, script) = trial::simulation(builder)?;
         Ok(Self {
             lineup: Lineup::new(rules, script)?,

@@ -23,6 +23,9 @@ pub const FREE_WORK: u32 = 1000;
 /// How many effect instances an actor may hold. Past it, an application fails.
 pub const EFFECTS_PER_ACTOR: usize = 4096;
 
+/// How many effect instances all of a world's actors may hold. Past it, an application fails.
+pub const EFFECTS: usize = 6_000_000;
+
 /// How many activations may run on an actor. Past it, an activation is refused.
 pub const ACTIVATIONS_PER_ACTOR: usize = 256;
 
@@ -37,11 +40,11 @@ pub const MAILBOX: usize = 16;
 pub const EVENTS: usize = 4_000_000;
 
 /// How many actors a world may hold. Past it, spawning fails.
-pub const ACTORS: usize = 1 << 22;
+pub const ACTORS: usize = 1 << 20;
 
 /// How many values all of a world's actors may keep between them: about two for each attribute
 /// of each actor. Past it, spawning fails.
-pub const VALUES: usize = 1 << 28;
+pub const VALUES: usize = 1 << 25;
 
 /// How many phase tasks may be open. Past it, adding one fails.
 pub const TASKS: usize = 65_536;

@@ -118,7 +118,7 @@ impl Session<'_> {
         if let Some(rate) = self.args.tick_rate {
             builder = builder.tick_rate(rate);
         }
-        let loaded = Scenario::from_rules(builder);
+        let loaded = Scenario::from_builder(builder);
         if let Some(watch) = &mut self.watch {
             watch.follow(loaded.as_ref().map(Scenario::rules));
         }

@@ -16,7 +16,7 @@ fn every_recipe_passes_without_a_warning_at_every_common_tick_rate() {
     for recipe in &recipes {
         for rate in RATES.map(|rate| TickRate::new(rate).unwrap()) {
             let scenario =
-                Scenario::from_rules(Rules::builder().path(recipe).tick_rate(rate)).unwrap();
+                Scenario::from_builder(Rules::builder().path(recipe).tick_rate(rate)).unwrap();
             let verdict = scenario.run();
             assert!(
                 verdict.passed() && verdict.checks() > 0,
@@ -36,7 +36,7 @@ fn the_order_of_things_holds_at_every_common_tick_rate() {
     assert!(!files.is_empty());
     for file in &files {
         for rate in RATES.map(|rate| TickRate::new(rate).unwrap()) {
-            let verdict = Scenario::from_rules(Rules::builder().path(file).tick_rate(rate))
+            let verdict = Scenario::from_builder(Rules::builder().path(file).tick_rate(rate))
                 .unwrap()
                 .run();
             assert!(

@@ -20,7 +20,7 @@ const RULES: &str = r#"
 
 fn scenario(timeline: &str) -> Scenario {
     let text = format!("{RULES}[scenario]\ntimeline = [\n{timeline}]");
-    Scenario::from_rules(Rules::builder().text("test.toml", text)).unwrap()
+    Scenario::from_builder(Rules::builder().text("test.toml", text)).unwrap()
 }
 
 fn on_net(timeline: &str) -> Scenario {

@@ -44,7 +44,7 @@ const RULES: &str = r#"
 "#;
 
 fn try_load(text: &str) -> Result<Simulation, SimulationError> {
-    Simulation::from_rules(
+    Simulation::from_builder(
         Rules::builder()
             .text("rules.toml", RULES)
             .text("fight.toml", text),

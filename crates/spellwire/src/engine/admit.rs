@@ -154,8 +154,9 @@ impl<'r> Engine<'r> {
             on,
             FaultKind::Limit,
             format!(
-                "{name:?} was not applied: an actor holds at most {} effects",
-                limits::EFFECTS_PER_ACTOR
+                "{name:?} was not applied: an actor holds at most {} effects, and a world {}",
+                limits::EFFECTS_PER_ACTOR,
+                limits::EFFECTS
             ),
         );
         Application::Failed

@@ -94,7 +94,9 @@ impl Store {
     #[inline]
     pub fn has_room(&self, actor: ActorId) -> bool {
         let holdings = self.actors.holdings(actor);
-        (holdings.count as usize) < limits::EFFECTS_PER_ACTOR && holdings.next_age.0 < u32::MAX
+        (holdings.count as usize) < limits::EFFECTS_PER_ACTOR
+            && holdings.next_age.0 < u32::MAX
+            && self.instances.in_use() < limits::EFFECTS
     }
 
     #[inline]

@@ -1,6 +1,6 @@
 use std::fmt::Write;
 
-use spellwire::limits;
+use spellwire::{ActorSpec, Application, WorldError, limits};
 
 use crate::Game;
 
@@ -139,4 +139,37 @@ fn events_that_nobody_drains_end_in_one_error_and_the_world_goes_on() {
     game.apply("Tap");
     assert_eq!(game.log(0.0), ["Tap applied", "Tap executed"]);
     assert_eq!(game.eval("N"), taps as f64 + 1.0);
+}
+
+#[test]
+fn a_world_that_is_full_of_effects_takes_another_once_one_has_gone() {
+    let mut game = Game::new("effects.Mark.duration = 'infinite'");
+    let mark = game.rules.effect("Mark").unwrap();
+    let first = game.apply("Mark").handle().unwrap();
+    let mut actor = game.hero;
+    for count in 1..limits::EFFECTS {
+        if count % limits::EFFECTS_PER_ACTOR == 0 {
+            game.world.drain_events().for_each(drop);
+            actor = game.spawn(ActorSpec::new());
+        }
+        game.world.apply(actor, mark).unwrap();
+    }
+    assert_eq!(game.world.apply(actor, mark), Ok(Application::Failed));
+    assert_first_error(&mut game, 0.0, "and a world 6000000");
+    game.world.remove(first).unwrap();
+    assert!(game.world.apply(actor, mark).unwrap().handle().is_some());
+}
+
+#[test]
+fn spawning_is_refused_once_the_actors_values_would_pass_their_limit() {
+    let attributes = (0..16_383).fold(String::from("[attributes]\n"), |mut text, number| {
+        writeln!(text, "A{number} = 0").unwrap();
+        text
+    });
+    let mut game = Game::new(&attributes);
+    let refusal =
+        std::iter::repeat_with(|| game.world.spawn(ActorSpec::new())).find_map(Result::err);
+    assert_eq!(refusal, Some(WorldError::Limit("actors")));
+    // With `Level`, each actor has 16,384 attributes of two values.
+    assert_eq!(game.world.actors().count(), limits::VALUES / (2 * 16_384));
 }
