@@ -62,7 +62,10 @@ fn play<'a>(up: &mut Script<'a>, down: &mut Script<'a>) {
     let mut server = Server::new(World::new(rules.clone(), Seed(1)), ServerConfig::new()).unwrap();
     let mut players = [1, 2].map(|number| {
         let mage = ActorSpec::from(rules.archetype("Mage").unwrap());
-        let actor = server.world_mut().spawn(mage.with_team(Team(number))).unwrap();
+        let actor = server
+            .world_mut()
+            .spawn(mage.with_team(Team(number)))
+            .unwrap();
         let player = PlayerId(number as u64);
         server.assign(player, actor).unwrap();
         let client = Client::new(Duration::ZERO, rules.clone(), ClientConfig::new()).unwrap();
