@@ -1,6 +1,7 @@
 //! Ten thousand actors under timed effects, through the public API, as one line of JSON.
 //!
-//! `cargo bench --bench workload -- steady|churn [--actors N] [--ticks N] [--per-tick N] [--idle N]`
+//! `cargo bench --bench workload -- steady|churn [--actors N] [--ticks N] [--per-tick N] [--idle N]
+//! [--singly]`
 
 use std::error::Error;
 use std::hint::black_box;
@@ -19,6 +20,8 @@ struct Options {
     per_tick: usize,
     /// Further actors, to which nothing happens.
     idle: usize,
+    /// One call for each application, instead of one for each crowd.
+    singly: bool,
 }
 
 fn main() -> ExitCode {
@@ -38,6 +41,7 @@ fn options() -> Result<Options, Box<dyn Error>> {
         ticks: 600,
         per_tick: 1000,
         idle: 0,
+        singly: false,
     };
     let mut words = std::env::args().skip(1);
     while let Some(word) = words.next() {
@@ -47,13 +51,17 @@ fn options() -> Result<Options, Box<dyn Error>> {
                 options.workload = word;
                 continue;
             }
+            "--singly" => {
+                options.singly = true;
+                continue;
+            }
             "--actors" => &mut options.actors,
             "--ticks" => &mut options.ticks,
             "--per-tick" => &mut options.per_tick,
             "--idle" => &mut options.idle,
             _ => {
                 return Err(format!(
-                    "{word:?} is not steady, churn, --actors, --ticks, --per-tick or --idle"
+                    "{word:?} is not steady, churn, --actors, --ticks, --per-tick, --idle or --singly"
                 )
                 .into());
             }
@@ -106,14 +114,17 @@ fn run(options: &Options) -> Result<(), Box<dyn Error>> {
         let (buffed, struck) = (targets(7919), targets(104_729));
 
         let start = Instant::now();
-        for &actor in black_box(&buffed) {
-            world.apply(actor, buff)?;
+        for (targets, effect) in [(&buffed, buff), (&struck, hit)] {
+            if options.singly {
+                for &actor in black_box(targets) {
+                    world.apply(actor, effect)?;
+                }
+            } else {
+                world.apply_to_each(black_box(targets), effect)?;
+            }
         }
-        for &actor in black_box(&struck) {
-            world.apply(actor, hit)?;
-        }
-        for event in world.step() {
-            black_box(&event);
+        for event in world.step().as_slice() {
+            black_box(event.actor);
         }
         black_box(sum(&world, &buffed, &read)? + sum(&world, &struck, &read)?);
         samples.push(start.elapsed().as_nanos());

@@ -1,12 +1,15 @@
 //! What a world tells its game.
 
 mod display;
+mod drain;
 mod fault;
 mod reason;
 mod report;
 
 use std::sync::Arc;
 
+pub use drain::Drain;
+pub(crate) use drain::SPENT;
 pub use fault::{Fault, FaultKind};
 pub use reason::{Refusal, Rejection};
 pub use report::Report;
@@ -206,5 +209,38 @@ impl Event {
     #[inline]
     pub fn new(actor: Option<ActorId>, key: Option<PredictionKey>, kind: EventKind) -> Self {
         Self { actor, key, kind }
+    }
+}
+
+impl EventKind {
+    /// Whether dropping it may free anything.
+    #[inline(always)]
+    pub(crate) fn owns_memory(&self) -> bool {
+        match self {
+            Self::Cue { context, .. } | Self::Modified { context, .. } => context.rare.is_some(),
+            Self::Error(_) | Self::Emitted(_) | Self::Targeted { .. } | Self::Explained { .. } => {
+                true
+            }
+            Self::Applied { .. }
+            | Self::Refused { .. }
+            | Self::Executed { .. }
+            | Self::Expired { .. }
+            | Self::Removed { .. }
+            | Self::Activated { .. }
+            | Self::Rejected { .. }
+            | Self::Committed { .. }
+            | Self::Ended { .. }
+            | Self::Cancelled { .. }
+            | Self::CastStarted { .. }
+            | Self::CastStopped { .. }
+            | Self::CueAdded { .. }
+            | Self::CueRemoved { .. }
+            | Self::Phase { .. }
+            | Self::Corrected { .. }
+            | Self::TaskTimedOut { .. }
+            | Self::AttributeChanged { .. }
+            | Self::TagChanged { .. }
+            | Self::StacksChanged { .. } => false,
+        }
     }
 }

@@ -109,7 +109,7 @@ mod world;
 pub use command::{Action, Command};
 pub use context::{Context, FieldError, FieldValue};
 pub use delegate::{Binding, Delegate, Latch};
-pub use event::{Emitted, Event, EventKind, Fault, FaultKind, Refusal, Rejection, Report};
+pub use event::{Drain, Emitted, Event, EventKind, Fault, FaultKind, Refusal, Rejection, Report};
 pub use extension::{Call, Extensions, Orders};
 pub use formula::Reading;
 pub use id::{

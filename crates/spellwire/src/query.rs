@@ -88,24 +88,38 @@ impl Query {
     }
 
     /// Its value, which may be infinite or NaN. The view must have the query's rules.
+    #[inline]
     pub fn evaluate(&self, view: &impl View, subjects: Subjects<'_>) -> f64 {
         ask(&self.0.expr, view, subjects)
     }
 
     /// Whether its value is finite and not zero.
+    #[inline]
     pub fn holds(&self, view: &impl View, subjects: Subjects<'_>) -> bool {
         let value = self.evaluate(view, subjects);
         value.is_finite() && truth(value)
     }
 }
 
-#[inline]
+/// Most questions are a constant, or a bound on one number, and those need no walk.
+#[inline(always)]
 pub(crate) fn ask(expr: &Expr, view: &impl View, subjects: Subjects<'_>) -> f64 {
-    expr.evaluate(&mut Asking {
-        view,
-        subjects,
-        rolls: None,
-    })
+    match (expr, subjects.holder) {
+        (&Expr::Number(value), _) => value,
+        (Expr::Binary(operator, pair), Some(holder))
+            if let [
+                Expr::Read(Who::Holder, reading @ Reading::Current(_)),
+                Expr::Number(bound),
+            ] = **pair =>
+        {
+            operator.apply(view.read(holder, reading), bound)
+        }
+        _ => expr.evaluate_node(&mut Asking {
+            view,
+            subjects,
+            rolls: None,
+        }),
+    }
 }
 
 /// A uniform value from 0 up to, but not including, 1: the top 53 bits of the next output.

@@ -28,7 +28,7 @@ impl Vec3 {
     #[inline]
     pub fn distance(self, other: Self) -> f64 {
         let (x, y, z) = (self.x - other.x, self.y - other.y, self.z - other.z);
-        libm::sqrt(x * x + y * y + z * z)
+        (x * x + y * y + z * z).sqrt()
     }
 
     /// Whether no coordinate is infinite or NaN.

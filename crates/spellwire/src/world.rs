@@ -22,11 +22,11 @@ use crate::engine::{Engine, Work};
 use crate::record::Input;
 use crate::state::ActorState;
 use crate::store::{Reader, Store};
-use crate::{ActorId, Event, PhaseId, Reading, Report, Rules, Seed, Space, Tick, Time, Vec3, View};
+use crate::{ActorId, Drain, PhaseId, Reading, Report, Rules, Seed, Space, Tick, Time, Vec3, View};
 
 /// Actors, their effects and abilities, and the phase of their match.
 ///
-/// Every call acts at once, at the time of the current tick, and leaves its [`Event`]s in a
+/// Every call acts at once, at the time of the current tick, and leaves its [`Event`](crate::Event)s in a
 /// queue. [`World::step`] ends the tick, begins the next, and hands the events over. A world
 /// reads no clock and no file, and the same rules, seed and calls give the same world on every
 /// platform.
@@ -85,8 +85,9 @@ impl World {
     }
 
     /// Ends the current tick, begins the next and fires its timers. Gives every event since the
-    /// last drain; those that are not read are dropped with the iterator.
-    pub fn step(&mut self) -> impl ExactSizeIterator<Item = Event> + '_ {
+    /// last drain.
+    #[inline]
+    pub fn step(&mut self) -> Drain<'_> {
         if self.store.tape.is_on() {
             self.note_leaving_tick(Input::BeginTick);
         }
@@ -94,7 +95,6 @@ impl World {
         self.drain_events()
     }
 
-    #[inline]
     pub(crate) fn next_tick(&mut self) {
         let next = self.store.tick.next();
         let mut engine = self.engine();
@@ -126,15 +126,14 @@ impl World {
             if self.store.tape.is_on() {
                 self.note_leaving_tick(Input::SkipTo(before));
             }
-            self.store.timers.begin(before);
             self.store.tick = before;
-            self.store.now = self.rules.tick_rate().time_of(before);
+            self.store.now = self.store.timers.pass_to(before);
         }
     }
 
     /// Takes the events that have happened since the last drain.
     #[inline]
-    pub fn drain_events(&mut self) -> impl ExactSizeIterator<Item = Event> + '_ {
+    pub fn drain_events(&mut self) -> Drain<'_> {
         self.store.events.drain()
     }
 

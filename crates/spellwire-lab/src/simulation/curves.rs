@@ -22,13 +22,11 @@ pub struct Curve {
 pub(super) struct Curves {
     /// The number of values in a sample: one for each resource of each seat.
     width: usize,
-    /// The ticks between samples: a power of two.
-    spacing: u64,
-    samples: Vec<Sample>,
-}
-
-struct Sample {
-    fights: u32,
+    /// Samples are two to this power of ticks apart.
+    spacing: u32,
+    /// By sample: the fights that lasted so long.
+    fights: Vec<u32>,
+    /// By sample, and then by value.
     sums: Vec<f64>,
 }
 
@@ -36,22 +34,23 @@ impl Curves {
     pub fn new(lineup: &Lineup) -> Self {
         Self {
             width: lineup.resources.iter().map(Vec::len).sum(),
-            spacing: 1,
-            samples: Vec::new(),
+            spacing: 0,
+            fights: Vec::new(),
+            sums: Vec::new(),
         }
     }
 
     /// Adds a fight's values, which hold from one tick to another, to the samples in that span.
     /// Gives the tick of the next sample.
     pub fn add(&mut self, from: Tick, to: Tick, values: impl Iterator<Item = f64> + Clone) -> Tick {
-        while to.0 / self.spacing >= MOST_SAMPLES as u64 {
+        while to.0 >> self.spacing >= MOST_SAMPLES as u64 {
             self.thin();
         }
-        let last = to.0 / self.spacing;
-        for index in from.0.div_ceil(self.spacing)..=last {
-            self.sample(index as usize).add(1, values.clone());
+        let last = to.0 >> self.spacing;
+        for index in from.0.div_ceil(1 << self.spacing)..=last {
+            self.add_to_sample(index as usize, 1, values.clone());
         }
-        Tick((last + 1) * self.spacing)
+        Tick((last + 1) << self.spacing)
     }
 
     pub fn append(&mut self, mut other: Self) {
@@ -62,59 +61,59 @@ impl Curves {
                 other.thin()
             }
         }
-        for (index, sample) in other.samples.into_iter().enumerate() {
-            self.sample(index)
-                .add(sample.fights, sample.sums.into_iter());
+        let samples = other.fights.iter().zip(other.sums.chunks(other.width));
+        for (index, (&fights, sums)) in samples.enumerate() {
+            self.add_to_sample(index, fights, sums.iter().copied());
         }
     }
 
     pub fn of_seat(&self, lineup: &Lineup, seat: usize) -> Vec<Curve> {
         let first: usize = lineup.resources[..seat].iter().map(Vec::len).sum();
-        let fights = self.samples.first().map_or(0, |sample| sample.fights);
+        let all = self.fights.first().copied().unwrap_or(0);
         let common = || {
-            self.samples
-                .iter()
-                .take_while(|sample| sample.fights * RAREST >= fights)
+            let samples = self.fights.iter().zip(self.sums.chunks(self.width));
+            samples.take_while(|&(fights, _)| fights * RAREST >= all)
         };
-        let seconds = |index| {
+        let seconds = |index: u64| {
             lineup
                 .rules
                 .tick_rate()
-                .time_of(Tick(index * self.spacing))
+                .time_of(Tick(index << self.spacing))
                 .seconds()
         };
         let curve = |(column, &attribute): (usize, _)| Curve {
             attribute: lineup.rules.name(attribute).to_owned(),
             points: (0..)
                 .zip(common())
-                .map(|(index, it)| (seconds(index), it.sums[column] / f64::from(it.fights)))
+                .map(|(index, (&fights, sums))| (seconds(index), sums[column] / f64::from(fights)))
                 .collect(),
         };
         (first..).zip(&lineup.resources[seat]).map(curve).collect()
     }
 
-    fn sample(&mut self, index: usize) -> &mut Sample {
-        while self.samples.len() <= index {
-            self.samples.push(Sample {
-                fights: 0,
-                sums: vec![0.0; self.width],
-            });
+    #[inline]
+    fn add_to_sample(&mut self, index: usize, fights: u32, values: impl Iterator<Item = f64>) {
+        if self.fights.len() <= index {
+            self.resize(index + 1);
         }
-        &mut self.samples[index]
+        self.fights[index] += fights;
+        let sums = &mut self.sums[index * self.width..];
+        values.enumerate().for_each(|(at, value)| sums[at] += value);
     }
 
     fn thin(&mut self) {
-        self.samples = self.samples.drain(..).step_by(2).collect();
-        self.spacing *= 2;
+        let (kept, width) = (self.fights.len().div_ceil(2), self.width);
+        for index in 1..kept {
+            self.fights[index] = self.fights[2 * index];
+            self.sums
+                .copy_within(2 * index * width..(2 * index + 1) * width, index * width);
+        }
+        self.resize(kept);
+        self.spacing += 1;
     }
-}
 
-impl Sample {
-    fn add(&mut self, fights: u32, values: impl Iterator<Item = f64>) {
-        self.fights += fights;
-        self.sums
-            .iter_mut()
-            .zip(values)
-            .for_each(|(sum, value)| *sum += value);
+    fn resize(&mut self, samples: usize) {
+        self.fights.resize(samples, 0);
+        self.sums.resize(samples * self.width, 0.0);
     }
 }

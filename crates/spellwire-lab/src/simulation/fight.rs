@@ -18,7 +18,8 @@ use super::tally::Tally;
 /// What holds the world that a fight is played on.
 pub(super) trait Host {
     fn world(&mut self) -> &mut World;
-    fn events(&mut self) -> impl Iterator<Item = Event>;
+    /// Takes the events that wait, and shows each.
+    fn drain(&mut self, see: impl FnMut(&Event));
 }
 
 pub(super) struct Fight<'a> {
@@ -89,7 +90,7 @@ impl<'a> Fight<'a> {
     /// Plays a tick whose timers have fired. Gives the tick by which the actors must be asked
     /// again even if the world stays quiet, or `None` once the fight is over and counted.
     pub fn play_tick(&mut self, host: &mut impl Host) -> Result<Option<Tick>, WorldError> {
-        self.count(host.events());
+        self.count(host);
         self.judge(host)?;
         let (tick, last) = (host.world().tick(), self.lineup.last_tick);
         let mut wake = if tick < last {
@@ -98,7 +99,7 @@ impl<'a> Fight<'a> {
             last
         };
         host.world().finish_tick();
-        if self.count(host.events()) {
+        if self.count(host) {
             self.judge(host)?;
             wake = tick.next();
         }
@@ -168,7 +169,7 @@ impl<'a> Fight<'a> {
             }
             self.used_now.push(command.ability);
             world.command(id, command)?;
-            self.count(host.events());
+            self.count(host);
             self.judge(host)?;
         }
         Ok(self.lineup.last_tick)
@@ -193,7 +194,7 @@ impl<'a> Fight<'a> {
             for seat in (0..self.ids.len()).filter(is_falling).collect::<Vec<_>>() {
                 self.defeat(seat, world)?;
             }
-            self.count(host.events());
+            self.count(host);
         }
     }
 

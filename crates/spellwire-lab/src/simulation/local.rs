@@ -9,7 +9,9 @@ pub(super) fn play(mut fight: Fight<'_>, mut world: World) -> Result<(), Simulat
     while let Some(wake) = fight.play_tick(&mut world)? {
         world.skip_idle(wake);
         fight.sample(&world);
-        fight.count(world.step());
+        for event in world.step().as_slice() {
+            fight.count_event(event);
+        }
     }
     Ok(())
 }
@@ -19,7 +21,7 @@ impl Host for World {
         self
     }
 
-    fn events(&mut self) -> impl Iterator<Item = Event> {
-        self.drain_events()
+    fn drain(&mut self, see: impl FnMut(&Event)) {
+        self.drain_events().as_slice().iter().for_each(see);
     }
 }

@@ -136,8 +136,8 @@ impl Host for Server {
         self.world_mut()
     }
 
-    fn events(&mut self) -> impl Iterator<Item = Event> {
-        self.drain_events()
+    fn drain(&mut self, mut see: impl FnMut(&Event)) {
+        self.drain_events().for_each(|event| see(&event));
     }
 }
 

@@ -63,6 +63,13 @@ impl Tally {
     }
 }
 
+impl ActorTally {
+    #[inline]
+    pub fn ability(&mut self, ability: Option<AbilityId>) -> &mut AbilityTally {
+        self.abilities.entry(ability).or_default()
+    }
+}
+
 impl AddAssign for ActorTally {
     fn add_assign(&mut self, other: Self) {
         add_by_key(&mut self.abilities, other.abilities);

@@ -8,8 +8,7 @@ use crate::{ActorId, FaultKind, limits};
 pub(super) struct Budget {
     depth: u32,
     steps: u32,
-    /// The most steps that this chain may take.
-    allowance: u32,
+
     /// The steps of this chain that do not count against the tick.
     free: u32,
     tick_steps: u64,
@@ -25,7 +24,7 @@ impl Default for Budget {
         Self {
             depth: 0,
             steps: 0,
-            allowance: limits::CHAIN_WORK,
+
             free: ALL_FREE,
             tick_steps: 0,
             cut: false,
@@ -53,20 +52,18 @@ impl Budget {
     pub fn end_chain(&mut self) {
         if self.steps > self.free && self.free != ALL_FREE {
             self.tick_steps += u64::from(self.steps - self.free);
-            self.set_free(self.free);
         }
         self.steps = 0;
         self.cut = false;
     }
 
-    #[inline]
-    fn set_free(&mut self, free: u32) {
-        self.free = free;
-        self.allowance = if self.is_tick_spent() {
-            free
+    /// The most steps that this chain may take.
+    fn allowance(&self) -> u32 {
+        if self.is_tick_spent() {
+            self.free
         } else {
             limits::CHAIN_WORK
-        };
+        }
     }
 }
 
@@ -75,10 +72,9 @@ impl Engine<'_> {
     /// against the tick; once that is spent, they get no more than the free ones.
     #[inline(always)]
     pub(super) fn metered(&mut self, free: u32, chains: impl FnOnce(&mut Self)) {
-        let outer = self.work.budget.free;
-        self.work.budget.set_free(free);
+        let outer = std::mem::replace(&mut self.work.budget.free, free);
         chains(self);
-        self.work.budget.set_free(outer);
+        self.work.budget.free = outer;
     }
 
     /// Counts one piece of work, and says whether the chain may go on.
@@ -90,8 +86,8 @@ impl Engine<'_> {
     #[inline]
     pub(super) fn spend_many(&mut self, actor: ActorId, steps: u32) -> bool {
         self.work.budget.charge(steps);
-        if self.work.budget.steps > self.work.budget.allowance {
-            self.cut_long(actor);
+        if self.work.budget.steps > self.work.budget.free {
+            self.cut_if_long(actor);
         }
         !self.work.budget.cut
     }
@@ -117,9 +113,13 @@ impl Engine<'_> {
     }
 
     #[cold]
-    fn cut_long(&mut self, actor: ActorId) {
+    fn cut_if_long(&mut self, actor: ActorId) {
+        let allowance = self.work.budget.allowance();
+        if self.work.budget.steps <= allowance {
+            return;
+        }
         let (chain, tick) = (limits::CHAIN_WORK, limits::TICK_WORK);
-        let why = match self.work.budget.allowance {
+        let why = match allowance {
             0 => format_args!("timers shorter than a tick took more than {tick} steps in one tick"),
             limits::CHAIN_WORK => format_args!("a chain of reactions took more than {chain} steps"),
             _ => format_args!("long chains of reactions took more than {tick} steps in one tick"),

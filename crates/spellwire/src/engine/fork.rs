@@ -70,23 +70,24 @@ impl Engine<'_> {
     }
 
     /// Stops some strands where they are, and the casts among them.
+    #[inline]
     pub(super) fn halt(&mut self, place: ActivationRef, strands: Range<u32>) {
-        let activation = &self.store.activations[place];
-        let actor = activation.holder;
-        let ability = activation.state.ability;
-        let key = activation.state.key;
         for strand in strands {
-            let Strand {
-                status, position, ..
-            } = std::mem::take(self.strand(place, strand));
-            let awaited = self
-                .ability(ability)
-                .1
-                .wait_at(position)
-                .map(|wait| &wait.awaited);
-            if status == StrandStatus::Waiting && matches!(awaited, Some(Awaited::Cast(_))) {
-                self.raise(actor, key, EventKind::CastStopped { ability });
+            if self.strand(place, strand).status == StrandStatus::Waiting {
+                self.break_off_wait(place, strand);
             }
+            *self.strand(place, strand) = Strand::default();
+        }
+    }
+
+    #[inline(never)]
+    fn break_off_wait(&mut self, place: ActivationRef, strand: u32) {
+        let activation = &self.store.activations[place];
+        let (actor, state) = (activation.holder, &activation.state);
+        let (ability, position) = (state.ability, state.strands[strand as usize].position);
+        let wait = self.ability(ability).1.wait_at(position);
+        if wait.is_some_and(|wait| matches!(wait.awaited, Awaited::Cast(_))) {
+            self.raise(actor, state.key, EventKind::CastStopped { ability });
         }
     }
 }

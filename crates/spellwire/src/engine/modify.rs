@@ -45,13 +45,10 @@ impl<'r> Engine<'r> {
 
     /// Executes a modifier on the frame's holder. A `resolve` shares the frame's context.
     pub fn modify(&mut self, change: Change, count: u32, frame: &mut Frame) {
-        let Some(it) = self.outcome(frame.holder, change, count) else {
+        let Some(it) = self.move_unless_meta(frame.holder, frame.source, change, count, frame)
+        else {
             return;
         };
-        self.report_move(it, frame.source, frame);
-        if !it.plan.meta {
-            return self.move_base(it);
-        }
         let mut scope = frame.resolving(it.on, frame.source, it.after);
         scope.stacks = frame.stacks;
         std::mem::swap(&mut scope.context, &mut frame.context);
@@ -68,16 +65,31 @@ impl<'r> Engine<'r> {
         change: Change,
         frame: &Frame,
     ) {
-        let Some(it) = self.outcome(on, change, 1) else {
+        let Some(it) = self.move_unless_meta(on, source, change, 1, frame) else {
             return;
         };
-        self.report_move(it, source, frame);
-        if !it.plan.meta {
-            return self.move_base(it);
-        }
         let mut scope = frame.resolving(on, source, it.after);
         scope.context = frame.context.clone().with_instigator(source);
         self.resolve(it, &mut scope);
+    }
+
+    /// Gives the move back if it is a meta attribute's, which must resolve it.
+    #[inline(always)]
+    fn move_unless_meta(
+        &mut self,
+        on: ActorId,
+        source: ActorId,
+        change: Change,
+        count: u32,
+        frame: &Frame,
+    ) -> Option<Move<'r>> {
+        let it = self.outcome(on, change, count)?;
+        self.report_move(it, source, frame);
+        if it.plan.meta {
+            return Some(it);
+        }
+        self.move_base(it);
+        None
     }
 
     /// There is none if the result is not finite.

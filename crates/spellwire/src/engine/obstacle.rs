@@ -49,6 +49,7 @@ impl AbilityDef {
 
 impl Reader<'_> {
     /// The first of the obstacles that need no formula.
+    #[inline]
     pub(super) fn standing_obstacle(
         self,
         actor: ActorId,
@@ -80,14 +81,15 @@ impl Reader<'_> {
         }
     }
 
-    /// The most that an actor can pay of an attribute; NaN if it is hidden from this client.
+    /// The most that a living actor can pay of an attribute; NaN if it is hidden from this client.
     #[inline]
     pub(super) fn purse(self, actor: ActorId, attribute: AttributeId) -> f64 {
-        self.read_valid(actor, Reading::Base(attribute), None)
-            .min(self.read_valid(actor, Reading::Current(attribute), None))
+        let (values, row) = (&self.store.values, self.store.actors.row_of(actor));
+        values[(row, attribute.base_slot())].min(values[(row, attribute.current_slot())])
     }
 
-    /// Whether a request would be accepted, as far as can be told without running anything.
+    /// Whether a request that is off cooldown would be accepted, as far as can be told without
+    /// running anything.
     /// Formulas read `view`, which on a client knows more of other actors than its world does.
     /// A refusal names the attribute that the actor lacks, if nothing else is in the way.
     pub fn foresee(
@@ -99,10 +101,9 @@ impl Reader<'_> {
     ) -> Result<(), Option<AttributeId>> {
         let def = &self.rules.defs().abilities[ability.index()];
         let body = &self.store.actors[actor];
-        if self.ready_at(actor, ability) > self.store.now
-            || self
-                .standing_obstacle(actor, ability, body.player)
-                .is_some()
+        if self
+            .standing_obstacle(actor, ability, body.player)
+            .is_some()
         {
             return Err(None);
         }

@@ -20,7 +20,26 @@ impl<'r> Engine<'r> {
             || phases.tasks.iter().any(|task| task.phase == phases.current)
     }
 
+    /// Whether only the game, or the end of its `duration`, can move the phase on.
+    #[inline]
+    fn is_parked(&self) -> bool {
+        let (def, phases) = (self.phase(), &self.store.phases);
+        let waits = (def.hold || def.duration.is_some()) && def.until.is_none();
+        waits
+            && !phases.released
+            && phases.ends > self.store.now
+            && self.defs.phases.check_every.is_none()
+    }
+
+    #[inline]
     pub(super) fn check_phase(&mut self) {
+        if !self.is_parked() {
+            self.turn_phase();
+        }
+    }
+
+    #[inline(never)]
+    fn turn_phase(&mut self) {
         let (now, rate) = (self.store.now, self.defs.tick_rate);
         if now < self.store.phases.next_check {
             return;
@@ -129,8 +148,14 @@ impl<'r> Engine<'r> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn time_out_tasks(&mut self) {
+        if !self.store.phases.tasks.is_empty() {
+            self.time_out_a_task();
+        }
+    }
+
+    fn time_out_a_task(&mut self) {
         if let Some(task) = self
             .store
             .phases

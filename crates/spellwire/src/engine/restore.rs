@@ -3,7 +3,7 @@
 use super::Engine;
 use super::settle::insert_sorted;
 use crate::ActorId;
-use crate::state::{ActivationState, ActorState, Age, InstanceState};
+use crate::state::{ActivationState, ActorState, Age, InstanceState, Strand};
 use crate::store::{Instance, TimerKind};
 
 impl Engine<'_> {
@@ -102,6 +102,10 @@ impl Engine<'_> {
         self.store.activations[place].state.copy_from(state, &[]);
         self.count_tags(holder, &self.ability(state.ability).0.grants, true);
         self.watch_targets(place);
-        (0..state.strands.len() as u32).for_each(|strand| self.set_wait_timer(place, strand));
+        for (strand, Strand { due, .. }) in (0..).zip(&state.strands) {
+            if let Some(wait) = self.wait_of(place, strand) {
+                self.set_wait_timer(place, wait, *due);
+            }
+        }
     }
 }

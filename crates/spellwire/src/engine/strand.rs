@@ -12,6 +12,14 @@ use crate::{FaultKind, limits};
 /// How many passes each loop, by its position, has made since it was entered in this instant.
 type Passes = SmallVec<[(u32, u32); 4]>;
 
+/// A strand of an activation, and the instruction that it is at.
+#[derive(Clone, Copy)]
+struct Cursor {
+    place: ActivationRef,
+    strand: u32,
+    position: u32,
+}
+
 impl Engine<'_> {
     pub(super) fn strand(&mut self, place: ActivationRef, strand: u32) -> &mut Strand {
         &mut self.store.activations[place].state.strands[strand as usize]
@@ -47,13 +55,16 @@ impl Engine<'_> {
         let (mut passes, mut flow) = (Passes::new(), Flow::Next);
         self.store.actors.mark_changed(frame.holder);
         while flow == Flow::Next
-            && let Some((strand, position)) = self.next_runnable(place)
+            && let Some(at) = self.next_runnable(place, &mut frame)
         {
-            let instruction = &plan.program[position as usize];
-            flow = match instruction.op {
-                Op::End if self.spend(frame.holder) => self.end_strand(plan, place, strand),
-                _ => self.run_in_scope(plan, (place, strand), instruction, &mut passes, &mut frame),
-            };
+            let (instruction, amount) = (&plan.program[at.position as usize], frame.amount);
+            frame.index = instruction
+                .index
+                .map_or(0.0, |slot| self.store.values[(frame.vars, slot)]);
+            flow = self.run_instruction(plan, at, instruction, &mut passes, &mut frame);
+            if instruction.keeps_scope {
+                self.keep(place, amount, &frame);
+            }
         }
         self.store.activations[place].running = None;
         self.close(&mut frame);
@@ -64,41 +75,27 @@ impl Engine<'_> {
         }
     }
 
+    /// Finds what runs next, and brings the frame up to date for it.
     #[inline(always)]
-    fn run_in_scope(
-        &mut self,
-        plan: &AbilityPlan,
-        (place, strand): (ActivationRef, u32),
-        instruction: &Instruction,
-        passes: &mut Passes,
-        frame: &mut Frame,
-    ) -> Flow {
-        // An event or a wait that ended may have changed these since the last instruction.
-        let state = &self.store.activations[place].state;
-        let amount = state.amount;
-        frame.amount = amount;
-        frame.waited = state.waited;
-        frame.other = state.other;
-        frame.event_cause = state.cause;
-        frame.index = instruction
-            .index
-            .map_or(0.0, |slot| self.store.values[(frame.vars, slot)]);
-        let flow = self.run_instruction(plan, (place, strand), instruction, passes, frame);
-        if plan.introspective || instruction.op.may_change_scope() {
-            self.keep(place, amount, frame);
-        }
-        flow
-    }
-
-    fn next_runnable(&mut self, place: ActivationRef) -> Option<(u32, u32)> {
+    fn next_runnable(&mut self, place: ActivationRef, frame: &mut Frame) -> Option<Cursor> {
         let activation = &mut self.store.activations[place];
+        let state = &activation.state;
         while let Some(&strand) = activation.runnable.last().filter(|_| !activation.over) {
             let Strand {
                 status, position, ..
-            } = activation.state.strands[strand as usize];
+            } = state.strands[strand as usize];
             if status == StrandStatus::Ready {
                 activation.running = Some(activation.runnable.len());
-                return Some((strand, position));
+                // An event or a wait that ended may have changed these since the last instruction.
+                frame.amount = state.amount;
+                frame.waited = state.waited;
+                frame.other = state.other;
+                frame.event_cause = state.cause;
+                return Some(Cursor {
+                    place,
+                    strand,
+                    position,
+                });
             }
             activation.runnable.pop();
         }
@@ -131,10 +128,15 @@ impl Engine<'_> {
         }
     }
 
+    #[inline(always)]
     fn run_instruction(
         &mut self,
         plan: &AbilityPlan,
-        (place, strand): (ActivationRef, u32),
+        Cursor {
+            place,
+            strand,
+            position: here,
+        }: Cursor,
         instruction: &Instruction,
         passes: &mut Passes,
         frame: &mut Frame,
@@ -142,8 +144,7 @@ impl Engine<'_> {
         if !self.spend(frame.holder) {
             return Flow::Cancel;
         }
-        let (here, mut next) = (self.strand(place, strand).position, instruction.next);
-        let mut flow = Flow::Next;
+        let (mut next, mut flow) = (instruction.next, Flow::Next);
         match &instruction.op {
             _ if !self.allows(instruction.when.as_ref(), frame) => {}
             Op::Do(step) => flow = self.run_step(step, frame),
@@ -169,7 +170,7 @@ impl Engine<'_> {
                 }
             }
             Op::Fork { branches, .. } => self.fork(plan, place, strand, branches),
-            Op::End => {}
+            Op::End => return self.end_strand(plan, place, strand),
         }
         if frame.lacking {
             return Flow::Stall;

@@ -23,9 +23,11 @@ impl Engine<'_> {
         self.store.tick = tick;
         self.store.finished = false;
         self.work.budget.begin_tick();
-        self.store.timers.begin(tick);
-        self.fire_timers();
-        self.store.now = self.defs.tick_rate.time_of(tick);
+        let time = self.store.timers.begin(tick);
+        if !self.store.timers.planned().is_empty() || self.store.timers.has_sudden() {
+            self.fire_timers();
+        }
+        self.store.now = time;
         self.time_out_tasks();
         if let Some(mut distant) = self.store.timers.take_for_pruning() {
             distant.retain(|&Reverse(timer)| self.alarm(timer).is_some());

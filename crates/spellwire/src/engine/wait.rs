@@ -65,7 +65,7 @@ impl<'r> Engine<'r> {
             self.strand(place, strand).status = StrandStatus::Ready;
             return after_time(wait);
         }
-        self.set_wait_timer(place, strand);
+        self.set_wait_timer(place, wait, now + length);
         Flow::Next
     }
 
@@ -96,23 +96,21 @@ impl<'r> Engine<'r> {
         }
     }
 
-    pub(super) fn set_wait_timer(&mut self, place: ActivationRef, strand: u32) {
+    #[inline]
+    pub(super) fn set_wait_timer(&mut self, place: ActivationRef, wait: &Wait, due: Time) {
         let activation = &self.store.activations[place];
-        let actor = activation.holder;
-        let age = activation.state.age;
-        let due = activation.state.strands[strand as usize].due;
-        if let Some(wait) = self.wait_of(place, strand) {
-            self.store.timers.set(
-                due,
-                wait.awaited.timer_kind(),
-                actor.index,
-                age,
-                place.raw(),
-            );
-        }
+        let (actor, age) = (activation.holder, activation.state.age);
+        self.store.timers.set(
+            due,
+            wait.awaited.timer_kind(),
+            actor.index,
+            age,
+            place.raw(),
+        );
     }
 
     /// The step at which a strand is waiting, if it is.
+    #[inline]
     pub(super) fn wait_of(&self, place: ActivationRef, strand: u32) -> Option<&'r Wait> {
         let state = &self.store.activations[place].state;
         let Strand {
@@ -125,15 +123,26 @@ impl<'r> Engine<'r> {
     }
 
     /// Ends a wait, and gives the position after it.
+    #[inline]
     pub(super) fn stop_waiting(&mut self, place: ActivationRef, strand: u32, wait: &Wait) -> u32 {
+        let activation = &mut self.store.activations[place];
+        let state = &mut activation.state;
+        let stopped = &mut state.strands[strand as usize];
         let Strand {
             position, since, ..
-        } = *self.strand(place, strand);
+        } = std::mem::take(stopped);
+        stopped.position = position;
         if !matches!(wait.awaited, Awaited::Target(_)) {
-            self.store.activations[place].state.waited = (self.store.now - since).seconds();
+            state.waited = (self.store.now - since).seconds();
         }
-        self.halt(place, strand..strand + 1);
-        self.strand(place, strand).position = position;
+        if let Awaited::Cast(_) = wait.awaited {
+            let ability = state.ability;
+            self.store
+                .events
+                .raise(activation.holder, state.key, || EventKind::CastStopped {
+                    ability,
+                });
+        }
         position + 1
     }
 }

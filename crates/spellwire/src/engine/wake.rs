@@ -69,16 +69,18 @@ impl<'r> Engine<'r> {
 
     /// The waits or the timeouts of an activation that were due at a time have run out.
     pub(super) fn run_out(&mut self, place: ActivationRef, kind: TimerKind, due: Time) {
-        for waiter in self.waiters(place, |awaited| awaited.timer_kind() == kind) {
+        // A wait that begins meanwhile is due later, so none is taken for one of these.
+        for strand in 0..self.store.activations[place].state.strands.len() as u32 {
+            let is_due = self.strand(place, strand).due == due;
             let Some(wait) = self
-                .still_waiting(waiter)
-                .filter(|_| waiter.seen.due == due)
+                .wait_of(place, strand)
+                .filter(|it| is_due && it.awaited.timer_kind() == kind)
             else {
                 continue;
             };
-            let next = self.stop_waiting(place, waiter.strand, wait);
+            let next = self.stop_waiting(place, strand, wait);
             match after_time(wait) {
-                Flow::Next => self.resume(place, waiter.strand, next),
+                Flow::Next => self.resume(place, strand, next),
                 flow => self.end_activation(place, flow == Flow::Cancel),
             }
         }

@@ -21,7 +21,7 @@ impl Unary {
             Self::Floor => libm::floor(x),
             Self::Ceil => libm::ceil(x),
             Self::Round => libm::round(x),
-            Self::Sqrt => libm::sqrt(x),
+            Self::Sqrt => x.sqrt(),
         }
     }
 }

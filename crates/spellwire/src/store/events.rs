@@ -1,15 +1,9 @@
 //! The events that wait to be drained.
 
-use std::{mem, slice};
+use std::mem;
 
-use crate::{ActorId, Event, EventKind, Fault, FaultKind, PhaseId, PredictionKey, limits};
-
-/// What a drained slot holds. It owns nothing, so it is written over without a look.
-const SPENT: Event = Event {
-    actor: None,
-    key: None,
-    kind: EventKind::Phase { phase: PhaseId(0) },
-};
+use crate::event::SPENT;
+use crate::{ActorId, Drain, Event, EventKind, Fault, FaultKind, PredictionKey, limits};
 
 /// A queue whose slots outlive their events, so that each event is built in its place. Copying
 /// one there, as `Vec::push` may, makes the processor wait for every earlier store.
@@ -17,6 +11,8 @@ const SPENT: Event = Event {
 pub(crate) struct Events {
     slots: Vec<Event>,
     len: usize,
+    /// Whether any waiting event does. No other slot ever does.
+    owns_memory: bool,
 }
 
 impl Events {
@@ -31,7 +27,9 @@ impl Events {
             self.grow();
         }
         if let Some(slot) = self.slots.get_mut(self.len) {
-            mem::forget(mem::replace(slot, Event::new(actor.into(), key, kind())));
+            let event = Event::new(actor.into(), key, kind());
+            self.owns_memory |= event.kind.owns_memory();
+            mem::forget(mem::replace(slot, event));
             self.len += 1;
         }
     }
@@ -72,34 +70,8 @@ impl Events {
     }
 
     #[inline]
-    pub fn drain(&mut self) -> impl ExactSizeIterator<Item = Event> {
+    pub fn drain(&mut self) -> Drain<'_> {
         let waiting = &mut self.slots[..mem::take(&mut self.len)];
-        Unread(waiting.iter_mut()).map(|slot| mem::replace(slot, SPENT))
-    }
-}
-
-/// The slots that a drain has still to give. Those that it never gives are spent all the same.
-struct Unread<'a>(slice::IterMut<'a, Event>);
-
-impl<'a> Iterator for Unread<'a> {
-    type Item = &'a mut Event;
-
-    #[inline]
-    fn next(&mut self) -> Option<Self::Item> {
-        self.0.next()
-    }
-
-    #[inline]
-    fn size_hint(&self) -> (usize, Option<usize>) {
-        self.0.size_hint()
-    }
-}
-
-impl ExactSizeIterator for Unread<'_> {}
-
-impl Drop for Unread<'_> {
-    #[inline]
-    fn drop(&mut self) {
-        self.0.by_ref().for_each(|slot| *slot = SPENT);
+        Drain::new(waiting, mem::take(&mut self.owns_memory))
     }
 }

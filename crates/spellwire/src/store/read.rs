@@ -140,8 +140,16 @@ impl<'a> Reader<'a> {
     }
 
     /// When an ability's own cooldown and the global one will next both allow it.
-    #[inline]
+    #[inline(always)]
     pub fn ready_at(self, actor: ActorId, ability: AbilityId) -> Time {
+        let def = &self.rules.defs().abilities[ability.index()];
+        if def.cooldown.is_none() && def.global_cooldown.is_none() {
+            return Time::ZERO;
+        }
+        self.cooled_at(actor, ability)
+    }
+
+    fn cooled_at(self, actor: ActorId, ability: AbilityId) -> Time {
         let own = match self.cooldown_state(actor, ability) {
             Some(cooldown) if cooldown.spent > 0 && self.charges(actor, ability) == 0 => {
                 cooldown.due

@@ -6,11 +6,13 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::{Ref, Slab, Timer, TimerKind, timer};
+use super::timer::{self, Moment};
+use super::{Ref, Slab, Timer, TimerKind};
 use crate::state::Age;
 use crate::{Tick, TickRate, Time};
 
-const WHEEL: usize = 256;
+/// A byte picks a bucket.
+const WHEEL: usize = 1 << u8::BITS;
 const CHUNK: usize = 16;
 
 /// Buckets are chains of small chunks, so that memory follows the number of timers.
@@ -18,6 +20,13 @@ struct Chunk {
     earlier: Option<Ref<Chunk>>,
     len: usize,
     timers: [Timer; CHUNK],
+}
+
+/// Where timers of one time and kind go. It holds until the next tick begins.
+#[derive(Clone, Copy)]
+pub(crate) struct Booking {
+    moment: Moment,
+    bucket: Option<u8>,
 }
 
 pub(crate) struct Timers {
@@ -56,32 +65,42 @@ impl Timers {
 
     #[inline(always)]
     pub fn set(&mut self, due: Time, kind: TimerKind, actor: u32, age: Age, subject: u32) {
-        let Some(timer) = Timer::new(due, kind, actor, age, subject) else {
-            return;
-        };
+        if let Some(booking) = self.book(due, kind) {
+            self.set_booked(booking, actor, age, subject);
+        }
+    }
+
+    /// There is none for a time that never comes.
+    #[inline(always)]
+    pub fn book(&self, due: Time, kind: TimerKind) -> Option<Booking> {
+        let moment = Moment::new(due, kind)?;
         let tick = self.rate.tick_at(due);
-        if due > self.tick_time && tick.0.wrapping_sub(self.tick.0) < WHEEL as u64 {
-            self.push_near(tick.0 as usize % WHEEL, timer);
-        } else {
-            self.set_off_the_wheel(due, kind, actor, age, subject);
+        let is_near = due > self.tick_time && tick.0.wrapping_sub(self.tick.0) < WHEEL as u64;
+        Some(Booking {
+            moment,
+            bucket: is_near.then_some(tick.0 as u8),
+        })
+    }
+
+    #[inline(always)]
+    pub fn set_booked(&mut self, booking: Booking, actor: u32, age: Age, subject: u32) {
+        match booking.bucket {
+            Some(bucket) => self.push_near(
+                bucket.into(),
+                Timer::new(booking.moment, actor, age, subject),
+            ),
+            None => self.set_off_the_wheel(booking.moment, actor, age, subject),
         }
     }
 
     /// It takes the parts of a timer, so that its caller need not build one in memory.
     #[inline(never)]
-    fn set_off_the_wheel(
-        &mut self,
-        due: Time,
-        kind: TimerKind,
-        actor: u32,
-        age: Age,
-        subject: u32,
-    ) {
-        let timer = Timer::new(due, kind, actor, age, subject).map(Reverse);
-        if due <= self.tick_time {
-            self.sudden.extend(timer);
+    fn set_off_the_wheel(&mut self, moment: Moment, actor: u32, age: Age, subject: u32) {
+        let timer = Timer::new(moment, actor, age, subject);
+        if timer.due() <= self.tick_time {
+            self.sudden.push(Reverse(timer));
         } else {
-            self.far.extend(timer);
+            self.far.push(Reverse(timer));
         }
     }
 
@@ -94,7 +113,7 @@ impl Timers {
             timers: [Timer::default(); CHUNK],
         });
         self.chunks[chunk].earlier = earlier;
-        self.chunks[chunk].len = 0;
+
         self.wheel[bucket] = Some(chunk);
         self.occupied[bucket / 64] |= 1 << (bucket % 64);
         chunk
@@ -102,19 +121,30 @@ impl Timers {
 
     #[inline(always)]
     fn push_near(&mut self, bucket: usize, timer: Timer) {
-        let chunk = match self.wheel[bucket] {
-            Some(chunk) if self.chunks[chunk].len < CHUNK => chunk,
-            _ => self.add_chunk(bucket),
-        };
-        let chunk = &mut self.chunks[chunk];
-        chunk.timers[chunk.len] = timer;
-        chunk.len += 1;
+        if let Some(chunk) = self.wheel[bucket].map(|chunk| &mut self.chunks[chunk])
+            && let Some(slot) = chunk.timers.get_mut(chunk.len)
+        {
+            *slot = timer;
+            chunk.len += 1;
+        } else {
+            let chunk = self.add_chunk(bucket);
+            let chunk = &mut self.chunks[chunk];
+            (chunk.timers[0], chunk.len) = (timer, 1);
+        }
     }
 
-    /// Moves to a tick. No timer may be due on those that it skips.
-    pub fn begin(&mut self, tick: Tick) {
+    /// Moves to a tick that has no timers, nor have those that it skips. Gives its time.
+    #[inline]
+    pub fn pass_to(&mut self, tick: Tick) -> Time {
         self.tick = tick;
         self.tick_time = self.rate.time_of(tick);
+        self.tick_time
+    }
+
+    /// Moves to a tick, and gives its time. No timer may be due on those that it skips.
+    #[inline]
+    pub fn begin(&mut self, tick: Tick) -> Time {
+        let time = self.pass_to(tick);
         let bucket = tick.0 as usize % WHEEL;
         if self.wheel[bucket].is_some() {
             self.empty_bucket(bucket);
@@ -127,7 +157,10 @@ impl Timers {
             self.far.pop();
             self.batch.push(timer);
         }
-        timer::sort(&mut self.batch, &mut self.spare);
+        if self.batch.len() > 1 {
+            timer::sort(&mut self.batch, &mut self.spare);
+        }
+        time
     }
 
     fn empty_bucket(&mut self, bucket: usize) {
@@ -135,7 +168,10 @@ impl Timers {
         let mut next = self.wheel[bucket].take();
         while let Some(place) = next {
             let chunk = &self.chunks[place];
-            self.batch.extend(chunk.timers[..chunk.len].iter().rev());
+            match chunk.timers[..chunk.len] {
+                [only] => self.batch.push(only),
+                ref several => self.batch.extend(several.iter().rev()),
+            }
             next = chunk.earlier;
             self.chunks.release(place);
         }

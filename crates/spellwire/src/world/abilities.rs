@@ -192,6 +192,7 @@ impl World {
     pub fn can_activate(&self, actor: ActorId, ability: AbilityId, target: &Target) -> bool {
         self.contains(actor)
             && self.rules.contains(ability)
+            && self.reader().ready_at(actor, ability) <= self.now()
             && self.reader().foresee(self, actor, ability, target).is_ok()
     }
 

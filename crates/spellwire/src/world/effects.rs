@@ -2,7 +2,7 @@
 
 use crate::engine::{Change, Ending, Frame};
 use crate::record::Input;
-
+use crate::spec::Bare;
 use crate::{
     ActorId, Applicable, AttributeId, Context, EffectHandle, EffectId, EffectSpec, EventKind,
     Operation, Refusal, TagId, World, WorldError,
@@ -52,17 +52,60 @@ impl World {
         }
     }
 
+    /// Applies an effect to several actors, and says on how many it was accepted. It does just
+    /// what a call of [`World::apply`] for each would do, and for a crowd it is faster.
+    ///
+    /// # Errors
+    /// As [`World::apply`]. It is then applied to none of them.
+    pub fn apply_to_each(
+        &mut self,
+        actors: &[ActorId],
+        effect: impl Applicable,
+    ) -> Result<usize, WorldError> {
+        let bare = effect.bare();
+        effect.lend(|spec| self.apply_spec_to_each(actors, spec, bare))
+    }
+
+    fn apply_spec_to_each(
+        &mut self,
+        mut actors: &[ActorId],
+        spec: &EffectSpec,
+        bare: Option<Bare>,
+    ) -> Result<usize, WorldError> {
+        actors.iter().try_for_each(|&on| self.check().actor(on))?;
+        self.check().effect_spec(spec)?;
+        let mut accepted = 0;
+        loop {
+            let done = bare.map_or(0, |bare| {
+                self.store.apply_plain_to_each(&self.rules, actors, bare)
+            });
+            accepted += done;
+            let Some((&on, rest)) = actors[done..].split_first() else {
+                return Ok(accepted);
+            };
+            let application = self.apply_checked(on, spec);
+            accepted += usize::from(matches!(
+                application,
+                Application::Lasting(_) | Application::Executed
+            ));
+            actors = rest;
+        }
+    }
+
     fn apply_spec(&mut self, on: ActorId, spec: &EffectSpec) -> Result<Application, WorldError> {
         self.check().actor(on)?;
         self.check().effect_spec(spec)?;
+        Ok(self.apply_checked(on, spec))
+    }
+
+    #[inline(always)]
+    fn apply_checked(&mut self, on: ActorId, spec: &EffectSpec) -> Application {
         self.note(|| Input::Apply(on, spec.clone()));
         let source = spec.source.or(spec.context.instigator).unwrap_or(on);
-        Ok(
-            self.act(|engine| match engine.make_from_spec(spec, source, on) {
-                Some(made) => engine.apply(on, made),
-                None => Application::Failed,
-            }),
-        )
+        self.act(|engine| match engine.make_from_spec(spec, source, on) {
+            Some(made) => engine.apply(on, made),
+            None => Application::Failed,
+        })
     }
 
     /// Makes an effect now, to [apply](World::apply) later: its snapshots of the source are taken

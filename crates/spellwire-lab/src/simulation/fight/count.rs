@@ -1,20 +1,18 @@
 //! Turning what happens in a fight into its tally.
 
-use spellwire::{ActorId, AttributeId, Context, Event, EventKind, Reading, View, World};
+use spellwire::{AbilityId, ActorId, AttributeId, Context, Event, EventKind, Reading, View, World};
 
-use super::Fight;
+use super::{Fight, Host};
 
 impl Fight<'_> {
-    /// Counts events, and says whether there were any.
-    pub fn count(&mut self, events: impl Iterator<Item = Event>) -> bool {
+    /// Counts the events that wait, and says whether there were any.
+    #[inline]
+    pub fn count(&mut self, host: &mut impl Host) -> bool {
         let mut any = false;
-        for event in events {
+        host.drain(|event| {
             any = true;
-            self.count_event(&event);
-            if let Some(chronicle) = &mut self.chronicle {
-                chronicle.hear(event);
-            }
-        }
+            self.count_event(event);
+        });
         any
     }
 
@@ -49,6 +47,7 @@ impl Fight<'_> {
     }
 
     /// Brings the uptimes, and the log, up to the world's time.
+    #[inline]
     pub(super) fn count_effects(&mut self, world: &World) {
         while let Some((seat, effect)) = self.stirred.pop() {
             let is_held = world.contains(self.ids[seat])
@@ -65,6 +64,7 @@ impl Fight<'_> {
         }
     }
 
+    #[inline]
     pub(super) fn count_lack(&mut self, seat: usize, lack: Option<AttributeId>, world: &World) {
         if self.fighters[seat].note_lack(lack, world.now(), &mut self.tally.actors[seat])
             && let Some(chronicle) = &mut self.chronicle
@@ -73,18 +73,13 @@ impl Fight<'_> {
         }
     }
 
-    #[inline]
-    fn count_event(&mut self, event: &Event) {
+    #[inline(always)]
+    pub fn count_event(&mut self, event: &Event) {
+        if let Some(chronicle) = &mut self.chronicle {
+            chronicle.hear(event.clone());
+        }
         match (&event.kind, event.actor) {
-            (&EventKind::Activated { ability }, Some(actor)) => {
-                let seat = self.seat(actor);
-                self.fighters[seat].note_use(ability);
-                self.tally.actors[seat]
-                    .abilities
-                    .entry(Some(ability))
-                    .or_default()
-                    .uses += 1;
-            }
+            (&EventKind::Activated { ability }, Some(actor)) => self.count_use(actor, ability),
             (
                 EventKind::Modified {
                     attribute,
@@ -113,6 +108,12 @@ impl Fight<'_> {
         }
     }
 
+    fn count_use(&mut self, actor: ActorId, ability: AbilityId) {
+        let seat = self.seat(actor);
+        self.fighters[seat].note_use(ability);
+        self.tally.actors[seat].ability(Some(ability)).uses += 1;
+    }
+
     fn count_damage(&mut self, victim: ActorId, amount: f64, context: &Context) {
         let victim_seat = self.seat(victim);
         self.tally.actors[victim_seat].damage_taken += amount;
@@ -133,10 +134,7 @@ impl Fight<'_> {
         let ability = context
             .ability()
             .filter(|&ability| self.fighters[seat].has_used(ability));
-        let tally = self.tally.actors[seat]
-            .abilities
-            .entry(ability)
-            .or_default();
+        let tally = self.tally.actors[seat].ability(ability);
         tally.hits += 1;
         tally.damage += amount;
         tally.flagged.resize(lineup.flags.len(), 0);

@@ -10,6 +10,8 @@ pub(crate) struct AbilityPlan {
     pub program: Vec<Instruction>,
     /// The main line, then every branch. A branch's own branches follow it.
     pub strands: Vec<StrandPlan>,
+    /// The position of its first `target` step.
+    first_target: Option<u32>,
     /// How many values an activation keeps.
     pub vars: usize,
     /// The halves that some `commit` step names. The others are paid on activation.
@@ -40,6 +42,8 @@ pub(crate) struct Instruction {
     pub strand: u32,
     /// Where the innermost loop around it keeps its `index`.
     pub index: Option<Slot>,
+    /// Whether what it leaves in the frame must be kept in the activation.
+    pub keeps_scope: bool,
 }
 
 pub(crate) enum Op {
@@ -67,8 +71,7 @@ pub(crate) enum Op {
 
 impl Op {
     /// Whether it may change the targets, the point, the context or `amount`.
-    #[inline]
-    pub fn may_change_scope(&self) -> bool {
+    fn may_change_scope(&self) -> bool {
         match self {
             Self::Do(step) => !matches!(
                 step.verb,
@@ -109,8 +112,13 @@ impl AbilityPlan {
             it.expr
                 .any(&|it| matches!(it, Expr::Let(_) | Expr::Local(_)))
         });
+        for instruction in &mut flat.program {
+            instruction.keeps_scope |= introspective && !matches!(instruction.op, Op::End);
+        }
         let conditional = def.conditions(&flat.program).next().is_some();
+        let is_target = |it: &Instruction| matches!(&it.op, Op::Wait(wait) if matches!(wait.awaited, Awaited::Target(_)));
         Self {
+            first_target: flat.program.iter().position(is_target).map(|at| at as u32),
             reach: Reach::of(def.conditions(&flat.program)),
             conditional,
             introspective,
@@ -136,6 +144,7 @@ impl AbilityPlan {
         [&def.captures].into_iter().chain(of_waits)
     }
 
+    #[inline]
     pub fn wait_at(&self, position: u32) -> Option<&Wait> {
         match &self.program.get(position as usize)?.op {
             Op::Wait(wait) => Some(wait),
@@ -143,11 +152,12 @@ impl AbilityPlan {
         }
     }
 
+    #[inline]
     pub fn first_target_step(&self) -> Option<&TargetStep> {
-        self.waits().find_map(|awaited| match awaited {
+        match &self.wait_at(self.first_target?)?.awaited {
             Awaited::Target(step) => Some(step),
             _ => None,
-        })
+        }
     }
 }
 
@@ -164,6 +174,7 @@ impl Flattener {
 
     fn push(&mut self, when: Option<Formula>, op: Op, strand: u32, index: Option<Slot>) {
         self.program.push(Instruction {
+            keeps_scope: op.may_change_scope(),
             when,
             op,
             next: self.here() + 1,
