@@ -70,6 +70,9 @@ use crate::{
     AbilityId, ActorId, AttributeId, EffectId, EventKind, FaultKind, PredictionKey, Rules, TagId,
 };
 
+/// How a fault says that [`limits::MEMORY`](crate::limits::MEMORY) is reached.
+const FULL: &str = "the world is at its limit of memory";
+
 pub(crate) struct Engine<'r> {
     pub rules: &'r Rules,
     pub defs: &'r Definitions,
@@ -145,8 +148,13 @@ impl<'r> Engine<'r> {
     }
 
     #[inline(always)]
-    pub fn raise(&mut self, actor: ActorId, key: Option<PredictionKey>, kind: EventKind) {
-        self.store.events.raise(actor, key, || kind);
+    pub fn raise(
+        &mut self,
+        actor: ActorId,
+        key: Option<PredictionKey>,
+        kind: impl FnOnce() -> EventKind,
+    ) {
+        self.store.events.raise(actor, key, kind);
     }
 
     /// Raises an `error` event.

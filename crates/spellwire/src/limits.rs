@@ -23,8 +23,10 @@ pub const FREE_WORK: u32 = 1000;
 /// How many effect instances an actor may hold. Past it, an application fails.
 pub const EFFECTS_PER_ACTOR: usize = 4096;
 
-/// How many effect instances all of a world's actors may hold. Past it, an application fails.
-pub const EFFECTS: usize = 6_000_000;
+/// How many bytes a world's actors, effect instances, activations and effects in flight may take
+/// between them, by [`World::memory_estimate`](crate::World::memory_estimate). Past it, each of
+/// those is refused as it is at its own limit.
+pub const MEMORY: u64 = 640 << 20;
 
 /// How many activations may run on an actor. Past it, an activation is refused.
 pub const ACTIVATIONS_PER_ACTOR: usize = 256;

@@ -5,6 +5,7 @@ mod pause;
 pub use self::pause::{Pause, costs, follows_clock};
 use crate::formula::{Formula, truth};
 use crate::rules::{Side, TargetStep};
+use crate::store::Store;
 use crate::{
     AbilityId, Action, ActorId, AttributeId, Command, Query, Reading, Seed, Subjects, Target, View,
     World, query,
@@ -76,10 +77,19 @@ impl<'a> Bot<'a> {
         self.pick(view, world, actor, enemies).ok()
     }
 
+    #[inline]
     fn is_busy(&self, world: &World, actor: ActorId) -> bool {
-        world
-            .running(actor)
-            .any(|ability| self.list.iter().any(|entry| entry.ability == ability))
+        let Store {
+            actors,
+            activations,
+            ..
+        } = &world.store;
+        let running = actors.get(actor).map_or(&[][..], |it| &it.activations);
+        running.iter().any(|&place| {
+            self.list
+                .iter()
+                .any(|entry| entry.ability == activations[place].state.ability)
+        })
     }
 
     /// The first entry that can be used, or else the first attribute whose lack alone bars one.
@@ -110,7 +120,7 @@ impl<'a> Bot<'a> {
         view: &impl View,
         world: &World,
         actor: ActorId,
-        mut enemies: impl Iterator<Item = ActorId>,
+        enemies: impl Iterator<Item = ActorId>,
     ) -> Option<Target> {
         let entry = &self.list[place];
         let level = world.store.actors.get(actor)?.level_of(entry.ability)?;
@@ -128,14 +138,25 @@ impl<'a> Bot<'a> {
             .with_named(self.named)
             .with_seed(seed);
         let step = world.rules.plan().abilities[entry.ability.index()].first_target_step();
-        let accepts = |&other: &ActorId| {
-            step.is_none_or(|step| accepts(step, view, actor, other, subjects.with_target(other)))
-        };
-        let other = if entry.on_self {
-            Some(actor).filter(accepts)
-        } else {
-            enemies.find(accepts)
-        };
+        let (own, enemies) = (
+            entry.on_self.then_some(actor),
+            enemies.take_while(|_| !entry.on_self),
+        );
+        let mut other = None;
+        for candidate in own.into_iter().chain(enemies) {
+            if step.is_none_or(|step| {
+                accepts(
+                    step,
+                    view,
+                    actor,
+                    candidate,
+                    subjects.with_target(candidate),
+                )
+            }) {
+                other = Some(candidate);
+                break;
+            }
+        }
         let subjects = match other {
             Some(other) => subjects.with_target(other),
             None if step.is_none() => subjects,

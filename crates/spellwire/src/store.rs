@@ -9,6 +9,7 @@ mod events;
 mod grid;
 mod holdings;
 mod instance;
+mod ledger;
 mod phases;
 mod read;
 mod row;
@@ -29,6 +30,7 @@ pub(crate) use events::Events;
 pub(crate) use grid::Grid;
 pub(crate) use holdings::{Holdings, Link, TermEntry};
 pub(crate) use instance::{Activation, ActivationRef, AuraField, Extra, Instance, InstanceRef};
+pub(crate) use ledger::{Ledger, Weight};
 pub(crate) use phases::Phases;
 pub use phases::Task;
 pub(crate) use read::Reader;
@@ -63,6 +65,7 @@ pub(crate) struct Store {
     pub links: Vec<Link>,
     pub extras: Slab<Extra>,
     pub activations: Slab<Activation>,
+    pub ledger: Ledger,
     pub timers: Timers,
     /// Sorted by holder, then age.
     pub auras: Vec<AuraField>,
@@ -95,6 +98,7 @@ impl Store {
             links: Vec::new(),
             extras: Slab::default(),
             activations: Slab::default(),
+            ledger: Ledger::default(),
             timers: Timers::new(rate),
             auras: Vec::new(),
             clocked: Vec::new(),

@@ -137,6 +137,12 @@ impl World {
         self.store.events.drain()
     }
 
+    /// About how many bytes its actors and all that they hold take: what counts against
+    /// [`limits::MEMORY`](crate::limits::MEMORY). It is the same on every platform.
+    pub fn memory_estimate(&self) -> u64 {
+        self.store.ledger.bytes()
+    }
+
     /// A digest of the tick, the phase, the rolls to come and every actor.
     pub fn state_hash(&self) -> u64 {
         let store = &self.store;

@@ -42,13 +42,13 @@ impl Curves {
 
     /// Adds a fight's values, which hold from one tick to another, to the samples in that span.
     /// Gives the tick of the next sample.
-    pub fn add(&mut self, from: Tick, to: Tick, values: impl Iterator<Item = f64> + Clone) -> Tick {
+    pub fn add(&mut self, from: Tick, to: Tick, values: &[f64]) -> Tick {
         while to.0 >> self.spacing >= MOST_SAMPLES as u64 {
             self.thin();
         }
         let last = to.0 >> self.spacing;
         for index in from.0.div_ceil(1 << self.spacing)..=last {
-            self.add_to_sample(index as usize, 1, values.clone());
+            self.add_to_sample(index as usize, 1, values);
         }
         Tick((last + 1) << self.spacing)
     }
@@ -63,7 +63,7 @@ impl Curves {
         }
         let samples = other.fights.iter().zip(other.sums.chunks(other.width));
         for (index, (&fights, sums)) in samples.enumerate() {
-            self.add_to_sample(index, fights, sums.iter().copied());
+            self.add_to_sample(index, fights, sums);
         }
     }
 
@@ -92,13 +92,15 @@ impl Curves {
     }
 
     #[inline]
-    fn add_to_sample(&mut self, index: usize, fights: u32, values: impl Iterator<Item = f64>) {
+    fn add_to_sample(&mut self, index: usize, fights: u32, values: &[f64]) {
         if self.fights.len() <= index {
             self.resize(index + 1);
         }
         self.fights[index] += fights;
         let sums = &mut self.sums[index * self.width..];
-        values.enumerate().for_each(|(at, value)| sums[at] += value);
+        sums.iter_mut()
+            .zip(values)
+            .for_each(|(sum, value)| *sum += value);
     }
 
     fn thin(&mut self) {

@@ -38,6 +38,8 @@ pub(super) struct Fight<'a> {
     /// What the actor whose turn it is has used in this tick.
     used_now: Vec<AbilityId>,
     next_sample: Tick,
+    /// A buffer for one sample of the resources.
+    levels: Vec<f64>,
     is_decided: bool,
     defeat_follows_clock: bool,
 }
@@ -71,6 +73,7 @@ impl<'a> Fight<'a> {
             stirred: Vec::new(),
             used_now: Vec::new(),
             next_sample: Tick(0),
+            levels: Vec::new(),
             is_decided: false,
             defeat_follows_clock: trial::follows_clock(&lineup.script.defeated),
             lineup,
@@ -176,26 +179,34 @@ impl<'a> Fight<'a> {
     }
 
     /// Takes the defeated out of the world. All who are defeated at once fall together.
+    #[inline]
     fn judge(&mut self, host: &mut impl Host) -> Result<(), WorldError> {
         loop {
             let world = host.world();
             self.count_effects(world);
-            let is_falling = |&seat: &usize| {
-                let rolls = Seed(self.seed.0 ^ world.tick().0.rotate_left(32) ^ seat as u64);
-                let subjects = Subjects::of(self.ids[seat])
-                    .with_named(&self.ids)
-                    .with_seed(rolls);
-                !self.fighters[seat].is_defeated
-                    && self.lineup.script.defeated.holds(world, subjects)
-            };
-            if !(0..self.ids.len()).any(|seat| is_falling(&seat)) {
+            let falling = self.falling(world);
+            if falling.is_empty() {
                 return Ok(());
             }
-            for seat in (0..self.ids.len()).filter(is_falling).collect::<Vec<_>>() {
+            for seat in falling {
                 self.defeat(seat, world)?;
             }
             self.count(host);
         }
+    }
+
+    fn falling(&self, world: &World) -> Vec<usize> {
+        let (defeated, mut falling) = (&self.lineup.script.defeated, Vec::new());
+        let rolls = self.seed.0 ^ world.tick().0.rotate_left(32);
+        for (seat, (&id, fighter)) in self.ids.iter().zip(&self.fighters).enumerate() {
+            let subjects = Subjects::of(id)
+                .with_named(&self.ids)
+                .with_seed(Seed(rolls ^ seat as u64));
+            if !fighter.is_defeated && defeated.holds(world, subjects) {
+                falling.push(seat);
+            }
+        }
+        falling
     }
 
     fn defeat(&mut self, seat: usize, world: &mut World) -> Result<(), WorldError> {

@@ -1,5 +1,6 @@
 //! From a request to a running ability.
 
+use super::frame::append_few;
 use super::obstacle::Obstacle;
 use super::{Engine, Frame};
 use crate::formula::truth;
@@ -8,7 +9,7 @@ use crate::state::{Cause, Strand};
 use crate::store::ActivationRef;
 use crate::{
     AbilityId, ActorId, Context, EventKind, FaultKind, PredictionKey, Rejection, Response, Runs,
-    Target, Time, limits,
+    Target, Time,
 };
 
 /// A wish to start an ability.
@@ -28,6 +29,7 @@ pub(crate) struct Request {
 }
 
 impl Request {
+    #[inline]
     pub fn new(ability: AbilityId) -> Self {
         Self {
             ability,
@@ -49,14 +51,15 @@ impl<'r> Engine<'r> {
     pub(super) fn activate_from(&mut self, on: ActorId, ability: AbilityId, frame: &Frame) {
         self.activate(
             on,
-            Request {
+            &mut Request {
                 key: frame.key_for(on),
                 ..Request::new(ability)
             },
         );
     }
 
-    pub fn activate(&mut self, actor: ActorId, request: Request) -> Response {
+    /// Takes the request's target data, if it starts or is queued.
+    pub fn activate(&mut self, actor: ActorId, request: &mut Request) -> Response {
         let (def, plan) = self.ability(request.ability);
         if self.store.predicting
             && matches!(def.runs, Runs::Server | Runs::ServerOnly)
@@ -66,8 +69,8 @@ impl<'r> Engine<'r> {
         }
         self.store.actors.mark_changed(actor);
         let response = self.nested(actor, &def.name, |engine| {
-            let mut frame = engine.request_frame(actor, &request);
-            let response = match engine.obstacle(&request, &mut frame) {
+            let mut frame = engine.request_frame(actor, request);
+            let response = match engine.obstacle(request, &mut frame) {
                 Some(obstacle) => engine.turn_down(request, &obstacle, &mut frame),
                 None => engine.start(request, &mut frame),
             };
@@ -79,6 +82,7 @@ impl<'r> Engine<'r> {
     }
 
     /// The scope in which a request is tested. The caller must release its `vars`, and close it.
+    #[inline(always)]
     fn request_frame(&mut self, actor: ActorId, request: &Request) -> Frame {
         let (def, plan) = self.ability(request.ability);
         let vars = self.store.values.allocate(plan.vars, 0.0);
@@ -112,6 +116,7 @@ impl<'r> Engine<'r> {
     }
 
     /// The first reason that holds against a request. A client passes what it cannot tell.
+    #[inline(always)]
     fn obstacle(&mut self, request: &Request, frame: &mut Frame) -> Option<Obstacle<'r>> {
         let actor = frame.holder;
         let ability = request.ability;
@@ -130,7 +135,7 @@ impl<'r> Engine<'r> {
         }
         match self.reader().ready_at(actor, ability) {
             ready_at if ready_at > self.store.now => Some(Obstacle::Cooldown(ready_at)),
-            _ => self.price(def, frame).err(),
+            _ => self.price(def, frame, |_, _| ()).err(),
         }
     }
 
@@ -150,37 +155,35 @@ impl<'r> Engine<'r> {
         denial
     }
 
+    #[inline(never)]
     fn turn_down(
         &mut self,
-        request: Request,
+        request: &mut Request,
         obstacle: &Obstacle<'r>,
         frame: &mut Frame,
     ) -> Response {
         let (actor, ability, reason) = (frame.holder, request.ability, obstacle.rejection());
         if matches!(*obstacle, Obstacle::Cooldown(ready_at) if self.may_queue(ability, ready_at, frame))
         {
-            self.enqueue(actor, request);
+            self.enqueue(actor, std::mem::replace(request, Request::new(ability)));
             return Response::Queued;
         }
-        self.raise(actor, request.key, EventKind::Rejected { ability, reason });
+        self.raise(actor, request.key, || EventKind::Rejected {
+            ability,
+            reason,
+        });
         if self.store.report.reasons {
             let text = self.describe_obstacle(obstacle, frame).into();
-            self.raise(actor, request.key, EventKind::Explained { text });
+            self.raise(actor, request.key, || EventKind::Explained { text });
         }
-        if let Obstacle::TooMany = obstacle {
-            self.fault(
-                actor,
-                FaultKind::Limit,
-                format!(
-                    "at most {} abilities run on one actor",
-                    limits::ACTIVATIONS_PER_ACTOR
-                ),
-            );
+        if let Obstacle::TooMany | Obstacle::Full = obstacle {
+            let message = self.describe_obstacle(obstacle, frame);
+            self.fault(actor, FaultKind::Limit, message);
         }
         Response::Rejected(reason)
     }
 
-    fn start(&mut self, request: Request, frame: &mut Frame) -> Response {
+    fn start(&mut self, request: &mut Request, frame: &mut Frame) -> Response {
         let actor = frame.holder;
         let ability = request.ability;
         let (def, plan) = self.ability(request.ability);
@@ -188,7 +191,7 @@ impl<'r> Engine<'r> {
             self.cancel_where(actor, |other| other == ability);
         }
         let place = self.add_activation(request, frame);
-        self.raise(actor, frame.key, EventKind::Activated { ability });
+        self.raise(actor, frame.key, || EventKind::Activated { ability });
         self.count_tags(actor, &def.grants, true);
         self.notify(&self.plan.wiring.abilities);
         self.settle(actor);
@@ -197,10 +200,14 @@ impl<'r> Engine<'r> {
             cost: !plan.deferred.cost,
             cooldown: !plan.deferred.cooldown,
         };
-        if !is_over(self) {
+        if def.global_cooldown.is_some() && !is_over(self) {
             self.start_global_cooldown(place, frame);
         }
-        if !is_over(self) && !self.pay(place, upfront, plan.deferred == Halves::default(), frame) {
+        let pays = upfront != Halves::default();
+        if pays
+            && !is_over(self)
+            && !self.pay(place, upfront, plan.deferred == Halves::default(), frame)
+        {
             self.end_activation(place, true);
         }
         if !is_over(self) && !def.cancels.is_empty() {
@@ -218,7 +225,7 @@ impl<'r> Engine<'r> {
         Response::Started
     }
 
-    fn add_activation(&mut self, request: Request, frame: &mut Frame) -> ActivationRef {
+    fn add_activation(&mut self, request: &mut Request, frame: &mut Frame) -> ActivationRef {
         let (actor, (_, plan)) = (frame.holder, self.ability(request.ability));
         let age = self.store.take_age(actor);
         let vars = self.store.values.allocate(plan.vars, 0.0);
@@ -234,19 +241,22 @@ impl<'r> Engine<'r> {
         state.other = request.other;
         state.point = frame.point;
         state.context = frame.context.clone();
-        state.targets.extend_from_slice(&frame.targets);
-        state.strands.resize(plan.strands.len(), Strand::default());
+        append_few(&mut state.targets, &frame.targets);
+        plan.strands
+            .iter()
+            .for_each(|_| state.strands.push(Strand::default()));
         if plan.first_target_step().is_some() {
-            state.mailbox.extend(
-                Some(request.target)
-                    .filter(|data| !data.is_empty())
-                    .into_iter()
-                    .chain(request.aimed),
-            );
+            if !request.target.is_empty() {
+                state.mailbox.push(std::mem::take(&mut request.target));
+            }
+            if !request.aimed.is_empty() {
+                state.mailbox.append(&mut request.aimed);
+            }
         }
         frame.activation = Some(place);
         self.note_targets(frame);
         self.watch_targets(place);
+        self.weigh_activation(place);
         place
     }
 }

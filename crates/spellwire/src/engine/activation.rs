@@ -2,10 +2,10 @@
 
 use smallvec::SmallVec;
 
-use super::Engine;
+use super::{Engine, FULL};
 use crate::state::ActivationState;
-use crate::store::{Activation, ActivationRef, Block};
-use crate::{AbilityId, ActorId, EventKind, TagId};
+use crate::store::{Activation, ActivationRef, Block, Weight};
+use crate::{AbilityId, ActorId, EventKind, FaultKind, TagId, Target};
 
 impl Engine<'_> {
     /// A blank activation at the end of an actor's list, with the buffers of an earlier one.
@@ -19,6 +19,7 @@ impl Engine<'_> {
             holder,
             state: ActivationState::new(ability),
             vars,
+            weight: Weight::default(),
             over: false,
             runnable: Vec::new(),
             running: None,
@@ -33,6 +34,28 @@ impl Engine<'_> {
         activation.running = None;
         self.store.actors[holder].activations.push(place);
         place
+    }
+
+    /// Brings the ledger up to an activation's strands, targets and context.
+    #[inline]
+    pub(super) fn weigh_activation(&mut self, place: ActivationRef) {
+        let activation = &mut self.store.activations[place];
+        let vars = self.plan.abilities[activation.state.ability.index()].vars;
+        let weight = Weight::of_activation(&activation.state, vars);
+        self.store
+            .ledger
+            .remove(std::mem::replace(&mut activation.weight, weight));
+        self.store.ledger.add(weight);
+    }
+
+    /// Cancels an activation that keeps a crowd of targets in a world that is full.
+    #[cold]
+    pub(super) fn drop_crowd(&mut self, place: ActivationRef) {
+        let activation = &self.store.activations[place];
+        let name = &self.ability(activation.state.ability).0.name;
+        let message = format!("{name:?} was cancelled, since its targets do not fit: {FULL}");
+        self.fault(activation.holder, FaultKind::Limit, message);
+        self.end_activation(place, true);
     }
 
     /// Makes an activation's conditions follow the actors that they can read.
@@ -94,15 +117,13 @@ impl Engine<'_> {
             .activations
             .retain(|&other| other != place);
         self.work.retired_activations.push(place);
-        self.raise(
-            actor,
-            key,
+        self.raise(actor, key, || {
             if cancelled {
                 EventKind::Cancelled { ability }
             } else {
                 EventKind::Ended { ability }
-            },
-        );
+            }
+        });
         self.count_tags(actor, &def.grants, false);
         self.notify(&self.plan.wiring.abilities);
         if !def.effects.is_empty() {
@@ -123,11 +144,22 @@ impl Engine<'_> {
     }
 
     pub(super) fn free_activation(&mut self, place: ActivationRef) {
-        let activation = &self.store.activations[place];
-        self.store.values.release(
-            activation.vars,
-            self.plan.abilities[activation.state.ability.index()].vars,
-        );
+        let Activation {
+            state,
+            vars,
+            weight,
+            ..
+        } = &mut self.store.activations[place];
+        self.store
+            .values
+            .release(*vars, self.plan.abilities[state.ability.index()].vars);
+        self.store.ledger.remove(std::mem::take(weight));
+        // Its buffers are kept for the next one, which the ledger does not expect to be large.
+        if state.targets.capacity() + state.targeted.capacity() + state.strands.capacity()
+            > 4 * Target::MAX_ACTORS
+        {
+            *state = ActivationState::new(state.ability);
+        }
         self.store.activations.release(place);
     }
 }

@@ -31,7 +31,7 @@ impl Engine<'_> {
     /// Each stage is done for all before the next, since actors read each other.
     pub fn adapt(&mut self, actors: &[ActorId], changes: &mut Changes) {
         for &(actor, ability, key) in &changes.cancelled {
-            self.raise(actor, key, EventKind::Cancelled { ability });
+            self.raise(actor, key, || EventKind::Cancelled { ability });
         }
         for &actor in actors {
             self.adapt_attributes(actor, &changes.new_attributes);

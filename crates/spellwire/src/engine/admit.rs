@@ -1,6 +1,6 @@
 //! The tests that an application must pass, and what comes of failing one.
 
-use super::{Ending, Engine, Frame, Made};
+use super::{Ending, Engine, FULL, Frame, Made};
 use crate::formula::Formula;
 use crate::rules::{Lifetime, Overflow, Stacking};
 use crate::store::InstanceRef;
@@ -106,17 +106,13 @@ impl<'r> Engine<'r> {
         };
         // An aura tries again on every tick, so its refusals would be noise.
         if !made.from_aura {
-            self.raise(
-                frame.holder,
-                made.key,
-                EventKind::Refused {
-                    effect: made.effect,
-                    reason,
-                },
-            );
+            self.raise(frame.holder, made.key, || EventKind::Refused {
+                effect: made.effect,
+                reason,
+            });
             if self.store.report.reasons {
                 let text = self.describe_bar(&bar, frame).into();
-                self.raise(frame.holder, made.key, EventKind::Explained { text });
+                self.raise(frame.holder, made.key, || EventKind::Explained { text });
             }
         }
         Application::Refused(reason)
@@ -150,15 +146,13 @@ impl<'r> Engine<'r> {
     #[cold]
     pub(super) fn turn_away(&mut self, on: ActorId, made: &Made) -> Application {
         let name = &self.effect(made.effect).0.name;
-        self.fault(
-            on,
-            FaultKind::Limit,
-            format!(
-                "{name:?} was not applied: an actor holds at most {} effects, and a world {}",
-                limits::EFFECTS_PER_ACTOR,
-                limits::EFFECTS
-            ),
-        );
+        let message = if self.store.ledger.has_room() {
+            let most = limits::EFFECTS_PER_ACTOR;
+            format!("{name:?} was not applied: an actor holds at most {most} effects")
+        } else {
+            format!("{name:?} was not applied: {FULL}")
+        };
+        self.fault(on, FaultKind::Limit, message);
         Application::Failed
     }
 }

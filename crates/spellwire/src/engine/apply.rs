@@ -9,16 +9,24 @@ impl<'r> Engine<'r> {
     /// Applies a made effect to a living actor.
     #[inline]
     pub fn apply(&mut self, on: ActorId, mut made: Made) -> Application {
+        if made.stacks > 1 {
+            self.apply_all_but_one(on, &mut made);
+        }
+        self.apply_once(on, made)
+    }
+
+    /// What does not stack is applied once for each stack.
+    #[inline(never)]
+    fn apply_all_but_one(&mut self, on: ActorId, made: &mut Made) {
         let (def, plan) = self.effect(made.effect);
-        if made.stacks > 1 && (def.stacking.is_none() || plan.instant) {
+        if def.stacking.is_none() || plan.instant {
             for _ in 1..std::mem::replace(&mut made.stacks, 1) {
-                let copy = self.duplicate(&made);
+                let copy = self.duplicate(made);
                 if self.apply_once(on, copy) == Application::Failed {
                     break;
                 }
             }
         }
-        self.apply_once(on, made)
     }
 
     fn apply_once(&mut self, on: ActorId, made: Made) -> Application {
@@ -108,14 +116,10 @@ impl<'r> Engine<'r> {
 
     #[inline]
     pub(super) fn announce_applied(&mut self, on: ActorId, made: &Made) {
-        self.raise(
-            on,
-            made.key,
-            EventKind::Applied {
-                effect: made.effect,
-                source: made.source,
-            },
-        );
+        self.raise(on, made.key, || EventKind::Applied {
+            effect: made.effect,
+            source: made.source,
+        });
     }
 
     fn find_stack(&self, on: ActorId, made: &Made, stacking: &Stacking) -> Option<InstanceRef> {

@@ -28,12 +28,17 @@ impl Engine<'_> {
         Reader::new(self.rules, self.store)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn position(&mut self, actor: ActorId) -> Option<Vec3> {
         match self.store.space {
-            Some(_) => self.store.tape.ask(|| self.store.position(actor)),
+            Some(_) => self.position_in_space(actor),
             None => self.store.position(actor),
         }
+    }
+
+    #[inline(never)]
+    fn position_in_space(&mut self, actor: ActorId) -> Option<Vec3> {
+        self.store.tape.ask(|| self.store.position(actor))
     }
 
     /// Where a living actor was when a player aimed at it.
@@ -145,15 +150,11 @@ impl Engine<'_> {
                     .actor(on)
                     .and(check.id(cue))
                     .and(check.finite("value", value))?;
-                self.raise(
-                    on,
-                    frame.key_for(on),
-                    EventKind::Cue {
-                        cue,
-                        value,
-                        context: frame.context.clone(),
-                    },
-                );
+                self.raise(on, frame.key_for(on), || EventKind::Cue {
+                    cue,
+                    value,
+                    context: frame.context.clone(),
+                });
             }
             Order::Activate(on, ability) => {
                 check.actor(on).and(check.id(ability))?;

@@ -13,23 +13,24 @@ use crate::{ActorId, AttributeId, EventKind, Operation, Time};
 type Price = SmallVec<[(AttributeId, f64); 4]>;
 
 impl<'r> Engine<'r> {
-    /// Evaluates every cost, if the actor can pay them all. A client leaves out what it cannot tell.
+    /// Evaluates every cost, for as long as the actor can pay. A client leaves out what it cannot tell.
+    #[inline(always)]
     pub(super) fn price(
         &mut self,
         def: &'r AbilityDef,
         frame: &mut Frame,
-    ) -> Result<Price, Obstacle<'r>> {
-        let mut price = Price::new();
+        mut note: impl FnMut(AttributeId, f64),
+    ) -> Result<(), Obstacle<'r>> {
         for (attribute, formula) in &def.cost {
             let cost = self.value(formula, frame);
             let held = self.reader().purse(frame.holder, *attribute);
             match cost {
                 _ if std::mem::take(&mut frame.lacking) || held.is_nan() => {}
-                Some(cost) if cost <= 0.0 || cost <= held => price.push((*attribute, cost)),
+                Some(cost) if cost <= 0.0 || cost <= held => note(*attribute, cost),
                 _ => return Err(Obstacle::Cost(*attribute, formula)),
             }
         }
-        Ok(price)
+        Ok(())
     }
 
     pub(super) fn commit_step(&mut self, halves: Halves, frame: &mut Frame) -> Flow {
@@ -58,25 +59,24 @@ impl<'r> Engine<'r> {
         if cooldown.is_some() && self.reader().charges(actor, ability) == 0 {
             return false;
         }
-        let Ok(price) = (if halves.cost {
-            self.price(def, frame)
-        } else {
-            Ok(Price::new())
-        }) else {
+        let mut price = Price::new();
+        let note = |attribute, cost| price.push((attribute, cost));
+        if halves.cost && self.price(def, frame, note).is_err() {
             return false;
-        };
+        }
         if announce {
-            self.raise(actor, frame.key, EventKind::Committed { ability });
+            self.raise(actor, frame.key, || EventKind::Committed { ability });
         }
         if let Some(cooldown) = cooldown {
             self.spend_charge(place, cooldown.group, frame);
         }
-        for (attribute, cost) in price {
+        for &(attribute, cost) in &price {
             self.modify(Change::new(attribute, Operation::Add, -cost), 1, frame);
         }
         true
     }
 
+    #[inline(never)]
     fn spend_charge(&mut self, place: ActivationRef, group: u32, frame: &mut Frame) {
         let (actor, state) = (frame.holder, &mut self.store.activations[place].state);
         let ability = state.ability;

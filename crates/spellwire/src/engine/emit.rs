@@ -1,9 +1,9 @@
 //! Effects that travel: handed to the game, or flown by the world itself.
 
-use super::{Engine, Frame, Made};
+use super::{Engine, FULL, Frame, Made};
 use crate::rules::Emit;
 use crate::state::{Age, FlightState};
-use crate::store::TimerKind;
+use crate::store::{TimerKind, Weight};
 use crate::{ActorId, EffectSpec, Emitted, EventKind, FaultKind, Time, limits};
 
 impl Engine<'_> {
@@ -40,11 +40,9 @@ impl Engine<'_> {
                 point: frame.point,
                 speed,
             };
-            self.raise(
-                frame.holder,
-                frame.key,
-                EventKind::Emitted(Box::new(emitted)),
-            );
+            self.raise(frame.holder, frame.key, || {
+                EventKind::Emitted(Box::new(emitted))
+            });
             return Some(());
         }
         let flight = match speed.zip(emit.speed.as_ref()) {
@@ -102,25 +100,25 @@ impl Engine<'_> {
             );
             return self.fault(on, FaultKind::Limit, message);
         }
-        let Made {
-            effect,
-            source,
-            level,
-            stacks,
-            key,
-            context,
-            ..
-        } = made;
-        self.store.actors[on].flights.push(FlightState {
+        if !self.store.ledger.has_room() {
+            return self.fault(
+                on,
+                FaultKind::Limit,
+                format!("{:?} was lost: {FULL}", def.name),
+            );
+        }
+        let flight = FlightState {
             due,
-            effect,
-            source,
-            level,
-            stacks,
-            key,
-            context,
+            effect: made.effect,
+            source: made.source,
+            level: made.level,
+            stacks: made.stacks,
+            key: made.key,
+            context: made.context,
             vars,
-        });
+        };
+        self.store.ledger.add(Weight::of_flight(&flight));
+        self.store.actors[on].flights.push(flight);
         self.store
             .timers
             .set(due, TimerKind::Landing, on.index, Age(0), 0);
@@ -134,6 +132,7 @@ impl Engine<'_> {
             .position(|flight| flight.due == due)
         {
             let flight = self.store.actors[on].flights.remove(at);
+            self.store.ledger.remove(Weight::of_flight(&flight));
             let made = Made {
                 stacks: flight.stacks,
                 key: flight.key,

@@ -25,15 +25,11 @@ impl Engine<'_> {
         }
         frame.lacking = false;
         if let Some(cue) = def.cue.filter(|_| !self.work.budget.cut) {
-            self.raise(
-                on,
-                frame.key,
-                EventKind::Cue {
-                    cue,
-                    value: 0.0,
-                    context: frame.context.clone(),
-                },
-            );
+            self.raise(on, frame.key, || EventKind::Cue {
+                cue,
+                value: 0.0,
+                context: frame.context.clone(),
+            });
         }
         self.run_steps_of(&def.on_execute, frame);
     }

@@ -87,7 +87,7 @@ impl Engine<'_> {
         let (ability, position) = (state.ability, state.strands[strand as usize].position);
         let wait = self.ability(ability).1.wait_at(position);
         if wait.is_some_and(|wait| matches!(wait.awaited, Awaited::Cast(_))) {
-            self.raise(actor, state.key, EventKind::CastStopped { ability });
+            self.raise(actor, state.key, || EventKind::CastStopped { ability });
         }
     }
 }

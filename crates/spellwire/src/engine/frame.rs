@@ -126,11 +126,12 @@ impl Engine<'_> {
     }
 
     /// An activation's scope. The caller must [close](Engine::close) it.
+    #[inline]
     pub fn activation_frame(&mut self, place: ActivationRef) -> Frame {
         let mut targets = self.spare_list();
         let activation = &self.store.activations[place];
         let state = &activation.state;
-        targets.extend_from_slice(&state.targets);
+        append_few(&mut targets, &state.targets);
         Frame {
             other: state.other,
             targets,
@@ -157,11 +158,22 @@ impl Engine<'_> {
         }
     }
 
+    #[inline]
     pub fn set_targets(&mut self, frame: &mut Frame, targets: &[ActorId]) {
         if frame.targets.capacity() == 0 {
             frame.targets = self.spare_list();
         }
         frame.targets.clear();
-        frame.targets.extend_from_slice(targets);
+        append_few(&mut frame.targets, targets);
+    }
+}
+
+/// A list of targets mostly has one, which is not worth a call to copy.
+#[inline(always)]
+pub(super) fn append_few(list: &mut Vec<ActorId>, actors: &[ActorId]) {
+    match *actors {
+        [] => {}
+        [only] => list.push(only),
+        _ => list.extend_from_slice(actors),
     }
 }

@@ -158,15 +158,13 @@ impl Engine<'_> {
         let age = instance.age;
         let (def, _) = self.effect(instance.effect);
         if let Some(cue) = def.cue {
-            self.raise(
-                holder,
-                key,
+            self.raise(holder, key, || {
                 if active {
                     EventKind::CueAdded { cue }
                 } else {
                     EventKind::CueRemoved { cue }
-                },
-            );
+                }
+            });
         }
         if !def.abilities.is_empty() {
             self.recheck_grants();

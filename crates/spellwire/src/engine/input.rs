@@ -10,6 +10,7 @@ use crate::{
 };
 
 impl Engine<'_> {
+    #[inline]
     pub fn command(&mut self, actor: ActorId, command: Command) -> Response {
         let Command {
             ability,
@@ -17,24 +18,23 @@ impl Engine<'_> {
             key,
             lateness,
         } = command;
-        let lateness = lateness.min(Command::MAX_BACKDATE);
-        let request = Request {
-            key,
-            lateness,
-            by_player: self.store.actors[actor].player,
-            ..Request::new(ability)
-        };
+        let by_player = self.store.actors[actor].player;
         self.store.actors.mark_changed(actor);
         let reached = match action {
-            Action::Activate(target) => return self.activate(actor, Request { target, ..request }),
+            Action::Activate(target) => {
+                let mut request = Request {
+                    target,
+                    key,
+                    lateness: lateness.min(Command::MAX_BACKDATE),
+                    by_player,
+                    ..Request::new(ability)
+                };
+                return self.activate(actor, &mut request);
+            }
             Action::Aim(target, to) => self.aim(actor, ability, target, to),
             Action::Press => self.input(actor, ability, true),
             Action::Release => self.input(actor, ability, false),
-            Action::Cancel
-                if request.by_player && self.ability(ability).0.is_barred_to_players() =>
-            {
-                false
-            }
+            Action::Cancel if by_player && self.ability(ability).0.is_barred_to_players() => false,
             Action::Cancel => {
                 let was_queued = self.store.actors[actor]
                     .queued
@@ -50,6 +50,7 @@ impl Engine<'_> {
         }
     }
 
+    #[inline(never)]
     fn aim(
         &mut self,
         actor: ActorId,
@@ -97,6 +98,7 @@ impl Engine<'_> {
         has_room
     }
 
+    #[inline(never)]
     fn input(&mut self, actor: ActorId, ability: AbilityId, pressed: bool) -> bool {
         let reached = self.activations_where(actor, |other| other == ability);
         for &place in &reached {
@@ -128,7 +130,7 @@ impl Engine<'_> {
         let (def, _) = self.ability(ability);
         let window = def.queue.as_ref().and_then(|queue| self.time(queue, frame));
         window.is_some_and(|window| ready_at <= self.store.now + window)
-            && self.price(def, frame).is_ok()
+            && self.price(def, frame, |_, _| ()).is_ok()
     }
 
     pub(super) fn enqueue(&mut self, actor: ActorId, request: Request) {
@@ -160,14 +162,10 @@ impl Engine<'_> {
             aimed_at_start,
         };
         if let Some(older) = self.store.actors[actor].queued.replace(Box::new(queued)) {
-            self.raise(
-                actor,
-                older.key,
-                EventKind::Rejected {
-                    ability: older.ability,
-                    reason: Rejection::Cooldown,
-                },
-            );
+            self.raise(actor, older.key, || EventKind::Rejected {
+                ability: older.ability,
+                reason: Rejection::Cooldown,
+            });
         }
         self.set_queue_timer(actor);
     }
@@ -205,7 +203,7 @@ impl Engine<'_> {
         };
         self.activate(
             actor,
-            Request {
+            &mut Request {
                 target,
                 aimed,
                 key,

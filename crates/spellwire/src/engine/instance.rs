@@ -4,7 +4,7 @@ use super::admit::Terms;
 use super::{Engine, Made};
 use crate::id::Hint;
 use crate::state::Age;
-use crate::store::{AuraField, Extra, Instance, InstanceRef, Store, Timer, TimerKind};
+use crate::store::{AuraField, Extra, Instance, InstanceRef, Store, Timer, TimerKind, Weight};
 use crate::{ActorId, Context, EffectHandle, Time};
 
 impl Store {
@@ -33,8 +33,8 @@ impl Store {
     #[inline(always)]
     pub(super) fn instance_due(&self, timer: Timer) -> Option<InstanceRef> {
         let is_expiry = timer.kind() == TimerKind::Expiry;
-        let place = InstanceRef::from_raw(timer.subject)
-            .filter(|_| is_expiry || timer.kind() == TimerKind::Execution)?;
+        let place =
+            InstanceRef::from_raw(timer.subject).filter(|_| timer.kind().is_of_instance())?;
         let it = &self.instances[place];
         let due = if is_expiry {
             it.expires
@@ -68,19 +68,28 @@ impl Engine<'_> {
         held_by: Option<(ActorId, Age)>,
         times: (Time, Time),
     ) {
+        self.free_extra(place);
         let instance = &mut self.store.instances[place];
         let follows = held_by.is_none()
             && self.plan.effects[instance.effect.index()].fixed_times() == Some(times)
             && *context == Context::new().with_instigator(instance.source);
-        let extra = || Extra {
-            context: context.clone(),
-            held_by,
-            times,
-        };
-        match instance.extra {
-            Some(place) => self.store.extras[place] = extra(),
-            None if follows => {}
-            None => instance.extra = Some(self.store.extras.insert_with(extra)),
+        if !follows {
+            self.store.ledger.add(Weight::of_extra(context));
+            let context = context.clone();
+            instance.extra = Some(self.store.extras.insert_with(|| Extra {
+                context,
+                held_by,
+                times,
+            }));
+        }
+    }
+
+    #[inline]
+    fn free_extra(&mut self, place: InstanceRef) {
+        if let Some(extra) = self.store.instances[place].extra.take() {
+            let old = std::mem::take(&mut self.store.extras[extra]);
+            self.store.ledger.remove(Weight::of_extra(&old.context));
+            self.store.extras.release(extra);
         }
     }
 
@@ -89,16 +98,18 @@ impl Engine<'_> {
         let (def, plan) = self.effect(made.effect);
         let age = self.store.take_age(on);
         let now = self.store.now;
-        let place = self.store.add_instance(on, || Instance {
-            stacks: terms.stacks,
-            level: made.level,
-            expires: now + terms.duration,
-            next_execution: now + terms.period,
-            key: made.key,
-            vars: made.vars,
-            held: made.held_by.is_some(),
-            ..Instance::blank(on, made.source, made.effect, age)
-        });
+        let place = self
+            .store
+            .add_instance(on, Weight::of_instance(plan), || Instance {
+                stacks: terms.stacks,
+                level: made.level,
+                expires: now + terms.duration,
+                next_execution: now + terms.period,
+                key: made.key,
+                vars: made.vars,
+                held: made.held_by.is_some(),
+                ..Instance::blank(on, made.source, made.effect, age)
+            });
         self.set_extra(
             place,
             &made.context,
@@ -166,12 +177,10 @@ impl Engine<'_> {
     #[inline(never)]
     pub(super) fn free_instance(&mut self, place: InstanceRef) {
         let instance = &self.store.instances[place];
-        let vars = self.effect(instance.effect).1.vars;
-        self.store.values.release(instance.vars, vars);
-        if let Some(extra) = instance.extra {
-            self.store.extras[extra] = Extra::default();
-            self.store.extras.release(extra);
-        }
+        let (_, plan) = self.effect(instance.effect);
+        self.store.values.release(instance.vars, plan.vars);
+        self.store.ledger.remove(Weight::of_instance(plan));
+        self.free_extra(place);
         self.store.instances.release(place);
     }
 }

@@ -153,14 +153,25 @@ impl Engine<'_> {
         on: ActorId,
     ) -> Option<Made> {
         let (def, plan) = self.effect(spec.effect);
+        // Most effects keep nothing beside what is made, and then one copy does.
+        let (first, over) = match &spec.made {
+            Some(vars) if vars.len() == plan.vars => (&vars[..], None),
+            vars => (&plan.first_vars[..], vars.as_ref()),
+        };
         let made = Made {
             stacks: spec.stacks,
-            ..self.blank(spec.effect, source, spec.level, &spec.context)
+            context: spec.context.clone().with_instigator(source),
+            ..Made::bare(
+                spec.effect,
+                source,
+                spec.level,
+                self.store.values.allocate_from(first),
+            )
         };
         if plan.vars == 0 {
             return Some(made);
         }
-        if let Some(vars) = &spec.made {
+        if let Some(vars) = over {
             self.put_vars(&made, vars);
         }
         for (name, value) in &spec.params {

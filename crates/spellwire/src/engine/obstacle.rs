@@ -13,6 +13,7 @@ pub(crate) enum Obstacle<'r> {
     NotAllowed,
     Running,
     TooMany,
+    Full,
     BlockedBy(AbilityId),
     Condition(&'r Formula),
     Cooldown(Time),
@@ -24,7 +25,7 @@ impl Obstacle<'_> {
         match self {
             Self::NotGranted => Rejection::NotGranted,
             Self::NotAllowed => Rejection::NotAllowed,
-            Self::Running | Self::TooMany => Rejection::AlreadyActive,
+            Self::Running | Self::TooMany | Self::Full => Rejection::AlreadyActive,
             Self::BlockedBy(_) => Rejection::Blocked,
             Self::Condition(_) => Rejection::Condition,
             Self::Cooldown(_) => Rejection::Cooldown,
@@ -72,6 +73,8 @@ impl Reader<'_> {
             Some(Obstacle::Running)
         } else if body.activations.len() >= limits::ACTIVATIONS_PER_ACTOR {
             Some(Obstacle::TooMany)
+        } else if !self.store.ledger.has_room() {
+            Some(Obstacle::Full)
         } else {
             body.activations
                 .iter()

@@ -172,8 +172,12 @@ impl<'r> Engine<'r> {
     }
 
     /// The first time at which the phase may change with no action of the game.
+    #[inline]
     pub(super) fn next_phase_time(&self) -> Option<Time> {
         let phases = &self.store.phases;
+        if self.is_parked() && phases.tasks.is_empty() && phases.ends == Time::NEVER {
+            return None;
+        }
         let may_turn = !self.is_held() || !phases.released && self.phase().until.is_some();
         let turn = if may_turn {
             Time::ZERO

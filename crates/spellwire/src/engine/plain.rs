@@ -149,7 +149,7 @@ impl Store {
             return None;
         }
         let age = self.take_age(on);
-        let place = self.add_instance(on, || Instance {
+        let place = self.add_instance(on, plain.weight, || Instance {
             level,
             expires: schedule.expires,
             next_execution: schedule.next_execution,
@@ -270,6 +270,7 @@ impl Store {
         let effect = plain.effect;
         self.detach(place);
         self.instances.release(place);
+        self.ledger.remove(plain.weight);
         self.events
             .raise(it.on, it.key, || EventKind::Expired { effect });
         self.count_plain(rules, it, plain, -1);

@@ -100,15 +100,19 @@ impl Engine<'_> {
                     Op::IfStoredBelow(bank, slot, jump, it) => {
                         jump_on(stored(bank, slot) < it, jump)
                     }
+                    Op::IfChance(jump) => {
+                        jump_on(!x.is_nan() && query::roll(&mut self.store.rolls) < x, jump)
+                    }
                     Op::IfFlag(bit, jump) => jump_on(frame.context.has_bit(bit), jump),
                     Op::IfHolderHas(tag, jump) => {
                         jump_on(self.store.actors[frame.holder].tag_count(tag) > 0, jump);
                     }
 
-                    Op::Let(slot, _) if x.is_finite() => {
+                    Op::LetNumber(slot, number) => values[banks.at(Bank::Lets, slot)] = number,
+                    Op::Let(_, slot) if is_finite(x) => {
                         values[banks.at(Bank::Lets, slot)] = x + 0.0
                     }
-                    Op::SetFlag(bit, _) if x.is_finite() => frame.context.set_bit(bit, x != 0.0),
+                    Op::SetFlag(bit, _) if is_finite(x) => frame.context.set_bit(bit, x != 0.0),
                     Op::Tree(_) | Op::Let(..) | Op::SetFlag(..) | Op::Perform(_) | Op::Step(_) => {
                         break op;
                     }
@@ -121,7 +125,7 @@ impl Engine<'_> {
                     continue;
                 }
                 Op::Step(index) => self.run_step(step(index), frame),
-                Op::Let(_, index) | Op::SetFlag(_, index) | Op::Perform(index) => {
+                Op::Let(index, _) | Op::SetFlag(_, index) | Op::Perform(index) => {
                     self.perform_with(step(index), x, frame)
                 }
                 _ => Flow::Next,
@@ -144,4 +148,10 @@ impl Engine<'_> {
         }
         Flow::Next
     }
+}
+
+/// As [`f64::is_finite`], which on x86 leaves the float registers and takes twice the instructions.
+#[inline(always)]
+fn is_finite(x: f64) -> bool {
+    !(x * 0.0).is_nan()
 }

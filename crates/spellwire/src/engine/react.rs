@@ -177,7 +177,7 @@ impl Engine<'_> {
         };
         grant.untried = false;
         let ability = grant.ability;
-        self.activate(actor, Request::new(ability));
+        self.activate(actor, &mut Request::new(ability));
         true
     }
 }

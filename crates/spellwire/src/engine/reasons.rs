@@ -32,6 +32,7 @@ impl Engine<'_> {
                 "a player cannot ask for a server-only, passive or triggered ability".into()
             }
             Obstacle::Running => "it is running already, and `retrigger` is \"reject\"".into(),
+            Obstacle::Full => super::FULL.into(),
             Obstacle::TooMany => format!(
                 "{} abilities are running already",
                 limits::ACTIVATIONS_PER_ACTOR

@@ -28,14 +28,10 @@ impl Engine<'_> {
         let was_active = instance.active;
         let (def, _) = self.effect(effect);
         self.unlink(place);
-        self.raise(
-            holder,
-            key,
-            match ending {
-                Ending::Expired => EventKind::Expired { effect },
-                Ending::Removed => EventKind::Removed { effect },
-            },
-        );
+        self.raise(holder, key, || match ending {
+            Ending::Expired => EventKind::Expired { effect },
+            Ending::Removed => EventKind::Removed { effect },
+        });
         if was_active {
             self.set_active(place, false);
             self.announce_activity(place, false);

@@ -4,7 +4,7 @@ use super::Engine;
 use super::settle::insert_sorted;
 use crate::ActorId;
 use crate::state::{ActivationState, ActorState, Age, InstanceState, Strand};
-use crate::store::{Instance, TimerKind};
+use crate::store::{Instance, TimerKind, Weight};
 
 impl Engine<'_> {
     /// Gives a living actor a state that has been checked against the rules.
@@ -19,6 +19,8 @@ impl Engine<'_> {
         actor.own_tags.clone_from(&state.tags);
         actor.own_grants.clone_from(&state.grants);
         actor.cooldowns.clone_from(&state.cooldowns);
+        self.store.ledger.remove_flights(&actor.flights);
+        self.store.ledger.add_flights(&state.flights);
         actor.flights.clone_from(&state.flights);
         actor.queued = state.queued.clone().map(Box::new);
         self.store.write_row(self.plan, id, &state.values);
@@ -69,7 +71,8 @@ impl Engine<'_> {
 
     fn restore_instance(&mut self, holder: ActorId, state: &InstanceState) {
         let vars = self.store.values.allocate_from(&state.vars);
-        let place = self.store.add_instance(holder, || Instance {
+        let weight = Weight::of_instance(self.effect(state.effect).1);
+        let place = self.store.add_instance(holder, weight, || Instance {
             applied: state.applied,
             stacks: state.stacks,
             level: state.level,
@@ -100,6 +103,7 @@ impl Engine<'_> {
         let vars = self.store.values.allocate_from(&state.vars);
         let place = self.new_activation(holder, state.ability, vars);
         self.store.activations[place].state.copy_from(state, &[]);
+        self.weigh_activation(place);
         self.count_tags(holder, &self.ability(state.ability).0.grants, true);
         self.watch_targets(place);
         for (strand, Strand { due, .. }) in (0..).zip(&state.strands) {

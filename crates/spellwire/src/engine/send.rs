@@ -132,7 +132,7 @@ impl Engine<'_> {
     fn trigger(&mut self, on: ActorId, message: &Message<'_>) {
         for &ability in &self.plan.triggered[message.event.index()] {
             if self.store.actors[on].level_of(ability).is_some() {
-                let request = Request {
+                let mut request = Request {
                     target: Target::actor(message.other),
                     key: message.key,
                     amount: *message.amount,
@@ -141,7 +141,7 @@ impl Engine<'_> {
                     other: Some(message.other),
                     ..Request::new(ability)
                 };
-                self.activate(on, request);
+                self.activate(on, &mut request);
             }
         }
     }

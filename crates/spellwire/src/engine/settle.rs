@@ -111,15 +111,11 @@ impl Engine<'_> {
             let value =
                 self.store.values[(self.store.actors.row_of(actor), attribute.current_slot())];
             if value != previous && self.store.report.changes {
-                self.raise(
-                    actor,
-                    None,
-                    EventKind::AttributeChanged {
-                        attribute,
-                        previous,
-                        value,
-                    },
-                );
+                self.raise(actor, None, || EventKind::AttributeChanged {
+                    attribute,
+                    previous,
+                    value,
+                });
             }
             if value != previous && self.plan.attributes[attribute.index()].announced.is_some() {
                 self.make_due(actor, Due::CHANGE);
@@ -135,7 +131,7 @@ impl Engine<'_> {
             let (tag, previous) = self.work.recounted[at];
             let count = self.store.actors[actor].tag_count(tag);
             if count != previous {
-                self.raise(actor, None, EventKind::TagChanged { tag, count });
+                self.raise(actor, None, || EventKind::TagChanged { tag, count });
             }
         }
         self.work.recounted.clear();

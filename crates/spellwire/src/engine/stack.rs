@@ -91,7 +91,7 @@ impl Engine<'_> {
                 ..
             } = self.store.instances[place];
             let stacks = if is_there { stacks } else { 0 };
-            self.raise(holder, key, EventKind::StacksChanged { effect, stacks });
+            self.raise(holder, key, || EventKind::StacksChanged { effect, stacks });
         }
     }
 }

@@ -2,12 +2,13 @@
 
 use smallvec::SmallVec;
 
+use super::frame::append_few;
 use super::steps::Flow;
 use super::{Engine, Frame};
 use crate::rules::{AbilityPlan, Instruction, Op};
 use crate::state::{Strand, StrandStatus};
 use crate::store::{ActivationRef, Due};
-use crate::{FaultKind, limits};
+use crate::{FaultKind, Target, limits};
 
 /// How many passes each loop, by its position, has made since it was entered in this instant.
 type Passes = SmallVec<[(u32, u32); 4]>;
@@ -110,17 +111,25 @@ impl Engine<'_> {
             state.amount = frame.amount;
         }
         state.point = frame.point;
-        if state.context != frame.context {
+        let has_new_context = state.context != frame.context;
+        if has_new_context {
             state.context = frame.context.clone();
         }
         if activation.over {
             return;
         }
         let plan = &self.plan.abilities[state.ability.index()];
-        let has_new_targets = state.targets != frame.targets;
+        let has_new_targets = !state.targets.iter().eq(&frame.targets);
         if has_new_targets {
-            state.targets.clone_from(&frame.targets);
+            state.targets.clear();
+            append_few(&mut state.targets, &frame.targets);
             self.watch_targets(place);
+        }
+        if has_new_targets || has_new_context || plan.distinct {
+            self.weigh_activation(place);
+            if frame.targets.len() > Target::MAX_ACTORS && !self.store.ledger.has_room() {
+                return self.drop_crowd(place);
+            }
         }
         if plan.introspective || has_new_targets && plan.reach.foreign {
             self.make_due(frame.holder, Due::CONDITIONS);

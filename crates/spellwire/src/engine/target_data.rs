@@ -34,34 +34,32 @@ impl Engine<'_> {
         frame: &mut Frame,
     ) -> Flow {
         let state = &mut self.store.activations[place].state;
-        let (ability, data) = (state.ability, state.mailbox.remove(0));
+        let (ability, mailbox) = (state.ability, &mut state.mailbox);
+        // With one piece waiting, as there mostly is, nothing needs moving up.
+        let data = if mailbox.len() == 1 {
+            mailbox.swap_remove(0)
+        } else {
+            mailbox.remove(0)
+        };
         if let Err(why) = self.check_target(step, &data, frame) {
             if self.store.report.reasons {
-                self.raise(
-                    frame.holder,
-                    frame.key,
-                    EventKind::Explained {
-                        text: format!("the target data fails: {why}").into(),
-                    },
-                );
+                self.raise(frame.holder, frame.key, || EventKind::Explained {
+                    text: format!("the target data fails: {why}").into(),
+                });
             }
             return Flow::Cancel;
         }
         self.set_targets(frame, &data.actors);
         self.note_targets(frame);
         frame.point = data.point;
-        if frame.context.hit() != data.as_hit() {
+        if data.hit.is_some() || frame.context.rare.is_some() {
             frame.context = std::mem::take(&mut frame.context).with_hit(data.as_hit());
         }
         if self.store.report.targets {
-            self.raise(
-                frame.holder,
-                frame.key,
-                EventKind::Targeted {
-                    ability,
-                    target: Box::new(data),
-                },
-            );
+            self.raise(frame.holder, frame.key, || EventKind::Targeted {
+                ability,
+                target: Box::new(data),
+            });
         }
         Flow::Next
     }

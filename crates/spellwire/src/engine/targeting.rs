@@ -124,7 +124,7 @@ impl Engine<'_> {
     }
 
     /// Remembers the frame's targets for a later `distinct` area of its activation.
-    #[inline]
+    #[inline(always)]
     pub(super) fn note_targets(&mut self, frame: &Frame) {
         if let Some(place) = frame.activation {
             let state = &mut self.store.activations[place].state;

@@ -51,7 +51,14 @@ impl Engine<'_> {
             if planned <= cold {
                 cold = self.store.warm_next_timers();
             }
-            if planned > 0 && self.store.has_short_way() {
+            if self
+                .store
+                .timers
+                .planned()
+                .last()
+                .is_some_and(|next| next.kind().is_of_instance())
+                && self.store.has_short_way()
+            {
                 self.store.fire_plain(self.rules, planned - cold);
                 if self.store.timers.planned().len() == cold && cold > 0 {
                     continue;

@@ -51,14 +51,10 @@ impl<'r> Engine<'r> {
         };
         if let Awaited::Cast(_) = wait.awaited {
             let ability = self.store.activations[place].state.ability;
-            self.raise(
-                frame.holder,
-                frame.key,
-                EventKind::CastStarted {
-                    ability,
-                    time: length,
-                },
-            );
+            self.raise(frame.holder, frame.key, || EventKind::CastStarted {
+                ability,
+                time: length,
+            });
         }
         if length == Time::ZERO {
             self.stop_waiting(place, strand, wait);

@@ -5,7 +5,7 @@ use std::hint::black_box;
 
 use crate::ActorId;
 use crate::rules::Plain;
-use crate::store::{InstanceRef, Store, Timer, TimerKind};
+use crate::store::{InstanceRef, Link, Store, Timer, TimerKind};
 
 /// How many timers or actors are read ahead at a time, and the fewest for which that pays.
 pub(super) const AHEAD: usize = 64;
@@ -35,9 +35,10 @@ impl Store {
                 read ^= instance.expires.micros() ^ u64::from(instance.gone);
             }
             if timer.kind() == TimerKind::Expiry {
-                let older = self.links[place.index()].older;
-                let beyond = older.and_then(|older| self.links[older.index()].older);
-                read ^= u64::from(beyond.map_or(0, InstanceRef::raw));
+                let Link { older, newer } = self.links[place.index()];
+                for neighbour in [older, newer].into_iter().flatten() {
+                    read ^= u64::from(self.links[neighbour.index()].older.is_some());
+                }
                 read ^= u64::from(self.actors.holdings_at(timer.actor).count);
             }
         }

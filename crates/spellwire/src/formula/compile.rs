@@ -1,6 +1,6 @@
 //! Turning trees into a [`Program`] that gives exactly what they give, and rolls in their order.
 
-use super::program::{Jump, KEPT};
+use super::program::{Jump, KEPT, StepIndex};
 use super::{Bank, Binary, Expr, Local, Op, Program, Reading, Slot, Unary, Who};
 
 #[derive(Default)]
@@ -39,14 +39,16 @@ impl Compiler {
             Expr::Unary(Unary::Negate, x) => self.then(x, Op::Negate),
             Expr::Curve(curve, x) => self.then(x, Op::Curve(*curve as u32)),
             Expr::Chance(odds) => self.then(odds, Op::Chance),
-            Expr::If(three) => self.choice(&three[0], &three[1], &three[2]),
-            Expr::And(_)
-            | Expr::Or(_)
-            | Expr::Unary(Unary::Not, _)
-            | Expr::Local(Local::Flag(_))
-            | Expr::Read(Who::Holder, Reading::Has(_)) => {
-                self.choice(expr, &Expr::Number(1.0), &Expr::Number(0.0));
-            }
+            Expr::If(three) => self.either(
+                &three[0],
+                |it| it.value(&three[1]),
+                |it| it.value(&three[2]),
+            ),
+            _ if is_test(expr) => self.either(
+                expr,
+                |it| it.push(Op::Number(1.0)),
+                |it| it.push(Op::Number(0.0)),
+            ),
             Expr::Unary(operator, x) => self.then(x, Op::Unary(*operator)),
             Expr::Binary(operator, pair) if usize::from(self.depth) < KEPT => {
                 self.binary(*operator, &pair[0], &pair[1]);
@@ -55,17 +57,32 @@ impl Compiler {
         }
     }
 
+    /// Compiles a `let` step.
+    pub fn define(&mut self, slot: Slot, expr: &Expr, step: StepIndex) {
+        let set = |number| move |it: &mut Self| it.push(Op::LetNumber(slot, number));
+        match *expr {
+            Expr::Number(number) if number.is_finite() => set(number + 0.0)(self),
+            _ if is_test(expr) => self.either(expr, set(1.0), set(0.0)),
+            _ => self.then(expr, Op::Let(step, slot)),
+        }
+    }
+
     fn then(&mut self, first: &Expr, op: Op) {
         self.value(first);
         self.push(op);
     }
 
-    fn choice(&mut self, condition: &Expr, chosen: &Expr, otherwise: &Expr) {
+    fn either(
+        &mut self,
+        condition: &Expr,
+        chosen: impl FnOnce(&mut Self),
+        otherwise: impl FnOnce(&mut Self),
+    ) {
         let to_otherwise = self.jump_if(condition, false);
-        self.value(chosen);
+        chosen(self);
         let to_end = self.jump();
         self.land(to_otherwise);
-        self.value(otherwise);
+        otherwise(self);
         self.land(to_end);
     }
 
@@ -105,6 +122,10 @@ impl Compiler {
             Expr::Unary(Unary::Not, ref inner) => self.jump_if(inner, !wanted),
             Expr::And(ref pair) => self.short_circuit(pair, false, wanted),
             Expr::Or(ref pair) => self.short_circuit(pair, true, wanted),
+            Expr::Chance(ref odds) => {
+                self.value(odds);
+                self.push_jump(wanted, Op::IfChance)
+            }
             Expr::Local(Local::Flag(bit)) => self.push_jump(wanted, |to| Op::IfFlag(bit, to)),
             Expr::Read(Who::Holder, Reading::Has(tag)) => {
                 self.push_jump(wanted, |to| Op::IfHolderHas(tag, to))
@@ -161,6 +182,18 @@ impl Compiler {
             }
         }
     }
+}
+
+/// Whether it is 1 or 0, and only has an instruction that jumps.
+fn is_test(expr: &Expr) -> bool {
+    matches!(
+        expr,
+        Expr::And(_)
+            | Expr::Or(_)
+            | Expr::Unary(Unary::Not, _)
+            | Expr::Local(Local::Flag(_))
+            | Expr::Read(Who::Holder, Reading::Has(_))
+    )
 }
 
 fn stored(expr: &Expr) -> Option<(Bank, Slot)> {

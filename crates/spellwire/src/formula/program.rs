@@ -78,11 +78,14 @@ pub(crate) enum Op {
     IfStored(Bank, Slot, Jump),
     IfStoredAbove(Bank, Slot, Jump, f64),
     IfStoredBelow(Bank, Slot, Jump, f64),
+    IfChance(Jump),
     IfFlag(u8, Jump),
     IfHolderHas(TagId, Jump),
 
     /// Ends a `let` step.
-    Let(Slot, StepIndex),
+    Let(StepIndex, Slot),
+    /// A whole `let` step, with a finite value.
+    LetNumber(Slot, f64),
     /// Ends a step that sets a flag of the context.
     SetFlag(u8, StepIndex),
     /// Ends any other step on the holder. The accumulator is its operand, or 0 if it has none.
@@ -101,6 +104,7 @@ impl Op {
             | Self::IfStored(_, _, jump)
             | Self::IfStoredAbove(_, _, jump, _)
             | Self::IfStoredBelow(_, _, jump, _)
+            | Self::IfChance(jump)
             | Self::IfFlag(_, jump)
             | Self::IfHolderHas(_, jump) => Some(jump),
             _ => None,

@@ -101,7 +101,11 @@ impl Plan {
         for (rank, attribute) in (0..).zip(&defs.live_order) {
             ranks[attribute.index()] = rank;
         }
-        let abilities: Vec<_> = defs.abilities.iter().map(AbilityPlan::new).collect();
+        let abilities: Vec<_> = defs
+            .abilities
+            .iter()
+            .map(|def| AbilityPlan::new(def, defs))
+            .collect();
         let wiring = Wiring::new(defs, &abilities, &ranks);
         let (effects, terms) = effect::plan_effects(defs, &wiring);
         let pairs = 2 * defs.attributes.len();

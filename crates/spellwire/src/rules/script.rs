@@ -26,10 +26,12 @@ pub(super) fn compile(steps: &[Step]) -> Program {
 }
 
 fn action(compiler: &mut Compiler, verb: &Verb, index: StepIndex) {
-    compiler.value(verb.operand().map_or(&Expr::Number(0.0), |it| &it.expr));
-    compiler.push(match *verb {
-        Verb::Let(slot, _) => Op::Let(slot, index),
+    let operand = verb.operand().map_or(&Expr::Number(0.0), |it| &it.expr);
+    let end = match *verb {
+        Verb::Let(slot, _) => return compiler.define(slot, operand, index),
         Verb::Set(Place::Flag(bit), _) => Op::SetFlag(bit, index),
         _ => Op::Perform(index),
-    });
+    };
+    compiler.value(operand);
+    compiler.push(end);
 }

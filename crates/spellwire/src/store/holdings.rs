@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use smallvec::SmallVec;
 
-use super::{Instance, InstanceRef, Store};
+use super::{Instance, InstanceRef, Store, Weight};
 use crate::rules::TermId;
 use crate::state::Age;
 use crate::{ActorId, limits};
@@ -25,7 +25,7 @@ pub(crate) struct Holdings {
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Link {
     pub older: Option<InstanceRef>,
-    newer: Option<InstanceRef>,
+    pub newer: Option<InstanceRef>,
 }
 
 /// A lasting modifier on an actor.
@@ -96,7 +96,7 @@ impl Store {
         let holdings = self.actors.holdings(actor);
         (holdings.count as usize) < limits::EFFECTS_PER_ACTOR
             && holdings.next_age.0 < u32::MAX
-            && self.instances.in_use() < limits::EFFECTS
+            && self.ledger.has_room()
     }
 
     #[inline]
@@ -110,8 +110,10 @@ impl Store {
     pub fn add_instance(
         &mut self,
         holder: ActorId,
+        weight: Weight,
         instance: impl FnOnce() -> Instance,
     ) -> InstanceRef {
+        self.ledger.add(weight);
         let place = self.instances.insert_with(instance);
         let holdings = self.actors.holdings_mut(holder);
         let older = holdings.newest;

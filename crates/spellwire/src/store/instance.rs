@@ -1,6 +1,6 @@
 //! Effect instances and running abilities.
 
-use super::{Block, Ref};
+use super::{Block, Ref, Weight};
 use crate::state::{ActivationState, Age};
 use crate::{ActorId, Context, EffectId, PredictionKey, Time};
 
@@ -88,6 +88,8 @@ pub(crate) struct Activation {
     /// Its `vars` stay empty: they are in the arena.
     pub state: ActivationState,
     pub vars: Block,
+    /// What the ledger has down for it.
+    pub weight: Weight,
     pub over: bool,
     /// Its strands that can go on, the next one last.
     pub runnable: Vec<u32>,

@@ -3,7 +3,7 @@
 //! The rows of eight actors are interleaved, so that one cache line holds the same slot of all
 //! eight. A tick touches few of an actor's attributes, and this keeps the others out of the cache.
 
-use super::{Actor, Block, Store};
+use super::{Actor, Block, Store, Weight};
 use crate::ActorId;
 use crate::formula::Slot;
 use crate::rules::Plan;
@@ -25,6 +25,7 @@ impl Slot {
 impl Store {
     /// Puts an empty actor, whose values are all NaN, in a free place.
     pub fn admit(&mut self, plan: &Plan, id: ActorId) -> &mut Actor {
+        self.ledger.add(Weight::of_actor(plan));
         let row = self.values.allocate_row(plan.row_len);
         let snapshots = self.values.allocate(plan.row_snapshots.len(), f64::NAN);
         let actor = self.actors.insert(id, row);
@@ -34,6 +35,8 @@ impl Store {
 
     /// Frees the place of an actor that holds nothing any more.
     pub fn dismiss(&mut self, plan: &Plan, id: ActorId) {
+        self.ledger.remove(Weight::of_actor(plan));
+        self.ledger.remove_flights(&self.actors[id].flights);
         self.values.release_row(self.actors.row_of(id));
         self.values
             .release(self.actors[id].snapshots, plan.row_snapshots.len());

@@ -90,11 +90,6 @@ impl<T> Slab<T> {
     }
 
     #[inline]
-    pub fn in_use(&self) -> usize {
-        self.values.len() - self.free.len()
-    }
-
-    #[inline]
     pub fn get(&self, place: Ref<T>) -> Option<&T> {
         self.values.get(place.index())
     }

@@ -22,6 +22,13 @@ pub(crate) enum TimerKind {
     Queued,
 }
 
+impl TimerKind {
+    #[inline]
+    pub fn is_of_instance(self) -> bool {
+        matches!(self, Self::Execution | Self::Expiry)
+    }
+}
+
 /// A time and a kind of timer, as one number that sorts by both.
 #[derive(Clone, Copy)]
 pub(super) struct Moment(u64);

@@ -31,6 +31,7 @@ impl World {
     }
 
     /// Whether an actor is in the world.
+    #[inline]
     pub fn contains(&self, actor: ActorId) -> bool {
         self.store.actors.contains(actor)
     }

@@ -184,6 +184,9 @@ impl<'a> Check<'a> {
         if places > limits::ACTORS || places * self.rules.plan().row_len > limits::VALUES {
             return Err(WorldError::Limit("actors"));
         }
+        if !self.store.ledger.has_room() {
+            return Err(WorldError::Limit("memory"));
+        }
         Ok(())
     }
 }

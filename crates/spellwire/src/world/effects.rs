@@ -264,15 +264,11 @@ impl World {
             .and(check.finite("value", value))
             .and(check.context(&context))?;
         self.note(|| Input::Cue(on, cue, value, context.clone()));
-        self.engine().raise(
-            on,
-            None,
-            EventKind::Cue {
-                cue,
-                value,
-                context,
-            },
-        );
+        self.engine().raise(on, None, || EventKind::Cue {
+            cue,
+            value,
+            context,
+        });
         Ok(())
     }
 }

@@ -30,25 +30,35 @@ impl Fight<'_> {
     #[inline]
     pub fn sample(&mut self, world: &World) {
         if world.tick() >= self.next_sample {
-            let values =
-                self.ids
-                    .iter()
-                    .zip(&self.lineup.resources)
-                    .flat_map(|(&id, resources)| {
-                        resources
-                            .iter()
-                            .map(move |&resource| world.read(id, Reading::Current(resource)))
-                    });
-            self.next_sample = self
-                .tally
-                .curves
-                .add(self.next_sample, world.tick(), values);
+            self.take_sample(world);
         }
+    }
+
+    fn take_sample(&mut self, world: &World) {
+        self.levels.clear();
+        for (&id, resources) in self.ids.iter().zip(&self.lineup.resources) {
+            for &resource in resources {
+                self.levels.push(world.read(id, Reading::Current(resource)));
+            }
+        }
+        self.next_sample = self
+            .tally
+            .curves
+            .add(self.next_sample, world.tick(), &self.levels);
     }
 
     /// Brings the uptimes, and the log, up to the world's time.
     #[inline]
     pub(super) fn count_effects(&mut self, world: &World) {
+        if !self.stirred.is_empty() {
+            self.count_uptimes(world);
+        }
+        if let Some(chronicle) = &mut self.chronicle {
+            chronicle.write_events(world);
+        }
+    }
+
+    fn count_uptimes(&mut self, world: &World) {
         while let Some((seat, effect)) = self.stirred.pop() {
             let is_held = world.contains(self.ids[seat])
                 && world.read(self.ids[seat], Reading::Stacks(effect)) > 0.0;
@@ -58,9 +68,6 @@ impl Fight<'_> {
                 world.now(),
                 &mut self.tally.actors[seat],
             );
-        }
-        if let Some(chronicle) = &mut self.chronicle {
-            chronicle.write_events(world);
         }
     }
 

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::{Reach, Secrecy};
 use crate::formula::{Captures, Expr, Formula, Slot, Slots};
-use crate::rules::{AbilityDef, Awaited, Halves, Step, TargetStep, Verb, Wait, walk};
+use crate::rules::{AbilityDef, Awaited, Definitions, Halves, Step, TargetStep, Verb, Wait, walk};
 
 pub(crate) struct AbilityPlan {
     pub program: Vec<Instruction>,
@@ -90,7 +90,7 @@ pub(crate) struct Counter {
 }
 
 impl AbilityPlan {
-    pub(super) fn new(def: &AbilityDef) -> Self {
+    pub(super) fn new(def: &AbilityDef, defs: &Definitions) -> Self {
         let mut flat = Flattener {
             program: Vec::new(),
             strands: Vec::new(),
@@ -112,8 +112,20 @@ impl AbilityPlan {
             it.expr
                 .any(&|it| matches!(it, Expr::Let(_) | Expr::Local(_)))
         });
+        // A `resolve` shares the context of what it resolves.
+        let costs_resolve = def
+            .cost
+            .iter()
+            .any(|(it, _)| defs.attributes[it.index()].meta);
         for instruction in &mut flat.program {
-            instruction.keeps_scope |= introspective && !matches!(instruction.op, Op::End);
+            instruction.keeps_scope = match instruction.op {
+                Op::End => false,
+                Op::Do(Step {
+                    verb: Verb::Commit(_),
+                    ..
+                }) => introspective || costs_resolve,
+                ref op => introspective || op.may_change_scope(),
+            };
         }
         let conditional = def.conditions(&flat.program).next().is_some();
         let is_target = |it: &Instruction| matches!(&it.op, Op::Wait(wait) if matches!(wait.awaited, Awaited::Target(_)));
@@ -174,7 +186,7 @@ impl Flattener {
 
     fn push(&mut self, when: Option<Formula>, op: Op, strand: u32, index: Option<Slot>) {
         self.program.push(Instruction {
-            keeps_scope: op.may_change_scope(),
+            keeps_scope: false,
             when,
             op,
             next: self.here() + 1,

@@ -2,6 +2,7 @@
 
 use super::{AttributePlan, EffectPlan, Plan, TermId};
 use crate::rules::{EffectDef, Modifier, Operation};
+use crate::store::Weight;
 use crate::{AttributeId, EffectId, Time};
 
 /// An effect with more modifiers than this is not plain. That keeps an actor's entries too few
@@ -15,6 +16,7 @@ pub(crate) struct Plain {
     pub executes_at_once: bool,
     pub duration: Time,
     pub period: Time,
+    pub weight: Weight,
     /// On attributes that are [direct](AttributePlan::direct).
     pub executed: Box<[Constant]>,
     /// All of them [shared](super::Term::shared), and each on an attribute of its own.
@@ -55,6 +57,7 @@ impl Plain {
             executes_at_once: def.period.is_some() && def.execute_on_apply,
             duration,
             period,
+            weight: Weight::of_instance(own),
             executed: executed.collect::<Option<_>>()?,
             lasting: lasting.collect::<Option<_>>()?,
         })
