@@ -30,6 +30,7 @@ mod layout;
 mod legend;
 mod meter;
 mod misfit;
+mod reload;
 mod snapshot;
 mod spelling;
 mod translate;
@@ -45,6 +46,7 @@ pub use envelope::MAX_BYTES;
 pub use error::SaveError;
 pub(crate) use misfit::Misfits;
 pub use misfit::{Misfit, MisfitKind};
+pub use reload::ReloadError;
 pub(crate) use snapshot::Snapshot;
 
 use crate::Tick;

@@ -4,7 +4,7 @@ use std::fmt;
 use std::time::Duration;
 
 use spellwire::ActorId;
-use spellwire::save::SaveError;
+use spellwire::save;
 
 use crate::DisconnectReason;
 use crate::limits::{MAX_GAME_STATE_BYTES, MAX_RECORD_BYTES};
@@ -96,12 +96,12 @@ pub enum ServerError {
 }
 
 /// Why a server could not go on under new rules.
-#[derive(Debug, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum ReloadError {
     /// The world refused them, as it does those with another tick rate.
     #[error(transparent)]
-    World(#[from] SaveError),
+    World(#[from] save::ReloadError),
     /// Their files are over [`MAX_RECORD_BYTES`] in all.
     #[error("the rule files are over the {MAX_RECORD_BYTES} bytes that clients accept")]
     TooLarge,

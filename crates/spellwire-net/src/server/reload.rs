@@ -21,7 +21,7 @@ impl Server {
     ///
     /// # Errors
     ///
-    /// If the tick rate differs, or the rule files are too large. Nothing changes then.
+    /// If the world refuses the rules, or their files are too large. Nothing changes then.
     pub fn reload(&mut self, rules: Rules) -> Result<Vec<Misfit>, ReloadError> {
         let mut files = RuleFiles::of(&rules);
         let mut record = Vec::new();

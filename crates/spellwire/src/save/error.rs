@@ -3,10 +3,9 @@
 use std::io;
 use std::path::PathBuf;
 
-use crate::{TickRate, WorldError};
+use crate::WorldError;
 
-/// Why a save could not be written, read or loaded, or the rules not reloaded. Nothing has
-/// changed.
+/// Why a save could not be written, read or loaded. Nothing has changed.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum SaveError {
@@ -47,15 +46,6 @@ pub enum SaveError {
         what: &'static str,
         /// The limit, in bytes.
         limit: usize,
-    },
-    /// The rules of a reload have another tick rate than the running world.
-    #[error("a running world cannot change its tick rate, here from {} to {}", from.get(), to.get())]
-    #[non_exhaustive]
-    TickRate {
-        /// The world's.
-        from: TickRate,
-        /// That of the new rules.
-        to: TickRate,
     },
     /// The world is full, or is a client's.
     #[error(transparent)]

@@ -1,10 +1,9 @@
-//! Saving and loading a whole world, and reloading its rules.
+//! Saving and loading a whole world.
 
 use super::budget::Budget;
 use super::snapshot::{Place, residents};
-use super::{Misfit, MisfitKind, Save, SaveError, Snapshot};
+use super::{Misfit, Save, SaveError, Snapshot};
 use crate::engine::{Changes, Work};
-use crate::record::Input;
 use crate::store::Store;
 use crate::{ActorId, Rules, Seed, World};
 
@@ -42,47 +41,8 @@ impl World {
         Ok((world, misfits))
     }
 
-    /// Goes on under other rules. Actors keep their ids and, by name, their state; changed
-    /// formulas take effect at once, with the events and reactions that follow from that.
-    ///
-    /// Ids of attributes, effects and so on, and the specs that hold them, belong to the old
-    /// rules: look them up again. Drain the events first, for the same reason.
-    ///
-    /// # Errors
-    /// If the rules have another tick rate, or the world is a client's. Nothing has changed then.
-    pub fn reload(&mut self, rules: Rules) -> Result<Vec<Misfit>, SaveError> {
-        self.check().authority()?;
-        let (from, to) = (self.rules.tick_rate(), rules.tick_rate());
-        if from != to {
-            return Err(SaveError::TickRate { from, to });
-        }
-        let mut snapshot = Snapshot::of(self);
-        let mut changes = snapshot.translate(&rules, Budget::unlimited())?;
-        self.note(|| Input::reload(&rules));
-        let blank = Store::new(rules.tick_rate(), Seed(0));
-        let old = std::mem::replace(&mut self.store, blank);
-        match &mut changes {
-            None => self.store.events = old.events,
-            Some(changes) if !old.events.waiting().is_empty() => {
-                let (count, outcome) =
-                    (old.events.waiting().len(), "undrained events were dropped");
-                changes
-                    .misfits
-                    .add(None, MisfitKind::Events, &count.to_string(), outcome);
-            }
-            Some(_) => {}
-        }
-        self.store.actors.track_changes_of(old.actors);
-        self.store.report = old.report;
-        self.store.space = old.space;
-        self.store.tape = old.tape;
-        self.rules = rules;
-        self.work = Work::default();
-        Ok(self.install(snapshot, changes))
-    }
-
     /// Fills an empty world from a snapshot that has been translated for its rules.
-    fn install(&mut self, snapshot: Snapshot, changes: Option<Changes>) -> Vec<Misfit> {
+    pub(super) fn install(&mut self, snapshot: Snapshot, changes: Option<Changes>) -> Vec<Misfit> {
         let (store, tick) = (&mut self.store, snapshot.tick);
         store.tick = tick;
         store.now = self.rules.tick_rate().time_of(tick);

@@ -1,8 +1,8 @@
 //! What becomes of a running world whose rules change.
 
-use spellwire::save::{Misfit, MisfitKind, SaveError};
+use spellwire::save::{Misfit, MisfitKind, ReloadError};
 use spellwire::{
-    ActorId, ActorSpec, EffectSpec, EventKind, Operation, Seed, Target, TaskId, Time, World,
+    ActorId, ActorSpec, EffectSpec, EventKind, Operation, Seed, Target, TaskId, Time, World, limits,
 };
 
 use crate::{effects, lines, rules, run, value};
@@ -248,9 +248,22 @@ fn another_tick_rate_is_refused_and_changes_nothing() {
     let refusal = game.world.reload(rules("tick_rate = 30"));
     assert!(matches!(
         refusal,
-        Err(SaveError::TickRate { from, to, .. }) if (from.get(), to.get()) == (60, 30)
+        Err(ReloadError::TickRate { from, to, .. }) if (from.get(), to.get()) == (60, 30)
     ));
     assert_eq!(game.world.save().to_bytes().unwrap(), before);
+}
+
+#[test]
+fn rules_with_too_many_values_for_the_actors_are_refused() {
+    const ATTRIBUTES: usize = 8192;
+    let mut world = World::new(rules(""), Seed(1));
+    for _ in 0..=limits::VALUES / ATTRIBUTES {
+        world.spawn(ActorSpec::new()).unwrap();
+    }
+    let wide = String::from_iter((0..ATTRIBUTES).map(|n| format!("attributes.A{n} = 0\n")));
+    let before = world.state_hash();
+    assert_eq!(world.reload(rules(&wide)), Err(ReloadError::TooManyValues));
+    assert_eq!(world.state_hash(), before);
 }
 
 #[test]
