@@ -4,10 +4,12 @@
 //! they define, [`define`] compiles each definition, and [`check`] looks at the whole. A fault
 //! never stops a stage: it goes to the [`report`], and what it spoiled reads as absent.
 
+mod allowance;
 mod builder;
 mod check;
 mod define;
 mod diagnostic;
+mod disk;
 mod document;
 mod extent;
 mod files;

@@ -2,7 +2,6 @@
 
 mod group;
 mod rule_files;
-mod rule_names;
 mod task;
 
 pub(crate) use group::{Cast, Cue, Member};

@@ -2,11 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
+use super::allowance::{Allowance, FileError};
+use super::disk::{self, beside};
 use super::document::{self, Node, Span};
 use super::extent::Extent;
 use super::limits::MAX_RULES_CHAIN;
 use super::report::{Fault, Report};
-use super::sources::{self, Allowance, FileError, SourceFile, Sources};
+use super::sources::{SourceFile, Sources, name_beside};
 
 /// The tables that make a file a test or a fight, and keep it out of a folder's ruleset.
 const TRIALS: [&str; 2] = ["scenario", "simulation"];
@@ -58,7 +60,7 @@ impl<'a> Files<'a> {
         };
         let imports = given.imports.into_iter();
         files.sources.imports = imports
-            .map(|(name, bytes)| (sources::name_beside("", &name), bytes))
+            .map(|(name, bytes)| (name_beside("", &name), bytes))
             .collect();
         for path in paths {
             files.follow(path, 0);
@@ -80,13 +82,13 @@ impl<'a> Files<'a> {
         importer: &Document,
         relative: &str,
     ) -> Result<(String, &[u8]), FileError> {
-        let name = sources::name_beside(
+        let name = name_beside(
             &self.sources.files[importer.root.span.file()].name,
             relative,
         );
         if !self.sources.imports.contains_key(&name) {
             let path = importer.path.as_ref().ok_or(FileError::NotGiven)?;
-            let bytes = sources::read_bytes(&beside(path, relative))?;
+            let bytes = disk::read_bytes(&beside(path, relative))?;
             self.allowance.spend(bytes.len())?;
             self.sources.imports.insert(name.clone(), bytes);
         } else {
@@ -136,7 +138,7 @@ impl<'a> Files<'a> {
 
     fn add_folder(&mut self, folder: &Path) {
         let name = folder.display().to_string();
-        let paths = match sources::toml_files(folder) {
+        let paths = match disk::toml_files(folder) {
             Ok(paths) => paths,
             Err(error) => return self.unreadable(&name, &error),
         };
@@ -157,7 +159,7 @@ impl<'a> Files<'a> {
 
     fn read(&mut self, path: &Path) -> Option<SourceFile> {
         let name = path.display().to_string();
-        let text = sources::read_text(path).inspect_err(|error| self.unreadable(&name, error));
+        let text = disk::read_text(path).inspect_err(|error| self.unreadable(&name, error));
         Some(SourceFile {
             text: text.ok()?,
             name,
@@ -197,13 +199,4 @@ pub(super) fn peek(text: &str) -> Option<Node> {
     let may_be_trial = TRIALS.iter().any(|table| text.contains(table));
     (may_be_trial && Extent::of_file(text).is_ok())
         .then(|| document::parse(0, text, &Report::default()))
-}
-
-fn beside(file: &Path, relative: &str) -> PathBuf {
-    // An empty path names no folder, where "." does.
-    let folder = file
-        .parent()
-        .filter(|_| !relative.is_empty())
-        .unwrap_or(Path::new("."));
-    folder.join(relative.replace('\\', "/"))
 }

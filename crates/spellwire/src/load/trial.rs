@@ -13,7 +13,7 @@ pub use self::timeline::{
 use super::diagnostic::Severity;
 use super::document::Span;
 use super::report::{Fault, Lines};
-use super::{Diagnostic, LoadError, RulesBuilder, files, sources};
+use super::{Diagnostic, LoadError, RulesBuilder, disk, files};
 pub use crate::priority::{Pause, costs, follows_clock};
 use crate::{ActorSpec, AttributeId, Priority, Query, Rules, Team, Time, Vec3};
 
@@ -90,7 +90,7 @@ fn missing(rules: &Rules, table: &str) -> LoadError {
 /// Whether a search for scenarios should take this file. One that is too broken to tell is taken,
 /// so that it fails instead of being passed over.
 pub fn is_scenario(path: &Path) -> bool {
-    let Ok(text) = sources::read_text(path) else {
+    let Ok(text) = disk::read_text(path) else {
         return true;
     };
     let is_header = |line: &str| {

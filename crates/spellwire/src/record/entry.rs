@@ -90,7 +90,7 @@ impl RulesText {
             target_checks,
         } = &rules.defs().extensions;
         Self {
-            sources: rules.sources().clone(),
+            sources: rules.relative_sources(),
             functions: functions.iter().map(|it| (it.0.clone(), it.1)).collect(),
             steps: steps.iter().map(|it| it.0.clone()).collect(),
             target_checks: target_checks.iter().map(|it| it.0.clone()).collect(),

@@ -95,6 +95,37 @@ fn a_recording_replays_through_reloads_and_loaded_actors() {
     assert_replays(&mut world, &disk);
 }
 
+#[test]
+fn a_recording_does_not_say_where_the_rules_are_kept() {
+    let home = tempfile::tempdir().unwrap();
+    let folder = home.path().join("secret-project/rules");
+    std::fs::create_dir_all(&folder).unwrap();
+    let text = "import.curves = ['../armor.csv']\nattributes.Armor = 'curve(Plate, 1)'";
+    std::fs::write(folder.join("main.toml"), text).unwrap();
+    let with_plate = |armor| {
+        std::fs::write(
+            folder.join("../armor.csv"),
+            format!("Name,1\nPlate,{armor}"),
+        )
+        .unwrap();
+        Rules::load(&folder).unwrap()
+    };
+    let mut world = World::new(with_plate(30), Seed(1));
+    let disk = Disk::under(&mut world);
+    world.reload(with_plate(45)).unwrap();
+    let knight = world.spawn(ActorSpec::new()).unwrap();
+    world.stop_recording().unwrap();
+
+    let bytes = disk.bytes();
+    assert!(!String::from_utf8_lossy(&bytes).contains("secret-project"));
+    let mut replay = Replay::open(&bytes[..]).unwrap();
+    while replay.step().unwrap() {}
+    assert_eq!(value(replay.world(), knight, "Armor"), 45.0);
+    let sources = replay.world().rules().sources();
+    assert!(sources.files().map(|(name, _)| name).eq(["main.toml"]));
+    assert!(sources.imports().map(|(name, _)| name).eq(["../armor.csv"]));
+}
+
 /// Never gives the same answer twice, as a game's physics or its own dice would not.
 #[derive(Clone, Default)]
 struct Fickle(Arc<AtomicU32>);

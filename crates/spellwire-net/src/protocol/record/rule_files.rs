@@ -4,7 +4,6 @@ use spellwire::{Rules, Sources};
 use spellwire_wire::{Archive, Wire, WireError};
 
 use super::MAX_ITEMS;
-use super::rule_names::relative_sources;
 
 /// A reloaded ruleset: its hash, and its files by name.
 #[derive(Debug, Default)]
@@ -17,7 +16,7 @@ pub(crate) struct RuleFiles {
 
 impl RuleFiles {
     pub fn of(rules: &Rules) -> Self {
-        let sources = relative_sources(rules);
+        let sources = rules.relative_sources();
         Self {
             hash: rules.hash(),
             files: sources

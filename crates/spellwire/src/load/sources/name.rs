@@ -1,25 +1,39 @@
-//! Names for rule files that tell clients nothing of where the server keeps them.
+//! The names of a ruleset's files, which mean the same on every platform.
 
-use spellwire::{Rules, Sources};
+use super::Sources;
+use crate::Rules;
 
-/// The sources of `rules`, named from the folder that holds their TOML files.
-///
-/// An import is found by name, so one that leaves that folder and comes back, as `../rules/a.csv`
-/// does, needs the folder's own name too. Loading is the only way to tell.
-pub(super) fn relative_sources(rules: &Rules) -> Sources {
-    let sources = rules.sources();
-    if sources.imports().next().is_none() {
-        return rename(sources, 0);
-    }
-    let depths = sources.files().map(|(name, _)| parts(name).len());
-    let loads_alike = |renamed: &Sources| {
-        let loaded = rules.recompile(renamed.clone());
-        loaded.is_ok_and(|loaded| loaded.hash() == rules.hash())
+/// The name of `relative` as seen from the file `from`.
+pub(in crate::load) fn name_beside(from: &str, relative: &str) -> String {
+    let folder = match from.rfind(['/', '\\']) {
+        Some(end) if !relative.starts_with(['/', '\\']) => &from[..=end],
+        _ => "",
     };
-    (0..depths.max().unwrap_or(0))
-        .map(|kept| rename(sources, kept))
-        .find(loads_alike)
-        .unwrap_or_else(|| sources.clone())
+    parts(&format!("{folder}{relative}")).join("/")
+}
+
+impl Rules {
+    /// Its sources, named from the folder that holds their TOML files, so that whoever gets them
+    /// learns nothing of where they are kept.
+    ///
+    /// An import is found by name, so one that leaves that folder and comes back, as
+    /// `../rules/a.csv` does, needs the folder's own name too. Loading is the only way to tell.
+    #[doc(hidden)]
+    pub fn relative_sources(&self) -> Sources {
+        let sources = self.sources();
+        if sources.imports.is_empty() {
+            return rename(sources, 0);
+        }
+        let depths = sources.files().map(|(name, _)| parts(name).len());
+        let loads_alike = |renamed: &Sources| {
+            let loaded = self.recompile(renamed.clone());
+            loaded.is_ok_and(|loaded| loaded.hash() == self.hash())
+        };
+        (0..depths.max().unwrap_or(0))
+            .map(|kept| rename(sources, kept))
+            .find(loads_alike)
+            .unwrap_or_else(|| sources.clone())
+    }
 }
 
 /// Takes the shared folders off each name, but for the last `kept` of them.
@@ -71,7 +85,7 @@ fn shared_length(one: &[&str], other: &[&str]) -> usize {
     one.iter().zip(other).take_while(|(a, b)| a == b).count()
 }
 
-/// As the loader resolves the name of an import. A name that starts at the root starts with "".
+/// Without any `.` or `..` that can be resolved. A name that starts at the root starts with "".
 fn parts(name: &str) -> Vec<&str> {
     let mut parts = Vec::new();
     for (index, part) in name.split(['/', '\\']).enumerate() {
@@ -88,4 +102,18 @@ fn parts(name: &str) -> Vec<&str> {
 /// On any platform, whichever this one is.
 fn is_absolute(name: &str) -> bool {
     matches!(name.as_bytes(), [b'/' | b'\\', ..] | [_, b':', ..])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::name_beside;
+
+    #[test]
+    fn an_import_is_named_from_the_folder_of_its_file() {
+        assert_eq!(name_beside("main.toml", "a.csv"), "a.csv");
+        assert_eq!(name_beside("rules/main.toml", "./a.csv"), "rules/a.csv");
+        assert_eq!(name_beside("rules\\main.toml", "../a.csv"), "a.csv");
+        assert_eq!(name_beside("main.toml", "../../a.csv"), "../../a.csv");
+        assert_eq!(name_beside("rules/main.toml", "/data/a.csv"), "/data/a.csv");
+    }
 }
