@@ -32,6 +32,12 @@ fn names(list: &TagList) -> Vec<&str> {
 }
 
 #[test]
+fn a_row_named_total_is_a_row_like_any_other() {
+    let table = curves("t.csv", "---,1\nFire,5\nIce,7\nTotal,12\n");
+    assert_eq!(table[2..], [("Total".into(), vec![(1.0, 12.0)])]);
+}
+
+#[test]
 fn a_curve_table_has_a_curve_for_each_row() {
     let arrow = vec![(1.0, 5.0), (2.5, 0.125), (10.0, 1250.5)];
     let lance = vec![(1.0, -3.0), (2.5, 7.0), (10.0, 12000.0)];
