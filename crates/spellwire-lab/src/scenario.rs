@@ -3,6 +3,7 @@
 mod act;
 mod judge;
 mod local;
+mod memory;
 mod networked;
 mod run;
 mod schedule;

@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 use std::iter;
 
-use spellwire::trial::{Network, What};
+use spellwire::trial::{Deed, Network, What};
 use spellwire::{Tick, Time, World};
 use spellwire_net::{
     Client, ClientEvent, Conditions, Harness, PlayerId, Server, ServerConfig, Turn,
 };
 
+use super::memory::Memory;
 use super::run::Run;
 use super::schedule::{Due, Schedule};
 
@@ -20,6 +21,7 @@ struct Seat<'a> {
     actor: usize,
     schedule: Schedule<'a>,
     is_connected: bool,
+    memory: Memory,
 }
 
 /// The timeline, shared out among those who carry it out.
@@ -30,6 +32,8 @@ struct Parts<'a> {
     seats: BTreeMap<PlayerId, Seat<'a>>,
     /// By the actor's position.
     players: BTreeMap<usize, PlayerId>,
+    /// When each actor that will go does, by its position.
+    despawns: BTreeMap<usize, Tick>,
 }
 
 pub(super) fn play(run: &mut Run, world: World, conditions: Conditions) {
@@ -51,6 +55,14 @@ pub(super) fn play(run: &mut Run, world: World, conditions: Conditions) {
                     .seats
                     .get_mut(&player)
                     .expect("only the scenario's players have clients");
+                // A client runs ahead, so it comes to a despawn before it hears of it.
+                for (&actor, _) in parts
+                    .despawns
+                    .iter()
+                    .filter(|(_, at)| **at <= client.tick())
+                {
+                    seat.memory.refresh(client, run.actors[actor]);
+                }
                 client_turn(run, client, seat, client.tick());
             }
             _ => {}
@@ -114,6 +126,7 @@ fn connect<'a>(
                 actor,
                 schedule: Schedule::default(),
                 is_connected: true,
+                memory: Memory::default(),
             },
         );
     }
@@ -136,6 +149,14 @@ impl<'a> Parts<'a> {
                 What::Actor { by, .. } if is_away.get(&by) == Some(&true) => continue,
                 What::Actor { by, .. } => Some(by),
                 What::Check(ref check) => check.view,
+                What::Game {
+                    on,
+                    deed: Deed::Despawn,
+                    ..
+                } => {
+                    self.despawns.entry(on).or_insert(due.tick);
+                    None
+                }
                 What::Game { .. } | What::Phases(_) => None,
             };
             let seat = actor.and_then(|actor| self.seats.get_mut(self.players.get(&actor)?));
@@ -206,7 +227,7 @@ fn client_turn(run: &mut Run, client: &mut Client, seat: &mut Seat, tick: Tick) 
             What::Check(check) => {
                 client.finish_tick();
                 record_shown(run, client, seat, now);
-                run.judge(witness, client, due, check);
+                run.judge(witness, &seat.memory.behind(client), due, check);
             }
             _ => {}
         }

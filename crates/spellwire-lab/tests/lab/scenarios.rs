@@ -117,6 +117,18 @@ fn entries_on_a_despawned_actor_do_nothing_and_checks_read_its_last_values() {
 }
 
 #[test]
+fn a_view_reads_a_despawned_actor_as_its_client_last_knew_it() {
+    let timeline = "{ at = 0, modify = 'Health', add = -5, on = 'hero' }, { at = 0, tag = 'Old.Very', on = 'hero' },
+        { at = 1, despawn = 'hero' },
+        { at = 3, expect = 'hero.Health + hero.Mana', view = 'hero', is = 125 },
+        { at = 3, expect = 'hero.Health + hero.Mana', view = 'friend', is = 95 },
+        { at = 3, expect = 'hero.count(Old) + hero.team', view = 'friend', is = 2 },
+        { at = 3, expect = 'actors(true)', view = 'friend', is = 2 }";
+    passes(on_net(timeline));
+    passes(scenario(timeline).with_net("0ms".parse().unwrap()));
+}
+
+#[test]
 fn an_error_event_is_reported_and_counted_but_fails_nothing() {
     let verdict = passes(scenario(
         "{ at = 0, apply = 'Dose', on = 'wolf' }, { at = 0, modify = 'Health', add = '1 / 0', on = 'wolf' },
