@@ -211,3 +211,18 @@ fn a_live_formula_rolls_only_inside_a_snapshot() {
         "live formula",
     );
 }
+
+#[test]
+fn a_snapshot_in_a_phases_until_is_refused_and_not_left_live() {
+    for until in [
+        "actors(true) < snapshot(actors(true))",
+        "actors(snapshot(chance(1)))",
+    ] {
+        refused(
+            &format!("phases.Setup.until = '{until}'"),
+            "snapshot",
+            "`on_enter`",
+        );
+    }
+    accepted("phases.Setup.duration = 'snapshot(random(1, 2))'");
+}

@@ -143,7 +143,7 @@ fn phase(loader: &Loader, field: Field) -> Option<PhaseDef> {
         name: name.into(),
         hold: false,
         duration: scope.optional(table, "duration", Site::PHASE_RULE),
-        until: scope.optional(table, "until", Site::PHASE_RULE.live()),
+        until: scope.optional(table, "until", Site::UNTIL),
         on_enter: scope.steps(table.get("on_enter"), Site::ON_ENTER),
         next: scope.each(table.get("next"), |scope, item| next(scope, item, name)),
     })

@@ -70,6 +70,7 @@ impl Site {
         .union(Self::LETS)
         .union(Self::TASKS);
     pub const PHASE_RULE: Self = Self::WORLD.union(Self::ACTORS);
+    pub const UNTIL: Self = Self::PHASE_RULE.live();
     pub const ON_ENTER: Self = Self::CAUSED.union(Self::ACTORS);
     pub const PRIORITY: Self = Self::CAUSED.union(Self::AIMING).difference(Self::CONTEXT);
     pub const QUERY: Self = Self::PRIORITY.union(Self::CHECK);
