@@ -13,27 +13,27 @@ use super::limits::MAX_DIAGNOSTICS;
 
 /// A fault on its way to becoming a [`Diagnostic`].
 pub(super) struct Fault {
-    at: Origin,
+    at: Location,
     message: String,
     hint: Option<String>,
     related: Vec<(Span, String)>,
 }
 
-enum Origin {
+enum Location {
     Text(Span),
     File(String),
 }
 
 impl Fault {
     pub fn new(span: Span, message: impl Into<String>) -> Self {
-        Self::at(Origin::Text(span), message.into())
+        Self::at(Location::Text(span), message.into())
     }
 
     pub fn in_file(file: &str, message: impl Into<String>) -> Self {
-        Self::at(Origin::File(file.to_owned()), message.into())
+        Self::at(Location::File(file.to_owned()), message.into())
     }
 
-    fn at(at: Origin, message: String) -> Self {
+    fn at(at: Location, message: String) -> Self {
         Self {
             at,
             message,
@@ -89,7 +89,7 @@ impl Report {
     }
 
     pub fn error(&self, fault: Fault) {
-        if matches!(fault.at, Origin::Text(span) if self.is_muted(span)) {
+        if matches!(fault.at, Location::Text(span) if self.is_muted(span)) {
             return;
         }
         if self.is_full() {
@@ -131,8 +131,8 @@ impl Report {
     /// Text that is compiled for several owners, like `[all_abilities]`, is reported once.
     fn is_new(&self, fault: &Fault) -> bool {
         match fault.at {
-            Origin::Text(span) => self.seen.borrow_mut().insert((span, fault.message.clone())),
-            Origin::File(_) => true,
+            Location::Text(span) => self.seen.borrow_mut().insert((span, fault.message.clone())),
+            Location::File(_) => true,
         }
     }
 
@@ -147,8 +147,8 @@ impl Report {
             .map(|f| (Severity::Warning, f));
         let mut faults: Vec<_> = errors.chain(warnings).collect();
         faults.sort_by_key(|(_, fault)| match fault.at {
-            Origin::Text(span) => Some(span),
-            Origin::File(_) => None,
+            Location::Text(span) => Some(span),
+            Location::File(_) => None,
         });
         let diagnostics = faults
             .into_iter()

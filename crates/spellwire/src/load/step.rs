@@ -9,8 +9,7 @@ use super::loader::TagUse;
 use super::scope::{Scope, Site};
 use super::shape::step::{STEP_OR_TASK, TASKS};
 use super::table::{Field, Table};
-use crate::formula::Slots;
-use crate::formula::Who;
+use crate::formula::{Slots, Who};
 use crate::rules::{Area, Around, On, Side, Step, Steps, Verb};
 
 /// The verbs that a `"local"` ability cannot have.
@@ -111,11 +110,7 @@ impl Scope<'_> {
         Some(match verb.key.text {
             "let" => self.name_value(table, verb, site)?,
             "set" => self.set(verb.word()?, table.get("value")?, site)?,
-            "modify" => {
-                let attribute = verb.word().and_then(|name| loader.changed_attribute(name));
-                let (operation, value) = self.operation(table, site)?;
-                Verb::Modify(attribute?, operation, value)
-            }
+            "modify" => self.modify(table, verb, site)?,
             "apply" => self.apply(table, verb, site)?,
             "emit" => self.emit(table, verb, site)?,
             "remove" => self.remove(table, verb, site)?,
@@ -135,21 +130,8 @@ impl Scope<'_> {
             "activate" => Verb::Activate(loader.ability(verb.word()?)?),
             "interrupt" => Verb::Interrupt(loader.tag(verb.word()?, TagUse::MatchesAbilities)?),
             "area" => self.area(table, verb, site),
-            "each" => {
-                table.choice("each", &[("targets", ())]);
-                Verb::Each(self.list(
-                    table.get("steps"),
-                    (site | Site::AIMED | Site::INDEX) - Site::WAITS,
-                ))
-            }
-            "call" => {
-                let steps = loader
-                    .extensions
-                    .steps
-                    .iter()
-                    .map(|(name, _)| name.as_str());
-                Verb::Call(self.registered(verb.word()?, "registered step", steps)?)
-            }
+            "each" => self.each_target(table, site),
+            "call" => self.call(verb)?,
             "stop" if verb.is_true() => Verb::Stop,
             _ => verb.expected("`true`, with `when` for a condition")?,
         })
@@ -171,13 +153,21 @@ impl Scope<'_> {
         }))
     }
 
+    fn each_target(&mut self, table: Table, site: Site) -> Verb {
+        table.choice("each", &[("targets", ())]);
+        let inside = (site | Site::AIMED | Site::INDEX) - Site::WAITS;
+        Verb::Each(self.list(table.get("steps"), inside))
+    }
+
+    fn call(&self, verb: Field) -> Option<Verb> {
+        let steps = &self.loader.extensions.steps;
+        self.registered(verb.word()?, "registered step", steps)
+            .map(Verb::Call)
+    }
+
     /// The position of something that the game registered.
-    fn registered<'n>(
-        &self,
-        name: Word,
-        kind: &str,
-        known: impl Iterator<Item = &'n str> + Clone,
-    ) -> Option<usize> {
+    fn registered<T>(&self, name: Word, kind: &str, among: &[(String, T)]) -> Option<usize> {
+        let known = among.iter().map(|(name, _)| name.as_str());
         let position = known.clone().position(|known| known == name.text);
         position.or_else(|| {
             self.loader

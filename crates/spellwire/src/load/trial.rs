@@ -80,7 +80,9 @@ pub fn simulation(builder: RulesBuilder) -> Result<(Rules, Simulation), LoadErro
 
 fn missing(rules: &Rules, table: &str) -> LoadError {
     let file = rules.sources().files().last().map_or("", |(name, _)| name);
-    let fault = Fault::in_file(file, format!("`{file}` has no `[{table}]` table"));
+    let fault = Fault::in_file(file, format!("`{file}` has no `[{table}]` table")).hint(format!(
+        "name the {table}'s own file; a folder is read as rules alone"
+    ));
     LoadError {
         diagnostics: vec![Lines::new(&[]).locate(Severity::Error, fault)],
         errors_not_shown: 0,

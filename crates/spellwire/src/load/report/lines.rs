@@ -2,7 +2,7 @@
 
 use std::cell::OnceCell;
 
-use super::{Fault, Origin};
+use super::{Fault, Location};
 use crate::load::diagnostic::{Diagnostic, Place, Severity};
 use crate::load::document::Span;
 use crate::load::sources::SourceFile;
@@ -43,8 +43,8 @@ impl<'a> Lines<'a> {
 
     pub fn locate(&self, severity: Severity, fault: Fault) -> Diagnostic {
         let place = match fault.at {
-            Origin::Text(span) => self.place(span),
-            Origin::File(file) => Place {
+            Location::Text(span) => self.place(span),
+            Location::File(file) => Place {
                 file: printable(&file),
                 ..Place::default()
             },

@@ -1,7 +1,6 @@
-//! The steps that make and remove effects, and the operations of modifiers.
+//! The steps that change attributes, effects and cooldowns.
 
 use crate::formula::{Formula, Slot};
-use crate::load::report::Fault;
 use crate::load::scope::{Scope, Site};
 use crate::load::suggest::alternatives;
 use crate::load::table::{Field, Table};
@@ -72,6 +71,14 @@ impl Scope<'_> {
             level: None,
             stacks: None,
         })
+    }
+
+    pub(super) fn modify(&mut self, table: Table, verb: Field, site: Site) -> Option<Verb> {
+        let attribute = verb
+            .word()
+            .and_then(|name| self.loader.changed_attribute(name));
+        let (operation, value) = self.operation(table, site)?;
+        Some(Verb::Modify(attribute?, operation, value))
     }
 
     pub(super) fn apply(&mut self, table: Table, verb: Field, site: Site) -> Option<Verb> {
@@ -158,13 +165,9 @@ impl Scope<'_> {
                 .unknown(name.span, "ability or ability's tag", name.text, known);
         };
         if groups.is_empty() {
-            let fault = Fault::new(
-                name.span,
-                format!("`{}` has no cooldown to modify", name.text),
-            );
-            loader
-                .report
-                .warn(fault.hint("give it a `cooldown`; this step leaves the global one alone"));
+            let message = format!("`{}` has no cooldown to modify", name.text);
+            let hint = "give it a `cooldown`; this step leaves the global one alone";
+            loader.warn(name.span, message, hint);
         }
         let (operation, value) = change?;
         Some(Verb::ModifyCooldown {

@@ -20,22 +20,22 @@ impl Scope<'_> {
                 count: (verb.node.as_str() != Some("forever")).then(|| self.formula(verb, site)),
                 steps: self.list(table.get("steps"), site | Site::INDEX),
             },
-            "race" | "all" => {
-                let branches = self.each(Some(verb), |scope, branch| {
-                    Some(scope.list(Some(branch), site))
-                });
-                if branches.is_empty() {
-                    return verb.expected("at least one branch, as in `[[{ wait = \"1s\" }]]`");
-                }
-                Verb::Fork {
-                    race: verb.key.text == "race",
-                    branches,
-                }
-            }
+            "race" | "all" => self.fork(verb, site)?,
             "wait" => plain_wait(Awaited::Time(self.formula(verb, site))),
             "cast" => plain_wait(Awaited::Cast(self.formula(verb, site))),
             _ => self.wait_with_timeout(table, verb, site)?,
         })
+    }
+
+    fn fork(&mut self, verb: Field, site: Site) -> Option<Verb> {
+        let branches = self.each(Some(verb), |scope, branch| {
+            Some(scope.list(Some(branch), site))
+        });
+        if branches.is_empty() {
+            return verb.expected("at least one branch, as in `[[{ wait = \"1s\" }]]`");
+        }
+        let race = verb.key.text == "race";
+        Some(Verb::Fork { race, branches })
     }
 
     fn check_place(&self, verb: Field, site: Site) -> Option<()> {
@@ -96,12 +96,7 @@ impl Scope<'_> {
     }
 
     fn target(&mut self, table: Table, site: Site) -> Option<TargetStep> {
-        let checks = self
-            .loader
-            .extensions
-            .target_checks
-            .iter()
-            .map(|(name, _)| name.as_str());
+        let checks = &self.loader.extensions.target_checks;
         Some(TargetStep {
             range: self.optional(table, "range", site),
             team: side(table).unwrap_or(Side::Any),

@@ -10,6 +10,7 @@ use crate::load::limits::{MAX_DEFINITIONS, MAX_SCENARIO_TIME};
 use crate::load::loader::{Loader, footprint};
 use crate::load::scope::{Scope, Site};
 use crate::load::sections::{Sections, too_many};
+use crate::load::shape::Shape;
 use crate::load::shape::scenario::{ACTOR, SCENARIO, SIMULATION};
 use crate::load::table::{Field, Table};
 use crate::rules::Definitions;
@@ -26,12 +27,9 @@ pub(in crate::load) struct Drafts {
 impl Drafts {
     pub fn read(loader: &Loader, sections: &Sections, defs: &Definitions) -> Self {
         Self {
-            scenario: sections
-                .scenario
-                .and_then(|field| Some(scenario(loader, field.table(&SCENARIO)?, defs))),
-            simulation: sections
-                .simulation
-                .and_then(|field| simulation(loader, field.table(&SIMULATION)?, defs)),
+            scenario: open(sections.scenario, &SCENARIO).map(|table| scenario(loader, table, defs)),
+            simulation: open(sections.simulation, &SIMULATION)
+                .and_then(|table| simulation(loader, table, defs)),
         }
     }
 
@@ -109,9 +107,15 @@ fn default_damage(loader: &Loader, table: Table) -> Option<AttributeId> {
     position.map(AttributeId::from_index)
 }
 
-/// Also checks `rules`, which was followed when the files were gathered.
-fn title(table: Table) -> Option<String> {
+/// A scenario's or simulation's table. Its `rules` was followed when the files were gathered, if
+/// it is text, so all that is left is to report anything else.
+fn open<'a>(field: Option<Field<'a>>, shape: &'static Shape) -> Option<Table<'a>> {
+    let table = field?.table(shape)?;
     table.get("rules").and_then(Field::text);
+    Some(table)
+}
+
+fn title(table: Table) -> Option<String> {
     table.get("title")?.text().map(str::to_owned)
 }
 

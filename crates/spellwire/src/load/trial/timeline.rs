@@ -1,7 +1,7 @@
 //! What a scenario's timeline holds. Actors are positions in the scenario's list.
 //!
-//! Ask a [`Query`] here with every actor as `Subjects::with_named`, and in a [`Deed`] with `on` as the
-//! holder.
+//! Ask a [`Query`] here with every actor as `Subjects::with_named`, and in a [`Deed`] with `on`
+//! as the holder.
 
 mod action;
 mod check;

@@ -45,9 +45,14 @@ pub(in crate::load::trial) fn read(
             }
             .entry()
         });
+    check_order(loader, &entries);
+    check_length(loader, &entries);
+    entries
+}
+
+fn check_order(loader: &Loader, entries: &[Entry]) {
     let mut first_checks = BTreeMap::new();
-    let mut total = 0;
-    for entry in &entries {
+    for entry in entries {
         if let What::Check(_) = entry.what {
             first_checks.entry(entry.at).or_insert(entry.span);
         } else if let Some(check) = first_checks.get(&entry.at) {
@@ -64,6 +69,12 @@ pub(in crate::load::trial) fn read(
                 .report
                 .error(fault.related(*check, "the check").hint(hint));
         }
+    }
+}
+
+fn check_length(loader: &Loader, entries: &[Entry]) {
+    let mut total = 0;
+    for entry in entries {
         total += entry.times;
         if total > MAX_SCENARIO_ENTRIES {
             loader.report.error(too_many(
@@ -74,7 +85,6 @@ pub(in crate::load::trial) fn read(
             break;
         }
     }
-    entries
 }
 
 impl Reader<'_, '_> {
