@@ -1,12 +1,14 @@
 //! What each fuzz target does with its bytes. None may panic, hang or exhaust memory.
 
 mod packets;
+mod scenario;
 mod stored;
 mod text;
 
 use std::sync::LazyLock;
 
 pub use packets::{to_client, to_server};
+pub use scenario::scenarios;
 use spellwire::{AbilityId, ActorSpec, ArchetypeId, EffectId, EffectSpec, Rules, Team, World};
 pub use stored::{recordings, saves};
 pub use text::{formulas, imports, rulesets};
