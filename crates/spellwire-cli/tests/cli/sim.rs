@@ -5,6 +5,7 @@ use std::fs;
 use serde_json::Value;
 use tempfile::TempDir;
 
+use crate::process::{folder, run_in};
 use crate::{Run, command};
 
 const NAME: &str = "=<script>alert(1)</script>";
@@ -32,23 +33,12 @@ struct Folder(TempDir);
 
 impl Folder {
     fn new() -> Self {
-        let folder = TempDir::new().unwrap();
-        fs::write(folder.path().join("a.toml"), FIGHT).unwrap();
-        fs::write(
-            folder.path().join("b.toml"),
-            FIGHT.replace("Power = 10", "Power = 20"),
-        )
-        .unwrap();
-        Self(folder)
+        let stronger = FIGHT.replace("Power = 10", "Power = 20");
+        Self(folder(&[("a.toml", FIGHT), ("b.toml", &stronger)]))
     }
 
     fn sim(&self, args: &str) -> Run {
-        command(&["sim"])
-            .args(args.split(' '))
-            .current_dir(self.0.path())
-            .output()
-            .unwrap()
-            .into()
+        run_in(&self.0, &format!("sim {args}"))
     }
 
     fn json(&self, args: &str) -> Value {
@@ -212,4 +202,15 @@ fn the_examples_differ_in_when_the_shield_goes_up() {
     };
     assert!(first_use("as-shipped.toml").contains("Meteor"));
     assert!(first_use("shield-first.toml").contains("Shield"));
+}
+
+#[test]
+fn a_folder_in_place_of_the_file_is_refused_with_the_reason() {
+    let run = run_in(&folder(&[("a.toml", FIGHT), ("rules.toml", "")]), "sim .");
+    assert_eq!(run.status, Some(2));
+    assert!(
+        run.stderr.contains("name the simulation's own file"),
+        "{}",
+        run.stderr
+    );
 }

@@ -63,8 +63,13 @@ fn loopback_settings_are_refused_elsewhere_before_any_socket_opens() {
 fn a_certificate_with_the_wrong_key_is_refused() {
     let made = rcgen::generate_simple_self_signed(["localhost".to_owned()]).unwrap();
     let other = KeyPair::generate().unwrap().serialize_pem();
-    assert!(Certificate::from_pem(made.cert.pem().as_bytes(), other.as_bytes()).is_err());
-    assert!(Certificate::from_pem(b"", other.as_bytes()).is_err());
+    for (chain, words) in [
+        (&*made.cert.pem(), "cannot be used together"),
+        ("", "no certificate"),
+    ] {
+        let error = Certificate::from_pem(chain.as_bytes(), other.as_bytes()).unwrap_err();
+        assert!(error.to_string().contains(words), "{error}");
+    }
 }
 
 #[test]

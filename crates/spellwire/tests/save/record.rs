@@ -331,7 +331,8 @@ fn a_full_disk_ends_the_recording_and_not_the_match() {
     let mut world = World::new(rules(""), Seed(1));
     let disk = Disk(Arc::default(), 1000);
     world.record(disk.clone()).unwrap();
-    assert!(world.record(io::sink()).is_err());
+    let twice = world.record(io::sink()).unwrap_err();
+    assert_eq!(twice.to_string(), "the world is recording already");
     run(&mut world, 10.0);
     assert!(!world.is_recording());
     assert_eq!(
