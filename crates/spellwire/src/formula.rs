@@ -4,6 +4,7 @@ mod arithmetic;
 mod capture;
 mod compile;
 mod evaluate;
+mod gate;
 mod inspect;
 mod program;
 
@@ -13,6 +14,7 @@ pub(crate) use arithmetic::{Binary, Unary, clamp, truth};
 pub(crate) use capture::{Capture, Captures, Slot, Slots};
 pub(crate) use compile::Compiler;
 pub(crate) use evaluate::Inputs;
+pub(crate) use gate::Gate;
 pub(crate) use program::{Bank, Jump, KEPT, Op, Program, StepIndex};
 
 use crate::{AbilityId, AttributeId, EffectId, FieldId, PhaseId, TagId};
@@ -22,6 +24,7 @@ use crate::{AbilityId, AttributeId, EffectId, FieldId, PhaseId, TagId};
 pub(crate) struct Formula {
     pub expr: Expr,
     pub program: Program,
+    pub gate: Option<Box<Gate>>,
     pub text: Arc<str>,
     /// The key's path, such as `effects.Burn.duration`.
     pub place: Arc<str>,
@@ -35,6 +38,7 @@ impl Formula {
         compiler.value(&expr);
         Self {
             program: compiler.finish(),
+            gate: Gate::of(&expr).map(Box::new),
             expr,
             text: text.into(),
             place: place.into(),

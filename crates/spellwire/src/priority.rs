@@ -93,6 +93,7 @@ impl<'a> Bot<'a> {
     }
 
     /// The first entry that can be used, or else the first attribute whose lack alone bars one.
+    #[inline(never)]
     fn pick(
         &self,
         view: &impl View,
@@ -102,11 +103,19 @@ impl<'a> Bot<'a> {
     ) -> Result<Command, Option<AttributeId>> {
         let mut first_lack = None;
         for (place, entry) in self.list.iter().enumerate() {
-            let Some(target) = self.wish(place, view, world, actor, enemies.clone()) else {
+            let Some(aim) = self.wish(place, view, world, actor, enemies.clone()) else {
                 continue;
             };
-            match world.reader().foresee(view, actor, entry.ability, &target) {
-                Ok(()) => return Ok(Command::new(entry.ability, Action::Activate(target))),
+            match world
+                .reader()
+                .foresee(view, actor, entry.ability, aim.actor())
+            {
+                Ok(()) => {
+                    return Ok(Command::new(
+                        entry.ability,
+                        Action::Activate(aim.target(view)),
+                    ));
+                }
                 Err(lack) => first_lack = first_lack.or(lack),
             }
         }
@@ -121,7 +130,7 @@ impl<'a> Bot<'a> {
         world: &World,
         actor: ActorId,
         enemies: impl Iterator<Item = ActorId>,
-    ) -> Option<Target> {
+    ) -> Option<Aim> {
         let entry = &self.list[place];
         let level = world.store.actors.get(actor)?.level_of(entry.ability)?;
         if world.reader().ready_at(actor, entry.ability) > world.now() {
@@ -169,13 +178,37 @@ impl<'a> Bot<'a> {
         {
             return None;
         }
-        Some(match (other, step) {
-            (Some(other), Some(step)) if step.point => {
-                Target::point(view.locate(other).unwrap_or_default())
-            }
-            (Some(other), _) => Target::actor(other),
-            (None, _) => Target::none(),
+        Some(match other {
+            Some(other) if step.is_some_and(|step| step.point) => Aim::PlaceOf(other),
+            Some(other) => Aim::Actor(other),
+            None => Aim::Nothing,
         })
+    }
+}
+
+/// What an entry would be used on. It is much smaller than the [`Target`] that it becomes.
+#[derive(Clone, Copy)]
+enum Aim {
+    Nothing,
+    Actor(ActorId),
+    PlaceOf(ActorId),
+}
+
+impl Aim {
+    fn actor(self) -> Option<ActorId> {
+        match self {
+            Self::Actor(actor) => Some(actor),
+            Self::Nothing | Self::PlaceOf(_) => None,
+        }
+    }
+
+    #[inline(always)]
+    fn target(self, view: &impl View) -> Target {
+        match self {
+            Self::Nothing => Target::none(),
+            Self::Actor(actor) => Target::actor(actor),
+            Self::PlaceOf(actor) => Target::point(view.locate(actor).unwrap_or_default()),
+        }
     }
 }
 
@@ -189,7 +222,11 @@ fn accepts(
     other: ActorId,
     subjects: Subjects<'_>,
 ) -> bool {
-    let ask = |formula: &Formula| query::ask(&formula.expr, view, subjects);
+    let ask = |formula: &Formula| {
+        formula
+            .constant()
+            .unwrap_or_else(|| query::ask(&formula.expr, view, subjects))
+    };
     if let Some(range) = &step.range
         && let Some((from, to)) = view.locate(actor).zip(view.locate(other))
         && from.distance(to) > ask(range)

@@ -79,6 +79,15 @@ impl<'a> Subjects<'a> {
     pub fn with_seed(self, seed: Seed) -> Self {
         Self { seed, ..self }
     }
+
+    #[inline]
+    fn actor(&self, who: Who) -> Option<ActorId> {
+        match who {
+            Who::Holder | Who::Source => self.holder,
+            Who::Target | Who::Other => self.target,
+            Who::Named(index) => self.named.get(index as usize).copied(),
+        }
+    }
 }
 
 impl Query {
@@ -88,38 +97,39 @@ impl Query {
     }
 
     /// Its value, which may be infinite or NaN. The view must have the query's rules.
-    #[inline]
     pub fn evaluate(&self, view: &impl View, subjects: Subjects<'_>) -> f64 {
         ask(&self.0.expr, view, subjects)
     }
 
     /// Whether its value is finite and not zero.
-    #[inline]
+    #[inline(always)]
     pub fn holds(&self, view: &impl View, subjects: Subjects<'_>) -> bool {
+        if let Some(gate) = &self.0.gate
+            && let Some(actor) = subjects.actor(gate.who)
+        {
+            return gate.admits(match gate.reading {
+                Reading::Current(attribute) => view.read(actor, Reading::Current(attribute)),
+                rarer => read(view, actor, rarer),
+            });
+        }
         let value = self.evaluate(view, subjects);
         value.is_finite() && truth(value)
     }
 }
 
-/// Most questions are a constant, or a bound on one number, and those need no walk.
-#[inline(always)]
+/// A view may inline its answer to every reading, which would bloat the caller.
+#[inline(never)]
+fn read(view: &impl View, actor: ActorId, reading: Reading) -> f64 {
+    view.read(actor, reading)
+}
+
+#[inline(never)]
 pub(crate) fn ask(expr: &Expr, view: &impl View, subjects: Subjects<'_>) -> f64 {
-    match (expr, subjects.holder) {
-        (&Expr::Number(value), _) => value,
-        (Expr::Binary(operator, pair), Some(holder))
-            if let [
-                Expr::Read(Who::Holder, reading @ Reading::Current(_)),
-                Expr::Number(bound),
-            ] = **pair =>
-        {
-            operator.apply(view.read(holder, reading), bound)
-        }
-        _ => expr.evaluate_node(&mut Asking {
-            view,
-            subjects,
-            rolls: None,
-        }),
-    }
+    expr.evaluate(&mut Asking {
+        view,
+        subjects,
+        rolls: None,
+    })
 }
 
 /// A uniform value from 0 up to, but not including, 1: the top 53 bits of the next output.
@@ -134,14 +144,6 @@ struct Asking<'a, V> {
 }
 
 impl<V: View> Asking<'_, V> {
-    fn actor(&self, who: Who) -> Option<ActorId> {
-        match who {
-            Who::Holder | Who::Source => self.subjects.holder,
-            Who::Target | Who::Other => self.subjects.target,
-            Who::Named(index) => self.subjects.named.get(index as usize).copied(),
-        }
-    }
-
     fn distance(&self) -> Option<f64> {
         let from = self.view.locate(self.subjects.holder?)?;
         Some(from.distance(self.view.locate(self.subjects.target?)?))
@@ -151,14 +153,14 @@ impl<V: View> Asking<'_, V> {
 impl<V: View> Inputs for Asking<'_, V> {
     #[inline(always)]
     fn read(&mut self, who: Who, reading: Reading) -> f64 {
-        match self.actor(who) {
+        match self.subjects.actor(who) {
             Some(actor) => self.view.read(actor, reading),
             None => f64::NAN,
         }
     }
 
     fn read_from(&mut self, who: Who, reading: Reading, by: Who) -> f64 {
-        let pair = self.actor(who).zip(self.actor(by));
+        let pair = self.subjects.actor(who).zip(self.subjects.actor(by));
         pair.map_or(f64::NAN, |(actor, source)| {
             self.view.read_from(actor, reading, source)
         })

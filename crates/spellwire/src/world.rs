@@ -105,6 +105,7 @@ impl World {
     /// Does what follows a tick's actions: auras pick their actors, and the phase is checked.
     /// [`World::step`] does it if it has not been done, so call this only to look at the end of
     /// a tick.
+    #[inline]
     pub fn finish_tick(&mut self) {
         if !self.store.finished {
             self.note(|| Input::FinishTick);

@@ -91,7 +91,7 @@ impl Curves {
         (first..).zip(&lineup.resources[seat]).map(curve).collect()
     }
 
-    #[inline]
+    #[inline(always)]
     fn add_to_sample(&mut self, index: usize, fights: u32, values: &[f64]) {
         if self.fights.len() <= index {
             self.resize(index + 1);

@@ -18,8 +18,8 @@ use super::tally::Tally;
 /// What holds the world that a fight is played on.
 pub(super) trait Host {
     fn world(&mut self) -> &mut World;
-    /// Takes the events that wait, and shows each.
-    fn drain(&mut self, see: impl FnMut(&Event));
+    /// Takes the events that wait, and shows them.
+    fn drain(&mut self, see: impl FnOnce(&[Event]));
 }
 
 pub(super) struct Fight<'a> {
@@ -148,11 +148,10 @@ impl<'a> Fight<'a> {
             let decision =
                 self.bot(seat)
                     .decide(world, id, self.fighters[seat].enemies.iter().copied());
-            self.count_lack(
-                seat,
-                decision.as_ref().err().and_then(|pause| pause.lacks),
-                world,
-            );
+            let lack = decision.as_ref().err().and_then(|pause| pause.lacks);
+            if lack != self.fighters[seat].lack() {
+                self.count_lack(seat, lack, world);
+            }
             let command = match decision {
                 Ok(command) => command,
                 Err(pause) => return Ok(pause.until),
@@ -178,35 +177,40 @@ impl<'a> Fight<'a> {
         Ok(self.lineup.last_tick)
     }
 
-    /// Takes the defeated out of the world. All who are defeated at once fall together.
-    #[inline]
+    /// Takes the defeated out of the world.
+    #[inline(always)]
     fn judge(&mut self, host: &mut impl Host) -> Result<(), WorldError> {
-        loop {
-            let world = host.world();
-            self.count_effects(world);
-            let falling = self.falling(world);
-            if falling.is_empty() {
-                return Ok(());
-            }
-            for seat in falling {
-                self.defeat(seat, world)?;
-            }
-            self.count(host);
+        self.count_effects(host.world());
+        while self.is_anyone_falling(host.world()) {
+            self.defeat_the_falling(host)?;
         }
+        Ok(())
     }
 
-    fn falling(&self, world: &World) -> Vec<usize> {
-        let (defeated, mut falling) = (&self.lineup.script.defeated, Vec::new());
-        let rolls = self.seed.0 ^ world.tick().0.rotate_left(32);
-        for (seat, (&id, fighter)) in self.ids.iter().zip(&self.fighters).enumerate() {
-            let subjects = Subjects::of(id)
-                .with_named(&self.ids)
-                .with_seed(Seed(rolls ^ seat as u64));
-            if !fighter.is_defeated && defeated.holds(world, subjects) {
-                falling.push(seat);
-            }
+    fn is_anyone_falling(&self, world: &World) -> bool {
+        (0..self.ids.len()).any(|seat| self.is_falling(seat, world))
+    }
+
+    #[inline(always)]
+    fn is_falling(&self, seat: usize, world: &World) -> bool {
+        let rolls = Seed(self.seed.0 ^ world.tick().0.rotate_left(32) ^ seat as u64);
+        let subjects = Subjects::of(self.ids[seat])
+            .with_named(&self.ids)
+            .with_seed(rolls);
+        !self.fighters[seat].is_defeated && self.lineup.script.defeated.holds(world, subjects)
+    }
+
+    /// All who are defeated at once fall together.
+    #[cold]
+    fn defeat_the_falling(&mut self, host: &mut impl Host) -> Result<(), WorldError> {
+        let world = host.world();
+        let falling = (0..self.ids.len()).filter(|&seat| self.is_falling(seat, world));
+        for seat in falling.collect::<Vec<_>>() {
+            self.defeat(seat, world)?;
         }
-        falling
+        self.count(host);
+        self.count_effects(host.world());
+        Ok(())
     }
 
     fn defeat(&mut self, seat: usize, world: &mut World) -> Result<(), WorldError> {

@@ -53,21 +53,17 @@ impl Fighter {
         }
     }
 
-    /// Says which resource keeps it idle from now on, if any. Gives whether that is news.
-    pub fn note_lack(
-        &mut self,
-        lack: Option<AttributeId>,
-        now: Time,
-        tally: &mut ActorTally,
-    ) -> bool {
-        if self.starved.map(|(attribute, _)| attribute) == lack {
-            return false;
-        }
+    /// The resource that keeps it idle, if any.
+    pub fn lack(&self) -> Option<AttributeId> {
+        self.starved.map(|(attribute, _)| attribute)
+    }
+
+    /// Says what it lacks from now on.
+    pub fn note_lack(&mut self, lack: Option<AttributeId>, now: Time, tally: &mut ActorTally) {
         if let Some((attribute, since)) = self.starved {
             *tally.starved.entry(attribute).or_default() += (now - since).seconds();
         }
         self.starved = lack.map(|attribute| (attribute, now));
-        true
     }
 
     /// Closes every stretch, as it is defeated or the fight ends.

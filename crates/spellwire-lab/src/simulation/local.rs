@@ -9,9 +9,7 @@ pub(super) fn play(mut fight: Fight<'_>, mut world: World) -> Result<(), Simulat
     while let Some(wake) = fight.play_tick(&mut world)? {
         world.skip_idle(wake);
         fight.sample(&world);
-        for event in world.step().as_slice() {
-            fight.count_event(event);
-        }
+        fight.count_events(world.step().as_slice());
     }
     Ok(())
 }
@@ -21,7 +19,8 @@ impl Host for World {
         self
     }
 
-    fn drain(&mut self, see: impl FnMut(&Event)) {
-        self.drain_events().as_slice().iter().for_each(see);
+    #[inline(always)]
+    fn drain(&mut self, see: impl FnOnce(&[Event])) {
+        see(self.drain_events().as_slice());
     }
 }

@@ -136,8 +136,8 @@ impl Host for Server {
         self.world_mut()
     }
 
-    fn drain(&mut self, mut see: impl FnMut(&Event)) {
-        self.drain_events().for_each(|event| see(&event));
+    fn drain(&mut self, see: impl FnOnce(&[Event])) {
+        see(&self.drain_events().collect::<Vec<_>>());
     }
 }
 

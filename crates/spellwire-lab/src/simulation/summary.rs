@@ -137,11 +137,11 @@ impl ActorSummary {
                 .iter()
                 .filter(|fight| fight.winner == Some(actor.team))
         };
-        let damage = tally
-            .abilities
+        let mut abilities: BTreeMap<_, _> = tally.abilities.iter().cloned().collect();
+        let damage = abilities
             .values()
             .fold(0.0, |sum, ability| sum + ability.damage);
-        let mut abilities = tally.abilities.clone();
+
         for entry in &actor.priority {
             abilities.entry(Some(entry.ability())).or_default();
         }

@@ -21,8 +21,8 @@ pub(super) struct Tally {
 /// Times are in seconds.
 #[derive(Clone, Default)]
 pub(super) struct ActorTally {
-    /// `None` holds the damage that goes back to no ability.
-    pub abilities: BTreeMap<Option<AbilityId>, AbilityTally>,
+    /// An actor uses few, so a list is quickest. `None` holds the damage that goes back to none.
+    pub abilities: Vec<(Option<AbilityId>, AbilityTally)>,
     pub uptimes: BTreeMap<EffectId, f64>,
     pub starved: BTreeMap<AttributeId, f64>,
     pub time_in_fight: f64,
@@ -66,13 +66,20 @@ impl Tally {
 impl ActorTally {
     #[inline]
     pub fn ability(&mut self, ability: Option<AbilityId>) -> &mut AbilityTally {
-        self.abilities.entry(ability).or_default()
+        let found = self.abilities.iter().position(|it| it.0 == ability);
+        let at = found.unwrap_or_else(|| {
+            self.abilities.push((ability, AbilityTally::default()));
+            self.abilities.len() - 1
+        });
+        &mut self.abilities[at].1
     }
 }
 
 impl AddAssign for ActorTally {
     fn add_assign(&mut self, other: Self) {
-        add_by_key(&mut self.abilities, other.abilities);
+        for (ability, tally) in other.abilities {
+            *self.ability(ability) += tally;
+        }
         add_by_key(&mut self.uptimes, other.uptimes);
         add_by_key(&mut self.starved, other.starved);
         self.time_in_fight += other.time_in_fight;

@@ -41,8 +41,10 @@ impl FieldValue {
 
 impl Context {
     /// Whether a flag is set.
+    #[inline]
     pub fn flag(&self, rules: &Rules, field: FieldId) -> bool {
-        self.get(rules, field) == Some(FieldValue::Flag)
+        let def = rules.defs().fields.get(field.index());
+        def.is_some_and(|def| def.kind == FieldKind::Flag && self.has_bit(def.bit))
     }
 
     /// A field's value, if it is set.

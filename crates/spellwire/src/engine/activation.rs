@@ -9,6 +9,7 @@ use crate::{AbilityId, ActorId, EventKind, FaultKind, TagId, Target};
 
 impl Engine<'_> {
     /// A blank activation at the end of an actor's list, with the buffers of an earlier one.
+    #[inline]
     pub(super) fn new_activation(
         &mut self,
         holder: ActorId,
@@ -59,6 +60,7 @@ impl Engine<'_> {
     }
 
     /// Makes an activation's conditions follow the actors that they can read.
+    #[inline]
     pub(super) fn watch_targets(&mut self, place: ActivationRef) {
         let activation = &self.store.activations[place];
         let reach = self.ability(activation.state.ability).1.reach;

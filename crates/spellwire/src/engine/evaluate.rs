@@ -2,7 +2,7 @@
 
 use super::scope::Scope;
 use super::{Engine, Frame};
-use crate::formula::{Capture, Expr, Formula, truth};
+use crate::formula::{Capture, Expr, Formula, Who, truth};
 use crate::{ActorId, FaultKind, Time};
 
 impl Engine<'_> {
@@ -55,8 +55,14 @@ impl Engine<'_> {
     }
 
     /// Whether a condition has a value, and that is true.
-    #[inline]
     pub fn holds(&mut self, condition: &Formula, frame: &mut Frame) -> bool {
+        if let Some(gate) = condition.gate.as_ref().filter(|it| it.who == Who::Holder) {
+            let value = self.reader().read_valid(frame.holder, gate.reading, None);
+            // On a client, NaN is what it lacks, which only a tree takes note of.
+            if !value.is_nan() {
+                return gate.admits(value);
+            }
+        }
         self.value(condition, frame).is_some_and(truth)
     }
 

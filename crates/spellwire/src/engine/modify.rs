@@ -51,9 +51,9 @@ impl<'r> Engine<'r> {
         };
         let mut scope = frame.resolving(it.on, frame.source, it.after);
         scope.stacks = frame.stacks;
-        std::mem::swap(&mut scope.context, &mut frame.context);
+        scope.context = frame.context.clone();
         self.resolve(it, &mut scope);
-        std::mem::swap(&mut scope.context, &mut frame.context);
+        frame.context = scope.context;
     }
 
     /// Executes the modifier of a step, whose `resolve` gets a copy of the frame's context.

@@ -4,8 +4,7 @@ use crate::formula::{Expr, Formula, truth};
 use crate::rules::{AbilityDef, Retrigger};
 use crate::store::Reader;
 use crate::{
-    AbilityId, ActorId, AttributeId, Reading, Rejection, Runs, Subjects, Target, Time, View,
-    limits, query,
+    AbilityId, ActorId, AttributeId, Reading, Rejection, Runs, Subjects, Time, View, limits, query,
 };
 
 pub(crate) enum Obstacle<'r> {
@@ -100,7 +99,7 @@ impl Reader<'_> {
         view: &impl View,
         actor: ActorId,
         ability: AbilityId,
-        target: &Target,
+        target: Option<ActorId>,
     ) -> Result<(), Option<AttributeId>> {
         let def = &self.rules.defs().abilities[ability.index()];
         let body = &self.store.actors[actor];
@@ -110,18 +109,10 @@ impl Reader<'_> {
         {
             return Err(None);
         }
-        let subjects = Subjects::of(actor).with_level(body.level_of(ability).unwrap_or(1.0));
-        let subjects = target
-            .actors
-            .first()
-            .map_or(subjects, |&target| subjects.with_target(target));
         let foretell = |formula: &Formula| {
-            if let Some(constant) = formula.constant() {
-                return Some(constant);
-            }
-            let is_open = formula.expr.any(&|it| self.cannot_foretell(it));
-            let value = (!is_open).then(|| query::ask(&formula.expr, view, subjects));
-            value.filter(|it| !(it.is_nan() && self.store.predicting))
+            formula
+                .constant()
+                .or_else(|| self.foretell(&formula.expr, view, (actor, ability), target))
         };
         let can_pay = |attribute, cost: f64| {
             cost <= 0.0
@@ -141,6 +132,23 @@ impl Reader<'_> {
             foretell(cost).is_some_and(|cost| !can_pay(*attribute, cost))
         });
         lack.map_or(Ok(()), |&(attribute, _)| Err(Some(attribute)))
+    }
+
+    #[inline(never)]
+    fn foretell(
+        self,
+        expr: &Expr,
+        view: &impl View,
+        (actor, ability): (ActorId, AbilityId),
+        target: Option<ActorId>,
+    ) -> Option<f64> {
+        if expr.any(&|it| self.cannot_foretell(it)) {
+            return None;
+        }
+        let level = self.store.actors[actor].level_of(ability).unwrap_or(1.0);
+        let subjects = Subjects::of(actor).with_level(level);
+        let subjects = target.map_or(subjects, |target| subjects.with_target(target));
+        Some(query::ask(expr, view, subjects)).filter(|it| !(it.is_nan() && self.store.predicting))
     }
 
     fn cannot_foretell(self, expr: &Expr) -> bool {

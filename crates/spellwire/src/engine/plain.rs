@@ -5,7 +5,7 @@
 
 use super::{Channel, runs, warm};
 use crate::id::Hint;
-use crate::rules::{Constant, Plain, TermId};
+use crate::rules::{Constant, Plain, Plan, TermId};
 use crate::spec::Bare;
 use crate::store::{Booking, Instance, InstanceRef, Reader, Row, Store, Timer, TimerKind};
 use crate::{ActorId, Application, Context, EffectHandle, EventKind, PredictionKey, Rules, Time};
@@ -31,7 +31,7 @@ struct Schedule {
 impl Store {
     /// Only the general way reports changes, and knows what a client must leave alone.
     #[inline(always)]
-    pub(super) fn has_short_way(&self) -> bool {
+    fn has_short_way(&self) -> bool {
         !(self.report.changes | self.predicting)
     }
 
@@ -175,18 +175,38 @@ impl Store {
         })
     }
 
-    /// Fires this tick's next timers, for as long as they are those of plain effects.
+    #[inline(always)]
+    pub(super) fn is_next_timer_plain(&self, plan: &Plan) -> bool {
+        let next = self
+            .timers
+            .planned()
+            .last()
+            .filter(|it| it.kind().is_of_instance());
+        next.and_then(|timer| InstanceRef::from_raw(timer.subject))
+            .is_some_and(|place| {
+                plan.plain[self.instances[place].effect.index()].is_some() && self.has_short_way()
+            })
+    }
+
+    /// Fires some of this tick's next timers. Says whether all were those of plain effects.
     #[inline(never)]
-    pub(super) fn fire_plain(&mut self, rules: &Rules, most: usize) {
-        for _ in 0..most {
-            let Some(&timer) = self.timers.planned().last() else {
-                return;
-            };
-            if self.timers.has_sudden() || self.fire_one_plain(rules, timer).is_none() {
-                return;
+    pub(super) fn fire_plain(&mut self, rules: &Rules, count: usize) -> bool {
+        for _ in 0..count {
+            let next = self
+                .timers
+                .planned()
+                .last()
+                .filter(|_| !self.timers.has_sudden());
+            if next
+                .copied()
+                .and_then(|timer| self.fire_one_plain(rules, timer))
+                .is_none()
+            {
+                return false;
             }
             self.timers.drop_next();
         }
+        true
     }
 
     #[inline(always)]

@@ -93,9 +93,12 @@ impl Engine<'_> {
     }
 
     /// A step on an actor that has gone does nothing. On a client, that is every other actor.
+    #[inline(never)]
     fn act_if_present(&mut self, step: &Step, on: Option<ActorId>, frame: &mut Frame) -> Flow {
-        on.filter(|&on| self.store.actors.contains(on))
-            .map_or(Flow::Next, |on| self.act(step, on, frame))
+        match on {
+            Some(on) if self.store.actors.contains(on) => self.act(step, on, frame),
+            _ => Flow::Next,
+        }
     }
 
     fn act_on_targets(&mut self, step: &Step, frame: &mut Frame) -> Flow {
@@ -109,6 +112,7 @@ impl Engine<'_> {
         flow
     }
 
+    #[inline(always)]
     fn act(&mut self, step: &Step, on: ActorId, frame: &mut Frame) -> Flow {
         if matches!(step.verb, Verb::Modify(attribute, ..) if !self.can_modify(attribute))
             || !self.allows(step.when.as_ref(), frame)

@@ -51,18 +51,10 @@ impl Engine<'_> {
             if planned <= cold {
                 cold = self.store.warm_next_timers();
             }
-            if self
-                .store
-                .timers
-                .planned()
-                .last()
-                .is_some_and(|next| next.kind().is_of_instance())
-                && self.store.has_short_way()
+            if self.store.is_next_timer_plain(self.plan)
+                && self.store.fire_plain(self.rules, planned - cold)
             {
-                self.store.fire_plain(self.rules, planned - cold);
-                if self.store.timers.planned().len() == cold && cold > 0 {
-                    continue;
-                }
+                continue;
             }
             let Some((timer, is_sudden)) = self.store.timers.pop() else {
                 return;

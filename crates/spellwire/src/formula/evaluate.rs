@@ -29,7 +29,7 @@ impl Expr {
         }
     }
 
-    pub fn evaluate_node(&self, inputs: &mut impl Inputs) -> f64 {
+    fn evaluate_node(&self, inputs: &mut impl Inputs) -> f64 {
         match self {
             Self::Number(value) => *value,
             Self::Read(who, reading) => inputs.read(*who, *reading),

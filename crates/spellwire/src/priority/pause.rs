@@ -18,6 +18,7 @@ pub struct Pause {
 impl Bot<'_> {
     /// As [`Bot::choose`], with the reason for doing nothing. Not a stable interface.
     #[doc(hidden)]
+    #[inline]
     pub fn decide(
         &self,
         world: &World,

@@ -30,18 +30,39 @@ impl ActivationState {
     }
 
     /// Makes it a new activation's, keeping its buffers.
+    #[inline]
     pub(crate) fn reset(&mut self, ability: AbilityId) {
-        fn emptied<T>(buffer: &mut Vec<T>) -> Vec<T> {
-            buffer.clear();
-            std::mem::take(buffer)
-        }
-        *self = Self {
-            targets: emptied(&mut self.targets),
-            targeted: emptied(&mut self.targeted),
-            mailbox: emptied(&mut self.mailbox),
-            strands: emptied(&mut self.strands),
-            ..Self::new(ability)
-        };
+        // Naming every field makes a new one an error here.
+        let Self {
+            ability: own,
+            age,
+            level,
+            key,
+            lateness,
+            stalled,
+            amount,
+            waited,
+            context,
+            cause,
+            other,
+            targets,
+            point,
+            targeted,
+            mailbox,
+            pressed,
+            released,
+            strands,
+            vars,
+        } = self;
+        (*own, *age, *level, *key, *lateness) = (ability, Age(0), 1.0, None, Time::ZERO);
+        (*amount, *waited, *context) = (0.0, 0.0, Context::new());
+        (*cause, *other, *point, *pressed) = (None, None, None, None);
+        (*stalled, *released) = (false, false);
+        targets.clear();
+        targeted.clear();
+        mailbox.clear();
+        strands.clear();
+        vars.clear();
     }
 
     /// Copies another, with other `vars`, into the buffers that this one has.

@@ -216,6 +216,7 @@ impl Timers {
     }
 
     /// The first tick after this one that has a timer.
+    #[inline]
     pub fn next_tick(&self) -> Option<Tick> {
         let far = self
             .far

@@ -193,7 +193,10 @@ impl World {
         self.contains(actor)
             && self.rules.contains(ability)
             && self.reader().ready_at(actor, ability) <= self.now()
-            && self.reader().foresee(self, actor, ability, target).is_ok()
+            && self
+                .reader()
+                .foresee(self, actor, ability, target.actors.first().copied())
+                .is_ok()
     }
 
     /// Why [`World::activate`] would not start an ability now, if it would not.

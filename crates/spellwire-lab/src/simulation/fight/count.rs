@@ -6,14 +6,25 @@ use super::{Fight, Host};
 
 impl Fight<'_> {
     /// Counts the events that wait, and says whether there were any.
-    #[inline]
+    #[inline(always)]
     pub fn count(&mut self, host: &mut impl Host) -> bool {
         let mut any = false;
-        host.drain(|event| {
-            any = true;
-            self.count_event(event);
+        host.drain(|events| {
+            any = !events.is_empty();
+            if any {
+                self.count_events(events);
+            }
         });
         any
+    }
+
+    pub fn count_events(&mut self, events: &[Event]) {
+        events.iter().for_each(|event| self.count_event(event));
+        if let Some(chronicle) = &mut self.chronicle {
+            events
+                .iter()
+                .for_each(|event| chronicle.hear(event.clone()));
+        }
     }
 
     /// Counts an event of a player's client, if it takes a prediction back.
@@ -48,7 +59,7 @@ impl Fight<'_> {
     }
 
     /// Brings the uptimes, and the log, up to the world's time.
-    #[inline]
+    #[inline(always)]
     pub(super) fn count_effects(&mut self, world: &World) {
         if !self.stirred.is_empty() {
             self.count_uptimes(world);
@@ -71,20 +82,16 @@ impl Fight<'_> {
         }
     }
 
-    #[inline]
+    /// Notes that a fighter now lacks something else than it did.
     pub(super) fn count_lack(&mut self, seat: usize, lack: Option<AttributeId>, world: &World) {
-        if self.fighters[seat].note_lack(lack, world.now(), &mut self.tally.actors[seat])
-            && let Some(chronicle) = &mut self.chronicle
-        {
+        self.fighters[seat].note_lack(lack, world.now(), &mut self.tally.actors[seat]);
+        if let Some(chronicle) = &mut self.chronicle {
             chronicle.lack(world, self.ids[seat], lack);
         }
     }
 
     #[inline(always)]
-    pub fn count_event(&mut self, event: &Event) {
-        if let Some(chronicle) = &mut self.chronicle {
-            chronicle.hear(event.clone());
-        }
+    fn count_event(&mut self, event: &Event) {
         match (&event.kind, event.actor) {
             (&EventKind::Activated { ability }, Some(actor)) => self.count_use(actor, ability),
             (
@@ -144,7 +151,9 @@ impl Fight<'_> {
         let tally = self.tally.actors[seat].ability(ability);
         tally.hits += 1;
         tally.damage += amount;
-        tally.flagged.resize(lineup.flags.len(), 0);
+        if tally.flagged.len() < lineup.flags.len() {
+            tally.flagged.resize(lineup.flags.len(), 0);
+        }
         for (count, &flag) in tally.flagged.iter_mut().zip(&lineup.flags) {
             *count += u64::from(context.flag(&lineup.rules, flag));
         }
