@@ -142,9 +142,9 @@ fn hits(rules: &Rules) -> Fallible<()> {
         let start = Instant::now();
         for _ in 0..HITS {
             world.apply(dummy, black_box(&hit))?;
-            world
-                .drain_events()
-                .for_each(|event| drop(black_box(event)));
+            for event in world.drain_events().as_slice() {
+                black_box(event.actor);
+            }
         }
         through_rules.push(start.elapsed().as_nanos() as f64 / HITS as f64);
         let start = Instant::now();

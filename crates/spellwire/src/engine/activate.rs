@@ -221,7 +221,7 @@ impl<'r> Engine<'r> {
                 self.apply(actor, made);
             }
         }
-        self.resume(place, 0, 0);
+        self.begin_steps(place, frame);
         Response::Started
     }
 

@@ -150,8 +150,14 @@ impl<'r> Engine<'r> {
         self.settle(actor);
     }
 
+    pub(super) fn return_charge_of(&mut self, actor: ActorId, group: u32) {
+        if let Some(&cooldown) = self.store.actors[actor].cooldown(group) {
+            self.return_charge(actor, cooldown);
+        }
+    }
+
     /// A charge is back, and the next starts in full.
-    pub(super) fn return_charge(&mut self, actor: ActorId, mut cooldown: CooldownState) {
+    fn return_charge(&mut self, actor: ActorId, mut cooldown: CooldownState) {
         let now = self.store.now;
         cooldown.spent -= 1;
         cooldown.due = cooldown.due.min(now);

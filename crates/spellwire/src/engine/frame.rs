@@ -126,7 +126,7 @@ impl Engine<'_> {
     }
 
     /// An activation's scope. The caller must [close](Engine::close) it.
-    #[inline]
+    #[inline(always)]
     pub fn activation_frame(&mut self, place: ActivationRef) -> Frame {
         let mut targets = self.spare_list();
         let activation = &self.store.activations[place];

@@ -20,26 +20,15 @@ impl<'r> Engine<'r> {
             || phases.tasks.iter().any(|task| task.phase == phases.current)
     }
 
-    /// Whether only the game, or the end of its `duration`, can move the phase on.
-    #[inline]
-    fn is_parked(&self) -> bool {
+    /// Whether only the game can move the phase on.
+    #[inline(always)]
+    pub(super) fn is_phase_parked(&self) -> bool {
         let (def, phases) = (self.phase(), &self.store.phases);
-        let waits = (def.hold || def.duration.is_some()) && def.until.is_none();
-        waits
-            && !phases.released
-            && phases.ends > self.store.now
-            && self.defs.phases.check_every.is_none()
+        let is_timed = phases.ends != Time::NEVER || self.defs.phases.check_every.is_some();
+        def.hold && def.until.is_none() && !phases.released && !is_timed
     }
 
-    #[inline]
     pub(super) fn check_phase(&mut self) {
-        if !self.is_parked() {
-            self.turn_phase();
-        }
-    }
-
-    #[inline(never)]
-    fn turn_phase(&mut self) {
         let (now, rate) = (self.store.now, self.defs.tick_rate);
         if now < self.store.phases.next_check {
             return;
@@ -172,12 +161,9 @@ impl<'r> Engine<'r> {
     }
 
     /// The first time at which the phase may change with no action of the game.
-    #[inline]
     pub(super) fn next_phase_time(&self) -> Option<Time> {
         let phases = &self.store.phases;
-        if self.is_parked() && phases.tasks.is_empty() && phases.ends == Time::NEVER {
-            return None;
-        }
+
         let may_turn = !self.is_held() || !phases.released && self.phase().until.is_some();
         let turn = if may_turn {
             Time::ZERO

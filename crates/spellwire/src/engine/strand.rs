@@ -45,30 +45,46 @@ impl Engine<'_> {
                 .insert(floor.min(activation.runnable.len()), strand),
             None => {
                 activation.runnable.push(strand);
-                self.run_activation(place);
+                let mut frame = self.activation_frame(place);
+                self.run_activation(place, &mut frame);
+                self.close(&mut frame);
             }
         }
     }
 
-    fn run_activation(&mut self, place: ActivationRef) {
-        let mut frame = self.activation_frame(place);
+    /// Starts the main line of a new activation, in the frame that its request was tested in.
+    pub(super) fn begin_steps(&mut self, place: ActivationRef, frame: &mut Frame) {
+        let activation = &mut self.store.activations[place];
+        if activation.over {
+            return;
+        }
+        activation.state.strands[0].status = StrandStatus::Ready;
+        activation.runnable.push(0);
+        // Paying may have run a `resolve`, whose changes to the context are not the ability's.
+        frame.context.clone_from(&activation.state.context);
+        let tested_in = std::mem::replace(&mut frame.vars, activation.vars);
+        (frame.lets, frame.lacking) = (activation.vars, false);
+        self.run_activation(place, frame);
+        frame.vars = tested_in;
+    }
+
+    fn run_activation(&mut self, place: ActivationRef, frame: &mut Frame) {
         let (_, plan) = self.ability(self.store.activations[place].state.ability);
         let (mut passes, mut flow) = (Passes::new(), Flow::Next);
         self.store.actors.mark_changed(frame.holder);
         while flow == Flow::Next
-            && let Some(at) = self.next_runnable(place, &mut frame)
+            && let Some(at) = self.next_runnable(place, frame)
         {
             let (instruction, amount) = (&plan.program[at.position as usize], frame.amount);
             frame.index = instruction
                 .index
                 .map_or(0.0, |slot| self.store.values[(frame.vars, slot)]);
-            flow = self.run_instruction(plan, at, instruction, &mut passes, &mut frame);
+            flow = self.run_instruction(plan, at, instruction, &mut passes, frame);
             if instruction.keeps_scope {
-                self.keep(place, amount, &frame);
+                self.keep(place, amount, frame);
             }
         }
         self.store.activations[place].running = None;
-        self.close(&mut frame);
         match flow {
             Flow::Next => {}
             Flow::Stall => self.store.activations[place].state.stalled = true,

@@ -3,13 +3,14 @@
 use std::cmp::Reverse;
 
 use super::{Ending, Engine};
-use crate::state::CooldownState;
+
 use crate::store::{ActivationRef, InstanceRef, Timer, TimerKind};
 use crate::{ActorId, Tick, limits};
 
 /// What a timer that is still meant refers to.
 enum Alarm {
-    Charge(CooldownState),
+    /// With the group of its cooldown.
+    Charge(u32),
     Execution(InstanceRef),
     Expiry(InstanceRef),
     Landing,
@@ -24,7 +25,7 @@ impl Engine<'_> {
         self.store.finished = false;
         self.work.budget.begin_tick();
         let time = self.store.timers.begin(tick);
-        if !self.store.timers.planned().is_empty() || self.store.timers.has_sudden() {
+        if self.store.timers.has_due() {
             self.fire_timers();
         }
         self.store.now = time;
@@ -46,7 +47,7 @@ impl Engine<'_> {
 
     fn fire_timers(&mut self) {
         let mut cold = usize::MAX;
-        loop {
+        while self.store.timers.has_due() {
             let planned = self.store.timers.planned().len();
             if planned <= cold {
                 cold = self.store.warm_next_timers();
@@ -56,10 +57,9 @@ impl Engine<'_> {
             {
                 continue;
             }
-            let Some((timer, is_sudden)) = self.store.timers.pop() else {
-                return;
-            };
-            self.fire(timer, is_sudden);
+            if let Some((timer, is_sudden)) = self.store.timers.pop() {
+                self.fire(timer, is_sudden);
+            }
         }
     }
 
@@ -87,7 +87,7 @@ impl Engine<'_> {
     #[inline(always)]
     fn sound(&mut self, actor: ActorId, timer: Timer, alarm: &Alarm) {
         match *alarm {
-            Alarm::Charge(cooldown) => self.return_charge(actor, cooldown),
+            Alarm::Charge(group) => self.return_charge_of(actor, group),
             Alarm::Execution(place) => self.execute_periodic(place),
             Alarm::Expiry(place) => self.expire(place),
             Alarm::Landing => self.land(actor, timer.due()),
@@ -102,11 +102,10 @@ impl Engine<'_> {
         let alarm = match timer.kind() {
             TimerKind::Execution => Alarm::Execution(self.store.instance_due(timer)?),
             TimerKind::Expiry => Alarm::Expiry(self.store.instance_due(timer)?),
-            TimerKind::Cooldown => Alarm::Charge(
-                *self.store.actors[actor]
-                    .cooldown(timer.age.0)
-                    .filter(|it| it.spent > 0 && it.due == due)?,
-            ),
+            TimerKind::Cooldown => self.store.actors[actor]
+                .cooldown(timer.age.0)
+                .filter(|it| it.spent > 0 && it.due == due)
+                .map(|it| Alarm::Charge(it.group))?,
             TimerKind::Landing => self.store.actors[actor]
                 .flights
                 .iter()
@@ -144,11 +143,22 @@ impl Engine<'_> {
     /// What happens after a tick's actions: the clock's readers, auras, and the phase check.
     #[inline]
     pub fn finish_tick(&mut self) {
-        if !std::mem::replace(&mut self.store.finished, true) {
+        if !std::mem::replace(&mut self.store.finished, true) && !self.is_quiet() {
             self.metered(limits::FREE_WORK, Self::end_tick);
         }
     }
 
+    /// Whether nothing but a timer or the game can change anything.
+    #[inline(always)]
+    fn is_quiet(&self) -> bool {
+        let store = &*self.store;
+        store.clocked.is_empty()
+            && store.auras.is_empty()
+            && store.phases.tasks.is_empty()
+            && self.is_phase_parked()
+    }
+
+    #[inline(never)]
     fn end_tick(&mut self) {
         if !self.store.clocked.is_empty() {
             self.follow_clock();
@@ -195,7 +205,11 @@ impl Engine<'_> {
     }
 
     /// The first later tick on which something may happen by itself.
+    #[inline]
     pub fn next_busy_tick(&self) -> Option<Tick> {
+        if self.is_quiet() {
+            return self.store.timers.next_tick();
+        }
         let next = self.store.tick.next();
         if !self.store.clocked.is_empty() || !self.store.auras.is_empty() {
             return Some(next);

@@ -211,6 +211,11 @@ impl Timers {
     }
 
     #[inline]
+    pub fn has_due(&self) -> bool {
+        !self.batch.is_empty() || self.has_sudden()
+    }
+
+    #[inline]
     pub fn has_sudden(&self) -> bool {
         !self.sudden.is_empty()
     }
