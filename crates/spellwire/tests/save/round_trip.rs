@@ -11,6 +11,7 @@ fn reopened(world: &World, rules: &Rules) -> World {
     let save = Save::from_bytes(&world.save().to_bytes().unwrap()).unwrap();
     let (loaded, misfits) = World::load(rules.clone(), &save).unwrap();
     assert_eq!(misfits, []);
+    assert_eq!(loaded.memory_estimate(), world.memory_estimate());
     loaded
 }
 

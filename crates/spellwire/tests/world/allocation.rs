@@ -1,4 +1,4 @@
-use spellwire::{ActorSpec, Team};
+use spellwire::{ActorSpec, Context, Team, Vec3};
 
 use crate::Game;
 
@@ -89,4 +89,18 @@ fn events_that_are_left_unread_are_freed() {
     raise_and_ignore();
     let measured = allocation_counter::measure(raise_and_ignore);
     assert!(measured.count_total > 0 && measured.count_current == 0);
+}
+
+#[test]
+fn events_that_are_only_looked_at_are_freed() {
+    let mut game = Game::new(RULES);
+    let (hero, cue) = (game.hero, game.id("Steam"));
+    let mut play = || {
+        let context = Context::new().with_origin(Vec3::default());
+        game.world.cue(hero, cue, 1.0, context).unwrap();
+        assert!(!game.world.drain_events().as_slice().is_empty());
+    };
+    play();
+    let counts = allocation_counter::measure(play);
+    assert_eq!((counts.count_total, counts.count_current), (1, 0));
 }

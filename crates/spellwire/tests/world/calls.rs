@@ -1,6 +1,6 @@
 use spellwire::{
-    ActorSpec, Application, AttributeId, EffectId, EffectSpec, Operation, Report, Target, Tick,
-    WorldError,
+    ActorSpec, Application, AttributeId, EffectId, EffectSpec, EventKind, Operation, Report,
+    Target, Tick, WorldError, limits,
 };
 
 use crate::Game;
@@ -246,4 +246,62 @@ fn skipping_idle_ticks_changes_nothing() {
         (events, skipped.world.state_hash(), steps),
         (expected, stepped.world.state_hash(), 4)
     );
+}
+
+#[test]
+fn a_crowd_with_one_actor_that_has_gone_gets_nothing() {
+    let mut game = Game::new(RULES);
+    let (ring, gone) = (
+        game.rules.effect("Ring").unwrap(),
+        game.spawn(ActorSpec::new()),
+    );
+    game.world.despawn(gone).unwrap();
+    let refusal = game.world.apply_to_each(&[game.hero, gone], ring);
+    assert_eq!(refusal, Err(WorldError::NoSuchActor(gone)));
+    assert_eq!(game.eval("Power"), 10.0);
+}
+
+#[test]
+fn a_crowd_counts_those_who_accept_an_effect() {
+    let mut game = Game::new(RULES);
+    let crowd = [
+        game.spawn(ActorSpec::new()),
+        game.hero,
+        game.spawn(ActorSpec::new()),
+    ];
+    game.apply("Giant");
+    let picky = game.rules.effect("Picky").unwrap();
+    assert_eq!(game.world.apply_to_each(&crowd, picky), Ok(1));
+    assert_eq!(game.world.apply_to_each(&[], picky), Ok(0));
+}
+
+#[test]
+fn a_crowd_goes_on_past_an_actor_that_is_full() {
+    let mut game = Game::new("effects.Mark.duration = 'infinite'");
+    let (mark, other) = (
+        game.rules.effect("Mark").unwrap(),
+        game.spawn(ActorSpec::new()),
+    );
+    let mut crowd = vec![game.hero; limits::EFFECTS_PER_ACTOR + 1];
+    crowd.push(other);
+    assert_eq!(game.world.apply_to_each(&crowd, mark), Ok(crowd.len() - 1));
+    assert_eq!(game.world.effects(other).count(), 1);
+    assert_eq!(game.errors(0.0).len(), 1);
+}
+
+#[test]
+fn a_drain_shows_the_events_that_are_not_taken_yet_and_drops_them() {
+    let mut game = Game::new(RULES);
+    game.run(0.0);
+    game.apply("Ring");
+    game.apply("Giant");
+    let giant = game.id("Giant");
+    let mut events = game.world.drain_events();
+    assert_eq!(events.as_slice().len(), 2);
+    events.next();
+    assert!(
+        matches!(events.as_slice(), [it] if it.kind == EventKind::Applied { effect: giant, source: game.hero })
+    );
+    drop(events);
+    assert_eq!(game.run(0.0), []);
 }

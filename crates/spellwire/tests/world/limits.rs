@@ -1,6 +1,6 @@
 use std::fmt::Write;
 
-use spellwire::{ActorSpec, Application, WorldError, limits};
+use spellwire::{ActorSpec, WorldError, limits};
 
 use crate::Game;
 
@@ -139,25 +139,6 @@ fn events_that_nobody_drains_end_in_one_error_and_the_world_goes_on() {
     game.apply("Tap");
     assert_eq!(game.log(0.0), ["Tap applied", "Tap executed"]);
     assert_eq!(game.eval("N"), taps as f64 + 1.0);
-}
-
-#[test]
-fn a_world_that_is_full_of_effects_takes_another_once_one_has_gone() {
-    let mut game = Game::new("effects.Mark.duration = 'infinite'");
-    let mark = game.rules.effect("Mark").unwrap();
-    let first = game.apply("Mark").handle().unwrap();
-    let mut actor = game.hero;
-    for count in 1..limits::EFFECTS {
-        if count % limits::EFFECTS_PER_ACTOR == 0 {
-            game.world.drain_events().for_each(drop);
-            actor = game.spawn(ActorSpec::new());
-        }
-        game.world.apply(actor, mark).unwrap();
-    }
-    assert_eq!(game.world.apply(actor, mark), Ok(Application::Failed));
-    assert_first_error(&mut game, 0.0, "and a world 6000000");
-    game.world.remove(first).unwrap();
-    assert!(game.world.apply(actor, mark).unwrap().handle().is_some());
 }
 
 #[test]

@@ -6,6 +6,7 @@ mod calls;
 mod effects;
 mod extensions;
 mod limits;
+mod memory;
 mod observers;
 mod phases;
 mod properties;

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
-use spellwire::{ActorSpec, EffectId, EventKind};
+use spellwire::{ActorSpec, EffectId, EffectSpec, EventKind, Report};
 
 use crate::Game;
 
@@ -129,8 +129,24 @@ fn constant_effects() -> impl Strategy<Value = Vec<String>> {
     prop::collection::vec(text, 6)
 }
 
-/// Every event, value and instance on the way. An `apply_if` makes an effect take the general way.
-fn history_of(effects: &[String], actions: &[(usize, usize)], extra_key: &str) -> Vec<String> {
+#[derive(Clone, Copy, PartialEq)]
+enum Way {
+    Short,
+    /// The short way, with one call for all of an action's actors.
+    Crowd,
+    General,
+}
+
+/// Some actors, and the effect to apply to them or else a wait.
+type Action = (Vec<usize>, usize);
+
+/// Every event, value and instance on the way.
+fn history_of(effects: &[String], actions: &[Action], report: Report, way: Way) -> Vec<String> {
+    let extra_key = if way == Way::General {
+        "apply_if = 'Cap > 0',"
+    } else {
+        ""
+    };
     let mut text = String::from(
         "attributes = { A = 10, B = { base = 5, min = 0, max = 90 }, Stored = 1, Cap = 50, Bounded = { base = 20, max = 'Cap' } }\n",
     );
@@ -140,9 +156,19 @@ fn history_of(effects: &[String], actions: &[(usize, usize)], extra_key: &str) -
     let mut game = Game::new(&text);
     let actors = [game.hero, game.spawn(ActorSpec::new())];
     let (ids, mut history) = (game.rules.all().collect::<Vec<EffectId>>(), Vec::new());
-    for &(actor, action) in actions {
-        match ids.get(action) {
-            Some(&effect) => drop(game.world.apply(actors[actor], effect).unwrap()),
+    game.world.set_report(report);
+    for (seats, action) in actions {
+        let chosen: Vec<_> = seats.iter().map(|&seat| actors[seat]).collect();
+        let spec = ids
+            .get(*action)
+            .map(|&id| EffectSpec::new(id).with_source(actors[1]));
+        match spec {
+            Some(spec) if way == Way::Crowd => {
+                assert_eq!(game.world.apply_to_each(&chosen, spec), Ok(chosen.len()))
+            }
+            Some(spec) => chosen
+                .iter()
+                .for_each(|&on| drop(game.world.apply(on, &spec).unwrap())),
             None => {
                 for event in game.run(0.05) {
                     assert!(!matches!(event.kind, EventKind::Refused { .. }));
@@ -150,10 +176,10 @@ fn history_of(effects: &[String], actions: &[(usize, usize)], extra_key: &str) -
                 }
             }
         }
-        let values = ["A", "B", "Stored", "Bounded"].map(|it| game.eval_for(actors[actor], it));
+        let values = ["A", "B", "Stored", "Bounded"].map(|it| game.eval_for(chosen[0], it));
         let instances: Vec<_> = game
             .world
-            .effects(actors[actor])
+            .effects(chosen[0])
             .map(|it| (it.effect, it.remaining))
             .collect();
         history.push(format!("{values:?} {instances:?}"));
@@ -173,11 +199,11 @@ proptest! {
     #[test]
     fn a_plain_effect_does_what_any_effect_with_its_modifiers_does(
         effects in constant_effects(),
-        actions in prop::collection::vec((0..2usize, 0..9usize), 1..60),
+        actions in prop::collection::vec((prop::collection::vec(0..2usize, 1..4), 0..9usize), 1..40),
+        report in select(vec![Report::NONE, Report::NONE.with_modifiers()]),
     ) {
-        prop_assert_eq!(
-            history_of(&effects, &actions, ""),
-            history_of(&effects, &actions, "apply_if = 'Cap > 0',")
-        );
+        let general = history_of(&effects, &actions, report, Way::General);
+        prop_assert_eq!(&history_of(&effects, &actions, report, Way::Short), &general);
+        prop_assert_eq!(&history_of(&effects, &actions, report, Way::Crowd), &general);
     }
 }
