@@ -71,6 +71,7 @@
 //! |---|---|
 //! | Load a file, a folder or several strings | [`Rules::load`], [`Rules::builder`] |
 //! | Use abilities, and send target data | [`World::activate`], [`World::aim`], [`Target`], [`Command`] |
+//! | Apply an effect to a crowd | [`World::apply_to_each`] |
 //! | Draw a user interface | [`World::effects`], [`World::cooldown`], [`World::casts`], [`World::can_activate`] |
 //! | React to what happens | [`Event`], [`Report`] for changes of values, [`Observers`] and [`Delegate`] for callbacks |
 //! | Run a match | [`World::phase`], [`World::add_task`], [`World::tasks`] |

@@ -2,7 +2,7 @@
 
 mod pause;
 
-pub use self::pause::{Pause, costs, follows_clock};
+pub use self::pause::{Pause, as_range, costs, follows_clock};
 use crate::formula::{Formula, truth};
 use crate::rules::{Side, TargetStep};
 use crate::store::Store;
@@ -147,42 +147,35 @@ impl<'a> Bot<'a> {
             .with_named(self.named)
             .with_seed(seed);
         let step = world.rules.plan().abilities[entry.ability.index()].first_target_step();
-        let (own, enemies) = (
-            entry.on_self.then_some(actor),
-            enemies.take_while(|_| !entry.on_self),
-        );
-        let mut other = None;
-        for candidate in own.into_iter().chain(enemies) {
-            if step.is_none_or(|step| {
-                accepts(
-                    step,
-                    view,
-                    actor,
-                    candidate,
-                    subjects.with_target(candidate),
-                )
-            }) {
-                other = Some(candidate);
-                break;
+        let holds = |subjects| {
+            entry
+                .when
+                .as_ref()
+                .is_none_or(|when| when.holds(view, subjects))
+        };
+        let own = entry.on_self.then_some(actor);
+        let mut candidates = own
+            .into_iter()
+            .chain(enemies.take_while(|_| !entry.on_self));
+        let mut next = candidates.next();
+        while let Some(other) = next {
+            let subjects = subjects.with_target(other);
+            next = candidates.next();
+            // For the last there is, the cheaper test can go first.
+            if next.is_none() && !holds(subjects) {
+                return None;
+            }
+            if step.is_none_or(|step| accepts(step, view, actor, other, subjects)) {
+                let is_point = step.is_some_and(|step| step.point);
+                let aim = if is_point {
+                    Aim::PlaceOf(other)
+                } else {
+                    Aim::Actor(other)
+                };
+                return (next.is_none() || holds(subjects)).then_some(aim);
             }
         }
-        let subjects = match other {
-            Some(other) => subjects.with_target(other),
-            None if step.is_none() => subjects,
-            None => return None,
-        };
-        if entry
-            .when
-            .as_ref()
-            .is_some_and(|when| !when.holds(view, subjects))
-        {
-            return None;
-        }
-        Some(match other {
-            Some(other) if step.is_some_and(|step| step.point) => Aim::PlaceOf(other),
-            Some(other) => Aim::Actor(other),
-            None => Aim::Nothing,
-        })
+        (step.is_none() && holds(subjects)).then_some(Aim::Nothing)
     }
 }
 

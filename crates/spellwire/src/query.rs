@@ -102,25 +102,15 @@ impl Query {
     }
 
     /// Whether its value is finite and not zero.
-    #[inline(always)]
     pub fn holds(&self, view: &impl View, subjects: Subjects<'_>) -> bool {
         if let Some(gate) = &self.0.gate
             && let Some(actor) = subjects.actor(gate.who)
         {
-            return gate.admits(match gate.reading {
-                Reading::Current(attribute) => view.read(actor, Reading::Current(attribute)),
-                rarer => read(view, actor, rarer),
-            });
+            return gate.admits(view.read(actor, gate.reading));
         }
         let value = self.evaluate(view, subjects);
         value.is_finite() && truth(value)
     }
-}
-
-/// A view may inline its answer to every reading, which would bloat the caller.
-#[inline(never)]
-fn read(view: &impl View, actor: ActorId, reading: Reading) -> f64 {
-    view.read(actor, reading)
 }
 
 #[inline(never)]

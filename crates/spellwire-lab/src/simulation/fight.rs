@@ -2,11 +2,13 @@
 
 mod count;
 
+use std::ops::RangeInclusive;
+
 use rand_core::{Rng, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 use spellwire::{
-    AbilityId, ActorId, Bot, EffectId, Event, Report, Seed, Subjects, Team, Tick, World,
-    WorldError, trial,
+    AbilityId, ActorId, AttributeId, Bot, EffectId, Event, Report, Seed, Subjects, Team, Tick,
+    World, WorldError, trial,
 };
 
 use super::FightResult;
@@ -42,6 +44,8 @@ pub(super) struct Fight<'a> {
     levels: Vec<f64>,
     is_decided: bool,
     defeat_follows_clock: bool,
+    /// `defeated` is asked after every change, and mostly it is as simple as this.
+    defeat_range: Option<(AttributeId, RangeInclusive<f64>)>,
 }
 
 impl<'a> Fight<'a> {
@@ -76,6 +80,7 @@ impl<'a> Fight<'a> {
             levels: Vec::new(),
             is_decided: false,
             defeat_follows_clock: trial::follows_clock(&lineup.script.defeated),
+            defeat_range: trial::as_range(&lineup.script.defeated),
             lineup,
             seed,
             ids,
@@ -187,12 +192,24 @@ impl<'a> Fight<'a> {
         Ok(())
     }
 
+    #[inline]
     fn is_anyone_falling(&self, world: &World) -> bool {
         (0..self.ids.len()).any(|seat| self.is_falling(seat, world))
     }
 
     #[inline(always)]
     fn is_falling(&self, seat: usize, world: &World) -> bool {
+        match &self.defeat_range {
+            // The defeated have left the world, and so have no value.
+            Some((attribute, range)) => world
+                .value(self.ids[seat], *attribute)
+                .is_ok_and(|it| range.contains(&it)),
+            None => self.ask_if_falling(seat, world),
+        }
+    }
+
+    #[inline(never)]
+    fn ask_if_falling(&self, seat: usize, world: &World) -> bool {
         let rolls = Seed(self.seed.0 ^ world.tick().0.rotate_left(32) ^ seat as u64);
         let subjects = Subjects::of(self.ids[seat])
             .with_named(&self.ids)

@@ -1,6 +1,8 @@
 //! Conditions that only ask whether one number lies in a range: `Health <= 0`, `not has(Dead)`.
 //! Most conditions do, and they need neither a program nor a walk.
 
+use std::ops::RangeInclusive;
+
 use super::{Binary, Expr, Reading, Unary, Who};
 
 #[derive(Clone, Debug)]
@@ -36,6 +38,11 @@ impl Gate {
             }
             _ => None,
         }
+    }
+
+    /// The values that it admits, if they lie together.
+    pub fn span(&self) -> Option<RangeInclusive<f64>> {
+        (!self.is_inverted).then_some(self.low..=self.high)
     }
 
     /// Whether the condition holds if its reading has this value.

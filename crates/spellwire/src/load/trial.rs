@@ -14,7 +14,7 @@ use super::diagnostic::Severity;
 use super::document::Span;
 use super::report::{Fault, Lines};
 use super::{Diagnostic, LoadError, RulesBuilder, disk, files};
-pub use crate::priority::{Pause, costs, follows_clock};
+pub use crate::priority::{Pause, as_range, costs, follows_clock};
 use crate::{ActorSpec, AttributeId, Priority, Query, Rules, Team, Time, Vec3};
 
 /// An actor of a scenario or a simulation.

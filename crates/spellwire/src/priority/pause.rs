@@ -1,7 +1,9 @@
 //! Why a bot does nothing, and for how long: what lets the simulator pass over idle time.
 
+use std::ops::RangeInclusive;
+
 use super::{Bot, Priority};
-use crate::formula::{Expr, Formula};
+use crate::formula::{Expr, Formula, Who};
 use crate::{AbilityId, ActorId, AttributeId, Command, Query, Reading, Rules, Tick, World};
 
 const NEVER: Tick = Tick(u64::MAX);
@@ -81,6 +83,15 @@ fn drifts(formula: &Formula) -> bool {
 /// Whether a query must be asked on every tick.
 pub fn follows_clock(query: &Query) -> bool {
     drifts(&query.0)
+}
+
+/// If a query only asks whether an attribute of its holder lies in a range: those two.
+pub fn as_range(query: &Query) -> Option<(AttributeId, RangeInclusive<f64>)> {
+    let gate = query.0.gate.as_ref()?;
+    match (gate.who, gate.reading) {
+        (Who::Holder, Reading::Current(attribute)) => Some((attribute, gate.span()?)),
+        _ => None,
+    }
 }
 
 /// The attributes that an ability is paid with.

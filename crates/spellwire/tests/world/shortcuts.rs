@@ -168,7 +168,7 @@ fn history_of(effects: &[String], actions: &[Action], report: Report, way: Way) 
             }
             Some(spec) => chosen
                 .iter()
-                .for_each(|&on| drop(game.world.apply(on, &spec).unwrap())),
+                .for_each(|&on| _ = game.world.apply(on, &spec).unwrap()),
             None => {
                 for event in game.run(0.05) {
                     assert!(!matches!(event.kind, EventKind::Refused { .. }));
