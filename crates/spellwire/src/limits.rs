@@ -26,7 +26,7 @@ pub const EFFECTS_PER_ACTOR: usize = 4096;
 /// How many bytes a world's actors, effect instances, activations and effects in flight may take
 /// between them, by [`World::memory_estimate`](crate::World::memory_estimate). Past it, each of
 /// those is refused as it is at its own limit.
-pub const MEMORY: u64 = 640 << 20;
+pub const MEMORY: u64 = 512 << 20;
 
 /// How many activations may run on an actor. Past it, an activation is refused.
 pub const ACTIVATIONS_PER_ACTOR: usize = 256;

@@ -1,14 +1,15 @@
 //! One fight: who acts when, who is defeated, and when it ends.
 
 mod count;
+mod defeat;
 
 use std::ops::RangeInclusive;
 
 use rand_core::{Rng, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 use spellwire::{
-    AbilityId, ActorId, AttributeId, Bot, EffectId, Event, Report, Seed, Subjects, Team, Tick,
-    World, WorldError, trial,
+    AbilityId, ActorId, AttributeId, Bot, EffectId, Event, Report, Seed, Team, Tick, World,
+    WorldError, trial,
 };
 
 use super::FightResult;
@@ -180,72 +181,6 @@ impl<'a> Fight<'a> {
             self.judge(host)?;
         }
         Ok(self.lineup.last_tick)
-    }
-
-    /// Takes the defeated out of the world.
-    #[inline(always)]
-    fn judge(&mut self, host: &mut impl Host) -> Result<(), WorldError> {
-        self.count_effects(host.world());
-        while self.is_anyone_falling(host.world()) {
-            self.defeat_the_falling(host)?;
-        }
-        Ok(())
-    }
-
-    #[inline]
-    fn is_anyone_falling(&self, world: &World) -> bool {
-        (0..self.ids.len()).any(|seat| self.is_falling(seat, world))
-    }
-
-    #[inline(always)]
-    fn is_falling(&self, seat: usize, world: &World) -> bool {
-        match &self.defeat_range {
-            // The defeated have left the world, and so have no value.
-            Some((attribute, range)) => world
-                .value(self.ids[seat], *attribute)
-                .is_ok_and(|it| range.contains(&it)),
-            None => self.ask_if_falling(seat, world),
-        }
-    }
-
-    #[inline(never)]
-    fn ask_if_falling(&self, seat: usize, world: &World) -> bool {
-        let rolls = Seed(self.seed.0 ^ world.tick().0.rotate_left(32) ^ seat as u64);
-        let subjects = Subjects::of(self.ids[seat])
-            .with_named(&self.ids)
-            .with_seed(rolls);
-        !self.fighters[seat].is_defeated && self.lineup.script.defeated.holds(world, subjects)
-    }
-
-    /// All who are defeated at once fall together.
-    #[cold]
-    fn defeat_the_falling(&mut self, host: &mut impl Host) -> Result<(), WorldError> {
-        let world = host.world();
-        let falling = (0..self.ids.len()).filter(|&seat| self.is_falling(seat, world));
-        for seat in falling.collect::<Vec<_>>() {
-            self.defeat(seat, world)?;
-        }
-        self.count(host);
-        self.count_effects(host.world());
-        Ok(())
-    }
-
-    fn defeat(&mut self, seat: usize, world: &mut World) -> Result<(), WorldError> {
-        let (id, tally) = (self.ids[seat], &mut self.tally.actors[seat]);
-        self.fighters[seat].is_defeated = true;
-        self.fighters[seat].leave(world.now(), tally);
-        tally.defeats += 1;
-        for fighter in &mut self.fighters {
-            fighter.enemies.retain(|&enemy| enemy != id);
-        }
-        self.is_decided = self
-            .fighters
-            .iter()
-            .all(|it| it.is_defeated || it.enemies.is_empty());
-        if let Some(chronicle) = &mut self.chronicle {
-            chronicle.defeat(world.now(), id);
-        }
-        world.despawn(id)
     }
 
     fn winner(&self) -> Option<Team> {
