@@ -37,7 +37,7 @@ pub(crate) use read::Reader;
 pub(crate) use row::Row;
 pub(crate) use slab::{Ref, Slab};
 pub(crate) use timer::{Timer, TimerKind};
-pub(crate) use timers::{Booking, Timers};
+pub(crate) use timers::Timers;
 
 use crate::record::Tape;
 use crate::rules::Plan;

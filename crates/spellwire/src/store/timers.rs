@@ -22,18 +22,13 @@ struct Chunk {
     timers: [Timer; CHUNK],
 }
 
-/// Where timers of one time and kind go. It holds until the next tick begins.
-#[derive(Clone, Copy)]
-pub(crate) struct Booking {
-    moment: Moment,
-    bucket: Option<u8>,
-}
-
 pub(crate) struct Timers {
     rate: TickRate,
     tick: Tick,
     tick_time: Time,
-    wheel: Box<[Option<Ref<Chunk>>; WHEEL]>,
+    /// The time that the last timer was set for, and its bucket. Crowds share one.
+    last_set: (Time, Option<u8>),
+    wheel: [Option<Ref<Chunk>>; WHEEL],
     occupied: [u64; WHEEL / 64],
     chunks: Slab<Chunk>,
     far: BinaryHeap<Reverse<Timer>>,
@@ -52,7 +47,8 @@ impl Timers {
             rate,
             tick: Tick(0),
             tick_time: Time::ZERO,
-            wheel: Box::new([None; WHEEL]),
+            last_set: (Time::ZERO, None),
+            wheel: [None; WHEEL],
             occupied: [0; WHEEL / 64],
             chunks: Slab::default(),
             far: BinaryHeap::new(),
@@ -65,32 +61,23 @@ impl Timers {
 
     #[inline(always)]
     pub fn set(&mut self, due: Time, kind: TimerKind, actor: u32, age: Age, subject: u32) {
-        if let Some(booking) = self.book(due, kind) {
-            self.set_booked(booking, actor, age, subject);
+        let Some(moment) = Moment::new(due, kind) else {
+            return;
+        };
+        if due != self.last_set.0 {
+            self.last_set = (due, self.bucket_for(due));
+        }
+        match self.last_set.1 {
+            Some(bucket) => self.push_near(bucket.into(), Timer::new(moment, actor, age, subject)),
+            None => self.set_off_the_wheel(moment, actor, age, subject),
         }
     }
 
-    /// There is none for a time that never comes.
     #[inline(always)]
-    pub fn book(&self, due: Time, kind: TimerKind) -> Option<Booking> {
-        let moment = Moment::new(due, kind)?;
+    fn bucket_for(&self, due: Time) -> Option<u8> {
         let tick = self.rate.tick_at(due);
         let is_near = due > self.tick_time && tick.0.wrapping_sub(self.tick.0) < WHEEL as u64;
-        Some(Booking {
-            moment,
-            bucket: is_near.then_some(tick.0 as u8),
-        })
-    }
-
-    #[inline(always)]
-    pub fn set_booked(&mut self, booking: Booking, actor: u32, age: Age, subject: u32) {
-        match booking.bucket {
-            Some(bucket) => self.push_near(
-                bucket.into(),
-                Timer::new(booking.moment, actor, age, subject),
-            ),
-            None => self.set_off_the_wheel(booking.moment, actor, age, subject),
-        }
+        is_near.then_some(tick.0 as u8)
     }
 
     /// It takes the parts of a timer, so that its caller need not build one in memory.
@@ -138,6 +125,7 @@ impl Timers {
     pub fn pass_to(&mut self, tick: Tick) -> Time {
         self.tick = tick;
         self.tick_time = self.rate.time_of(tick);
+        self.last_set = (Time::ZERO, None);
         self.tick_time
     }
 
@@ -204,10 +192,10 @@ impl Timers {
         &self.batch
     }
 
-    /// Drops the last of the [planned](Timers::planned) timers.
+    /// Drops all but the first few of the [planned](Timers::planned) timers.
     #[inline]
-    pub fn drop_next(&mut self) {
-        self.batch.pop();
+    pub fn keep_planned(&mut self, count: usize) {
+        self.batch.truncate(count);
     }
 
     #[inline]

@@ -5,17 +5,8 @@ use crate::engine::warm;
 use crate::id::Hint;
 use crate::rules::Plain;
 use crate::spec::Bare;
-use crate::store::{Booking, Instance, Store, TimerKind};
-use crate::{ActorId, Application, EffectHandle, EventKind, Rules, Time};
-
-/// What the instances of an effect share if they begin in the same instant.
-#[derive(Clone, Copy)]
-struct Schedule {
-    expires: Time,
-    next_execution: Time,
-    expiry: Option<Booking>,
-    execution: Option<Booking>,
-}
+use crate::store::{Instance, Store, TimerKind};
+use crate::{ActorId, Application, EffectHandle, EventKind, Rules};
 
 impl Store {
     #[inline(always)]
@@ -34,17 +25,6 @@ impl Store {
         })
     }
 
-    #[inline(always)]
-    fn schedule(&self, plain: &Plain) -> Schedule {
-        let (expires, next_execution) = (self.now + plain.duration, self.now + plain.period);
-        Schedule {
-            expires,
-            next_execution,
-            expiry: self.timers.book(expires, TimerKind::Expiry),
-            execution: self.timers.book(next_execution, TimerKind::Execution),
-        }
-    }
-
     /// Applies what the game asks for, unless it needs the general way.
     pub fn apply_plain(&mut self, rules: &Rules, on: ActorId, bare: Bare) -> Option<Application> {
         let (plain, it) = (self.plain(rules, bare)?, self.subject(on, bare)?);
@@ -52,7 +32,7 @@ impl Store {
             self.apply_instant(rules, it, plain);
             return Some(Application::Executed);
         }
-        let handle = self.add_plain(rules, it, plain, bare.level, &self.schedule(plain))?;
+        let handle = self.add_plain(rules, it, plain, bare.level)?;
         Some(Application::Lasting(handle))
     }
 
@@ -68,11 +48,9 @@ impl Store {
                 Some(())
             });
         }
-        let schedule = self.schedule(plain);
+
         self.for_each_subject(actors, plain, bare, |store, it| {
-            store
-                .add_plain(rules, it, plain, bare.level, &schedule)
-                .map(drop)
+            store.add_plain(rules, it, plain, bare.level).map(drop)
         })
     }
 
@@ -119,27 +97,29 @@ impl Store {
         it: Subject,
         plain: &Plain,
         level: f64,
-        schedule: &Schedule,
     ) -> Option<EffectHandle> {
         let on = it.on;
         if !self.has_room(on) || !self.has_few_terms(on) {
             return None;
         }
         let age = self.take_age(on);
+        let (expires, next_execution) = (self.now + plain.duration, self.now + plain.period);
         let place = self.add_instance(on, plain.weight, || Instance {
             level,
-            expires: schedule.expires,
-            next_execution: schedule.next_execution,
+            expires,
+            next_execution,
             active: true,
             ..Instance::blank(on, it.source, plain.effect, age)
         });
-        if let Some(expiry) = schedule.expiry {
-            self.timers.set_booked(expiry, on.index, age, place.raw());
-        }
-        if let Some(execution) = schedule.execution {
-            self.timers
-                .set_booked(execution, on.index, age, place.raw());
-        }
+        let timers = &mut self.timers;
+        timers.set(expires, TimerKind::Expiry, on.index, age, place.raw());
+        timers.set(
+            next_execution,
+            TimerKind::Execution,
+            on.index,
+            age,
+            place.raw(),
+        );
         self.announce_plain(it, plain);
         self.count_plain(rules, it, plain, 1);
         if plain.executes_at_once {

@@ -22,21 +22,15 @@ impl Store {
     /// Fires some of this tick's next timers. Says whether all were those of plain effects.
     #[inline(never)]
     pub fn fire_plain(&mut self, rules: &Rules, count: usize) -> bool {
-        for _ in 0..count {
-            let next = self
-                .timers
-                .planned()
-                .last()
-                .filter(|_| !self.timers.has_sudden());
-            if next
-                .copied()
-                .and_then(|timer| self.fire_one_plain(rules, timer))
-                .is_none()
-            {
+        let planned = self.timers.planned().len();
+        for at in (planned - count..planned).rev() {
+            let timer = self.timers.planned()[at];
+            if self.timers.has_sudden() || self.fire_one_plain(rules, timer).is_none() {
+                self.timers.keep_planned(at + 1);
                 return false;
             }
-            self.timers.drop_next();
         }
+        self.timers.keep_planned(planned - count);
         true
     }
 
@@ -64,9 +58,10 @@ impl Store {
         if timer.kind() == TimerKind::Execution {
             self.now = self.now.max(timer.due());
             self.execute_plain(rules, it, plain);
-            self.instances[place].next_execution = self.now + plain.period;
+            let next = self.now + plain.period;
+            self.instances[place].next_execution = next;
             self.timers.set(
-                self.now + plain.period,
+                next,
                 TimerKind::Execution,
                 timer.actor,
                 timer.age,
