@@ -28,7 +28,7 @@ pub(crate) struct Timers {
     tick_time: Time,
     /// The time that the last timer was set for, and its bucket. Crowds share one.
     last_set: (Time, Option<u8>),
-    wheel: [Option<Ref<Chunk>>; WHEEL],
+    wheel: Box<[Option<Ref<Chunk>>; WHEEL]>,
     occupied: [u64; WHEEL / 64],
     chunks: Slab<Chunk>,
     far: BinaryHeap<Reverse<Timer>>,
@@ -48,7 +48,7 @@ impl Timers {
             tick: Tick(0),
             tick_time: Time::ZERO,
             last_set: (Time::ZERO, None),
-            wheel: [None; WHEEL],
+            wheel: Box::new([None; WHEEL]),
             occupied: [0; WHEEL / 64],
             chunks: Slab::default(),
             far: BinaryHeap::new(),
