@@ -161,7 +161,8 @@ impl<'a> Bot<'a> {
         while let Some(other) = next {
             let subjects = subjects.with_target(other);
             next = candidates.next();
-            // For the last there is, the cheaper test can go first.
+            // `when` is asked of the first that is accepted. If none can follow, it is the cheaper
+            // test and goes first.
             if next.is_none() && !holds(subjects) {
                 return None;
             }

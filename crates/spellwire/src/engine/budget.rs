@@ -8,7 +8,6 @@ use crate::{ActorId, FaultKind, limits};
 pub(super) struct Budget {
     depth: u32,
     steps: u32,
-
     /// The steps of this chain that do not count against the tick.
     free: u32,
     tick_steps: u64,
@@ -24,7 +23,6 @@ impl Default for Budget {
         Self {
             depth: 0,
             steps: 0,
-
             free: ALL_FREE,
             tick_steps: 0,
             cut: false,

@@ -13,7 +13,8 @@ use crate::{ActorId, AttributeId, EventKind, Operation, Time};
 type Price = SmallVec<[(AttributeId, f64); 4]>;
 
 impl<'r> Engine<'r> {
-    /// Evaluates every cost, for as long as the actor can pay. A client leaves out what it cannot tell.
+    /// Evaluates every cost, for as long as the actor can pay. A client leaves out what it
+    /// cannot tell.
     #[inline(always)]
     pub(super) fn price(
         &mut self,

@@ -91,9 +91,9 @@ impl Reader<'_> {
     }
 
     /// Whether a request that is off cooldown would be accepted, as far as can be told without
-    /// running anything.
-    /// Formulas read `view`, which on a client knows more of other actors than its world does.
-    /// A refusal names the attribute that the actor lacks, if nothing else is in the way.
+    /// running anything. Formulas read `view`, which on a client knows more of other actors than
+    /// its world does. A refusal names the attribute that the actor lacks, if nothing else is in
+    /// the way.
     pub fn foresee(
         self,
         view: &impl View,

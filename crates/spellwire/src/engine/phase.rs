@@ -163,7 +163,6 @@ impl<'r> Engine<'r> {
     /// The first time at which the phase may change with no action of the game.
     pub(super) fn next_phase_time(&self) -> Option<Time> {
         let phases = &self.store.phases;
-
         let may_turn = !self.is_held() || !phases.released && self.phase().until.is_some();
         let turn = if may_turn {
             Time::ZERO

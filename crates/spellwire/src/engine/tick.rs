@@ -3,7 +3,6 @@
 use std::cmp::Reverse;
 
 use super::{Ending, Engine};
-
 use crate::store::{ActivationRef, InstanceRef, Timer, TimerKind};
 use crate::{ActorId, Tick, limits};
 

@@ -11,7 +11,7 @@ use crate::{ActorId, Drain, Event, EventKind, Fault, FaultKind, PredictionKey, l
 pub(crate) struct Events {
     slots: Vec<Event>,
     len: usize,
-    /// Whether any waiting event does. No other slot ever does.
+    /// Whether any waiting event owns memory. The other slots never do.
     owns_memory: bool,
 }
 

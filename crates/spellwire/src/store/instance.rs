@@ -53,7 +53,6 @@ impl Instance {
             key: None,
             vars: Block::default(),
             extra: None,
-
             active: false,
             eligible: true,
             announced: Some(true),

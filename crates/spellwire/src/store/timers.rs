@@ -91,18 +91,19 @@ impl Timers {
         }
     }
 
+    /// The caller gives it its first timer.
     #[inline(never)]
-    fn add_chunk(&mut self, bucket: usize) -> Ref<Chunk> {
+    fn add_chunk(&mut self, bucket: usize) -> &mut Chunk {
         let earlier = self.wheel[bucket];
         let chunk = self.chunks.recycle(|| Chunk {
             earlier,
             len: 0,
             timers: [Timer::default(); CHUNK],
         });
-        self.chunks[chunk].earlier = earlier;
-
         self.wheel[bucket] = Some(chunk);
         self.occupied[bucket / 64] |= 1 << (bucket % 64);
+        let chunk = &mut self.chunks[chunk];
+        chunk.earlier = earlier;
         chunk
     }
 
@@ -115,7 +116,6 @@ impl Timers {
             chunk.len += 1;
         } else {
             let chunk = self.add_chunk(bucket);
-            let chunk = &mut self.chunks[chunk];
             (chunk.timers[0], chunk.len) = (timer, 1);
         }
     }

@@ -2,6 +2,7 @@
 
 mod abilities;
 mod allocation;
+mod bots;
 mod calls;
 mod effects;
 mod extensions;
