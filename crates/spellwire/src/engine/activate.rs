@@ -26,6 +26,8 @@ pub(crate) struct Request {
     pub other: Option<ActorId>,
     /// A player's own.
     pub by_player: bool,
+    /// A passive that is tried in its turn among the reactions.
+    pub is_reaction: bool,
 }
 
 impl Request {
@@ -42,6 +44,7 @@ impl Request {
             cause: None,
             other: None,
             by_player: false,
+            is_reaction: false,
         }
     }
 }
@@ -194,7 +197,7 @@ impl<'r> Engine<'r> {
         self.raise(actor, frame.key, || EventKind::Activated { ability });
         self.count_tags(actor, &def.grants, true);
         self.notify(&self.plan.wiring.abilities);
-        self.settle(actor);
+        self.settle_activation(actor, request.is_reaction && def.grants.is_empty());
         let is_over = |engine: &Self| engine.store.activations[place].over;
         let upfront = Halves {
             cost: !plan.deferred.cost,

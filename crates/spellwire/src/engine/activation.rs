@@ -105,6 +105,15 @@ impl Engine<'_> {
     }
 
     pub(super) fn end_activation(&mut self, place: ActivationRef, cancelled: bool) {
+        self.end_activation_as(place, cancelled, false);
+    }
+
+    pub(super) fn end_activation_as(
+        &mut self,
+        place: ActivationRef,
+        cancelled: bool,
+        is_reaction: bool,
+    ) {
         let activation = &mut self.store.activations[place];
         if std::mem::replace(&mut activation.over, true) {
             return;
@@ -131,7 +140,8 @@ impl Engine<'_> {
         if !def.effects.is_empty() {
             self.release_held(actor, (actor, age));
         }
-        self.settle(actor);
+        let changes_nothing = def.grants.is_empty() && def.effects.is_empty();
+        self.settle_activation(actor, is_reaction && changes_nothing);
         for list in cancelled
             .then_some(&def.on_cancel)
             .into_iter()

@@ -142,7 +142,7 @@ impl Engine<'_> {
         for at in 0..self.store.actors[actor].activations.len() {
             let place = self.store.actors[actor].activations[at];
             if self.must_cancel(actor, place) {
-                self.end_activation(place, true);
+                self.end_activation_as(place, true, true);
                 return true;
             }
         }
@@ -177,7 +177,13 @@ impl Engine<'_> {
         };
         grant.untried = false;
         let ability = grant.ability;
-        self.activate(actor, &mut Request::new(ability));
+        self.activate(
+            actor,
+            &mut Request {
+                is_reaction: true,
+                ..Request::new(ability)
+            },
+        );
         true
     }
 }

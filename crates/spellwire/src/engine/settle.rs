@@ -21,6 +21,20 @@ impl Engine<'_> {
         }
     }
 
+    /// Follows the start or end of an activation. With `keeps_turn` it is a reaction that has
+    /// changed nothing yet, so those still due wait for its first change.
+    #[inline(always)]
+    pub(super) fn settle_activation(&mut self, actor: ActorId, keeps_turn: bool) {
+        if keeps_turn {
+            self.store.actors.mark_changed(actor);
+            if self.work.unsettled {
+                self.come_to_rest(actor);
+            }
+        } else {
+            self.settle(actor);
+        }
+    }
+
     /// Says that an input of the actor being changed has changed.
     #[inline]
     pub(super) fn notify(&mut self, readers: &Readers) {
