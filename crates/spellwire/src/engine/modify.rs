@@ -134,7 +134,8 @@ impl<'r> Engine<'r> {
         if it.after == it.before {
             return;
         }
-        if !it.plan.direct || self.store.report.changes {
+        // Reactions that are still due run after any change, followed or not.
+        if !it.plan.direct || self.store.report.changes || !self.work.reacting.is_empty() {
             return self.move_followed_base(it.on, it.attribute, it.after);
         }
         self.store.set_direct(it.row, it.attribute, it.after);

@@ -5,7 +5,7 @@ use super::send::Message;
 use super::steps::Flow;
 use super::wait::after_time;
 use crate::rules::{Awaited, Wait};
-use crate::state::Strand;
+use crate::state::{Strand, StrandStatus};
 use crate::store::{ActivationRef, TimerKind};
 use crate::{ActorId, TagId, Time};
 use smallvec::SmallVec;
@@ -113,30 +113,56 @@ impl<'r> Engine<'r> {
             if !plan.conditional {
                 continue;
             }
-            for waiter in self.waiters(place, |awaited| matches!(awaited, Awaited::Until(..))) {
-                let instruction = &plan.program[waiter.seen.position as usize];
-                let Some(Awaited::Until(condition, _)) =
-                    self.still_waiting(waiter).map(|wait| &wait.awaited)
-                else {
-                    continue;
-                };
-                let mut frame = self.activation_frame(place);
-                frame.index = instruction
-                    .index
-                    .map_or(0.0, |slot| self.store.values[(frame.vars, slot)]);
-                let holds = self.holds(condition, &mut frame);
-                self.close(&mut frame);
-                if holds {
-                    if self
-                        .nested(actor, &def.name, |engine| engine.wake(waiter))
-                        .is_none()
-                    {
-                        self.end_activation(place, true);
-                    }
-                    return true;
-                }
+            let mut met = self.waiters(place, |awaited| matches!(awaited, Awaited::Until(..)));
+            met.retain(|waiter| self.is_met(*waiter));
+            if met.is_empty() {
+                continue;
             }
+            if self
+                .nested(actor, &def.name, |engine| engine.wake_together(&met))
+                .is_none()
+            {
+                self.end_activation(place, true);
+            }
+            return true;
         }
         false
+    }
+
+    fn is_met(&mut self, waiter: Waiter) -> bool {
+        let Some(Awaited::Until(condition, _)) =
+            self.still_waiting(waiter).map(|wait| &wait.awaited)
+        else {
+            return false;
+        };
+        let (_, plan) = self.ability(self.store.activations[waiter.place].state.ability);
+        let mut frame = self.activation_frame(waiter.place);
+        frame.index = plan.program[waiter.seen.position as usize]
+            .index
+            .map_or(0.0, |slot| self.store.values[(frame.vars, slot)]);
+        let holds = self.holds(condition, &mut frame);
+        self.close(&mut frame);
+        holds
+    }
+
+    /// Wakes strands of one activation. The later ones line up behind the first: left waiting,
+    /// its first change would wake them, and they would overtake it in a `race`.
+    fn wake_together(&mut self, waiters: &[Waiter]) {
+        let place = waiters[0].place;
+        if self.store.activations[place].running.is_some() {
+            return waiters.iter().for_each(|&waiter| self.wake(waiter));
+        }
+        for &waiter in waiters[1..].iter().rev() {
+            if let Some(wait) = self.still_waiting(waiter) {
+                let position = self.stop_waiting(place, waiter.strand, wait);
+                *self.strand(place, waiter.strand) = Strand {
+                    status: StrandStatus::Ready,
+                    position,
+                    ..Strand::default()
+                };
+                self.store.activations[place].runnable.push(waiter.strand);
+            }
+        }
+        self.wake(waiters[0]);
     }
 }
