@@ -49,10 +49,7 @@ impl<'r> Engine<'r> {
                 from = ends;
             }
             if !self.store.phases.released {
-                let until = self.phase().until.as_ref();
-                self.store.phases.released = ends <= now
-                    || until
-                        .is_some_and(|until| self.holds(until, &mut Frame::of(ActorId::NOBODY)));
+                self.store.phases.released = ends <= now || self.is_until_met();
             }
             if self.is_held() {
                 break;
@@ -65,6 +62,49 @@ impl<'r> Engine<'r> {
             self.enter_phase(next, from);
         }
         self.end_action();
+    }
+
+    fn is_until_met(&mut self) -> bool {
+        let Some(until) = &self.phase().until else {
+            return false;
+        };
+        // The first phase takes them at its first check, once there are actors to count. So does
+        // one that was saved under rules with more of them, or fewer.
+        let count = self.phase().captures.iter().count();
+        if self.store.phases.snapshots.len() != count {
+            self.take_phase_snapshots();
+        }
+        let vars = self
+            .store
+            .values
+            .allocate_from(&self.store.phases.snapshots);
+        let is_met = self.holds(
+            until,
+            &mut Frame {
+                vars,
+                ..Frame::of(ActorId::NOBODY)
+            },
+        );
+        self.store.values.release(vars, count);
+        is_met
+    }
+
+    fn take_phase_snapshots(&mut self) {
+        let captures = &self.phase().captures;
+        let count = captures.iter().count();
+        let vars = self.store.values.allocate(count, f64::NAN);
+        self.capture(
+            captures.iter(),
+            &mut Frame {
+                vars,
+                ..Frame::of(ActorId::NOBODY)
+            },
+        );
+        self.store
+            .values
+            .slice(vars, count)
+            .clone_into(&mut self.store.phases.snapshots);
+        self.store.values.release(vars, count);
     }
 
     fn next_phase(&mut self) -> PhaseId {
@@ -106,6 +146,7 @@ impl<'r> Engine<'r> {
             .raise(None, None, || EventKind::Phase { phase });
         self.follow_phase(phase);
         self.start_phase_clock(from);
+        self.take_phase_snapshots();
         let on_enter = &self.phase().on_enter;
         if !on_enter.steps.is_empty() {
             for actor in self.store.actors.ids_in_spawn_order() {

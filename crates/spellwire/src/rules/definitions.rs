@@ -111,6 +111,8 @@ pub(crate) struct PhaseDef {
     pub hold: bool,
     pub duration: Option<Formula>,
     pub until: Option<Formula>,
+    /// The snapshots in `until`, each in the slot of its position.
+    pub captures: Captures,
     pub on_enter: Steps,
     pub next: Vec<(PhaseId, Option<Formula>)>,
 }

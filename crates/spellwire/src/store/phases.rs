@@ -11,6 +11,8 @@ pub(crate) struct Phases {
     pub ends: Time,
     /// `advance`, its `duration` or its `until` has released the phase.
     pub released: bool,
+    /// Those in the phase's `until`.
+    pub snapshots: Vec<f64>,
     /// With `check_every`, when the next check is due.
     pub next_check: Time,
     /// In the order of adding.
@@ -23,6 +25,7 @@ impl Default for Phases {
             current: PhaseId(0),
             ends: Time::NEVER,
             released: false,
+            snapshots: Vec::new(),
             next_check: Time::ZERO,
             tasks: Vec::new(),
         }

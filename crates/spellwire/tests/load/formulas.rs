@@ -213,16 +213,13 @@ fn a_live_formula_rolls_only_inside_a_snapshot() {
 }
 
 #[test]
-fn a_snapshot_in_a_phases_until_is_refused_and_not_left_live() {
-    for until in [
-        "actors(true) < snapshot(actors(true))",
-        "actors(snapshot(chance(1)))",
-    ] {
-        refused(
-            &format!("phases.Setup.until = '{until}'"),
-            "snapshot",
-            "`on_enter`",
-        );
-    }
-    accepted("phases.Setup.duration = 'snapshot(random(1, 2))'");
+fn a_snapshot_in_a_phases_until_may_roll_and_count_but_keeps_nothing_for_each_actor() {
+    accepted(
+        "phases.Setup.until = 'actors(Level > snapshot(random(1, 9))) < snapshot(actors(true))'",
+    );
+    refused(
+        "phases.Setup.until = 'actors(Level > snapshot(Level))'",
+        "Level",
+        "no actor here",
+    );
 }

@@ -8,7 +8,7 @@ use crate::record::{Disk, replayed};
 use crate::{effects, skirmish};
 
 /// Of the saved world, in which the recording ends.
-const STATE_HASH: u64 = 0xe1a9_fec2_2e59_1efe;
+const STATE_HASH: u64 = 0x9ba5_3778_b813_c8bd;
 
 #[test]
 fn the_sample_world_opens() {

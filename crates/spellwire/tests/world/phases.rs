@@ -1,4 +1,4 @@
-use spellwire::{EventKind, TaskId, Time, WorldError};
+use spellwire::{ActorSpec, EventKind, TaskId, Time, World, WorldError};
 
 use crate::Game;
 
@@ -70,4 +70,37 @@ fn timed_phases_do_not_drift() {
         r#"phases = { order = ["Tick", "Tock"], Tick.duration = "70ms", Tock.duration = "30ms" }"#,
     );
     assert_eq!(entered(&mut game, 10.05).len(), 200);
+}
+
+const FIRST_LOSS: &str = r#"
+    [phases]
+    order = ["Lobby", "Fight", "Over"]
+    hold = ["Lobby", "Over"]
+    Fight.until = "actors(true) < snapshot(actors(true))"
+"#;
+
+#[test]
+fn a_snapshot_in_until_is_taken_as_its_phase_is_entered_and_is_saved() {
+    let mut game = Game::new(FIRST_LOSS);
+    let [second, third] = [(); 2].map(|()| game.spawn(ActorSpec::new()));
+    game.world.advance_phase();
+    assert_eq!(entered(&mut game, 0.1), ["Fight"]);
+    game.spawn(ActorSpec::new());
+    (game.world, _) = World::load(game.rules.clone(), &game.world.save()).unwrap();
+    game.world.despawn(second).unwrap();
+    assert_eq!(entered(&mut game, 0.1), [""; 0]);
+    game.world.despawn(third).unwrap();
+    assert_eq!(entered(&mut game, 0.1), ["Over"]);
+}
+
+#[test]
+fn a_snapshot_that_a_reload_adds_to_until_is_taken_then() {
+    let mut game = Game::new(&FIRST_LOSS.replace("snapshot(actors(true))", "0"));
+    game.world.advance_phase();
+    assert_eq!(entered(&mut game, 0.1), ["Fight"]);
+    let late = game.spawn(ActorSpec::new());
+    game.world.reload(FIRST_LOSS.parse().unwrap()).unwrap();
+    assert_eq!(entered(&mut game, 0.1), [""; 0]);
+    game.world.despawn(late).unwrap();
+    assert_eq!(entered(&mut game, 0.1), ["Over"]);
 }

@@ -146,6 +146,7 @@ fn phase(loader: &Loader, field: Field) -> Option<PhaseDef> {
         until: scope.optional(table, "until", Site::UNTIL),
         on_enter: scope.steps(table.get("on_enter"), Site::ON_ENTER),
         next: scope.each(table.get("next"), |scope, item| next(scope, item, name)),
+        captures: scope.captures,
     })
 }
 

@@ -127,7 +127,7 @@ impl Lowering<'_, '_> {
                     .require(site, Site::DICE, name)
                     .map(|()| Expr::Random(range))?
             }
-            "snapshot" => self.snapshot(name, &arguments[0], site)?,
+            "snapshot" => self.snapshot(&arguments[0], site),
             "phase" => {
                 self.loader.require(site, Site::PHASE, name)?;
                 Expr::Local(Local::Phase(
@@ -160,19 +160,12 @@ impl Lowering<'_, '_> {
         )
     }
 
-    fn snapshot(&mut self, name: Word, inner: &Term, site: Site) -> Option<Expr> {
-        if site.contains(Site::SNAPSHOTS) {
-            let inner = self.term(inner, site.frozen());
-            return Some(self.scope.captures.snapshot(inner, &mut self.scope.slots));
+    fn snapshot(&mut self, inner: &Term, site: Site) -> Expr {
+        if !site.contains(Site::SNAPSHOTS) {
+            return self.term(inner, site);
         }
-        // A formula that is evaluated once has nothing to freeze, but this one would stay live.
-        if site.contains(Site::UNTIL) && !site.contains(Site::DICE) {
-            let message = "a phase's `until` has nowhere to keep a `snapshot`";
-            let hint = "store the value in an attribute with `on_enter`, and compare with that";
-            self.loader.error(name.span, message, hint);
-            return None;
-        }
-        Some(self.term(inner, site))
+        let inner = self.term(inner, site.frozen());
+        self.scope.captures.snapshot(inner, &mut self.scope.slots)
     }
 
     fn registered(&mut self, name: Word, arguments: &[Term], site: Site) -> Option<Expr> {

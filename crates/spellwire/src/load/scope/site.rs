@@ -70,7 +70,7 @@ impl Site {
         .union(Self::LETS)
         .union(Self::TASKS);
     pub const PHASE_RULE: Self = Self::WORLD.union(Self::ACTORS);
-    pub const UNTIL: Self = Self::PHASE_RULE.live();
+    pub const UNTIL: Self = Self::PHASE_RULE.union(Self::SNAPSHOTS).live();
     pub const ON_ENTER: Self = Self::CAUSED.union(Self::ACTORS);
     pub const PRIORITY: Self = Self::CAUSED.union(Self::AIMING).difference(Self::CONTEXT);
     pub const QUERY: Self = Self::PRIORITY.union(Self::CHECK);
@@ -100,6 +100,9 @@ impl Site {
     pub fn frozen(self) -> Self {
         if self.contains(Self::INSTANCE) {
             Self::EFFECT
+        } else if self.contains(Self::COUNTING) {
+            // It keeps one number, not one for each actor.
+            (self | Self::DICE) - Self::HOLDER
         } else {
             self | Self::DICE
         }
