@@ -3,13 +3,10 @@
 mod count;
 mod defeat;
 
-use std::ops::RangeInclusive;
-
 use rand_core::{Rng, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 use spellwire::{
-    AbilityId, ActorId, AttributeId, Bot, EffectId, Event, Report, Seed, Team, Tick, World,
-    WorldError, trial,
+    AbilityId, ActorId, Bot, EffectId, Event, Report, Seed, Team, Tick, World, WorldError,
 };
 
 use super::FightResult;
@@ -44,9 +41,6 @@ pub(super) struct Fight<'a> {
     /// A buffer for one sample of the resources.
     levels: Vec<f64>,
     is_decided: bool,
-    defeat_follows_clock: bool,
-    /// `defeated` is asked after every change, and mostly it is as simple as this.
-    defeat_range: Option<(AttributeId, RangeInclusive<f64>)>,
 }
 
 impl<'a> Fight<'a> {
@@ -80,8 +74,6 @@ impl<'a> Fight<'a> {
             next_sample: Tick(0),
             levels: Vec::new(),
             is_decided: false,
-            defeat_follows_clock: trial::follows_clock(&lineup.script.defeated),
-            defeat_range: trial::as_range(&lineup.script.defeated),
             lineup,
             seed,
             ids,
@@ -116,7 +108,7 @@ impl<'a> Fight<'a> {
             self.end(host.world());
             return Ok(None);
         }
-        Ok(Some(if self.defeat_follows_clock {
+        Ok(Some(if self.lineup.defeat_follows_clock {
             tick.next()
         } else {
             wake.min(last)

@@ -1,6 +1,7 @@
 //! What is the same in every fight, worked out once.
 
 use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
 
 use spellwire::{AbilityId, AttributeId, FieldId, FieldKind, Rules, Tick, trial};
 
@@ -18,6 +19,9 @@ pub(super) struct Lineup {
     pub flags: Vec<FieldId>,
     /// Its timers fire, but nobody acts on it.
     pub last_tick: Tick,
+    pub defeat_follows_clock: bool,
+    /// `defeated` is asked after every change, and mostly it is as simple as this.
+    pub defeat_range: Option<(AttributeId, RangeInclusive<f64>)>,
 }
 
 impl Lineup {
@@ -38,6 +42,8 @@ impl Lineup {
                 .collect(),
             flags: rules.all().filter(is_flag).collect(),
             last_tick: rules.tick_rate().tick_at(script.duration),
+            defeat_follows_clock: trial::follows_clock(&script.defeated),
+            defeat_range: trial::as_range(&script.defeated),
             rules,
             script,
         })

@@ -197,7 +197,7 @@ impl<'r> Engine<'r> {
         self.raise(actor, frame.key, || EventKind::Activated { ability });
         self.count_tags(actor, &def.grants, true);
         self.notify(&self.plan.wiring.abilities);
-        self.settle_activation(actor, request.is_reaction && def.grants.is_empty());
+        self.settle_or_keep_turn(actor, request.is_reaction && def.grants.is_empty());
         let is_over = |engine: &Self| engine.store.activations[place].over;
         let upfront = Halves {
             cost: !plan.deferred.cost,

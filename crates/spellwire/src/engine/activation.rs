@@ -141,7 +141,7 @@ impl Engine<'_> {
             self.release_held(actor, (actor, age));
         }
         let changes_nothing = def.grants.is_empty() && def.effects.is_empty();
-        self.settle_activation(actor, is_reaction && changes_nothing);
+        self.settle_or_keep_turn(actor, is_reaction && changes_nothing);
         for list in cancelled
             .then_some(&def.on_cancel)
             .into_iter()

@@ -19,11 +19,7 @@ impl Engine<'_> {
         self.strand(place, parent).status = StrandStatus::Joining;
         for &branch in branches.iter().rev() {
             let position = plan.strands[branch as usize].span.start;
-            *self.strand(place, branch) = Strand {
-                status: StrandStatus::Ready,
-                position,
-                ..Strand::default()
-            };
+            *self.strand(place, branch) = Strand::ready_at(position);
             self.store.activations[place].runnable.push(branch);
         }
     }
@@ -57,11 +53,7 @@ impl Engine<'_> {
                 .all(|&branch| self.strand(place, branch).status == StrandStatus::Idle)
         {
             self.halt(place, within.clone());
-            *self.strand(place, parent) = Strand {
-                status: StrandStatus::Ready,
-                position: *next,
-                ..Strand::default()
-            };
+            *self.strand(place, parent) = Strand::ready_at(*next);
             let runnable = &mut self.store.activations[place].runnable;
             runnable.retain(|&other| other != parent && !within.contains(&other));
             runnable.push(parent);

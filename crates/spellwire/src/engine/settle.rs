@@ -12,26 +12,19 @@ impl Engine<'_> {
     /// Follows every single change to an actor.
     #[inline(always)]
     pub(super) fn settle(&mut self, actor: ActorId) {
+        self.settle_or_keep_turn(actor, false);
+    }
+
+    /// With `keeps_turn`, it follows a reaction that has only started or ended an activation, so
+    /// the reactions still due wait for its first change.
+    #[inline(always)]
+    pub(super) fn settle_or_keep_turn(&mut self, actor: ActorId, keeps_turn: bool) {
         self.store.actors.mark_changed(actor);
         if self.work.unsettled {
             self.come_to_rest(actor);
         }
-        if !self.work.reacting.is_empty() {
+        if !keeps_turn && !self.work.reacting.is_empty() {
             self.react();
-        }
-    }
-
-    /// Follows the start or end of an activation. With `keeps_turn` it is a reaction that has
-    /// changed nothing yet, so those still due wait for its first change.
-    #[inline(always)]
-    pub(super) fn settle_activation(&mut self, actor: ActorId, keeps_turn: bool) {
-        if keeps_turn {
-            self.store.actors.mark_changed(actor);
-            if self.work.unsettled {
-                self.come_to_rest(actor);
-            }
-        } else {
-            self.settle(actor);
         }
     }
 

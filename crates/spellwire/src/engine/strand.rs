@@ -21,6 +21,16 @@ struct Cursor {
     position: u32,
 }
 
+impl Strand {
+    pub(super) fn ready_at(position: u32) -> Self {
+        Self {
+            status: StrandStatus::Ready,
+            position,
+            ..Self::default()
+        }
+    }
+}
+
 impl Engine<'_> {
     pub(super) fn strand(&mut self, place: ActivationRef, strand: u32) -> &mut Strand {
         &mut self.store.activations[place].state.strands[strand as usize]
@@ -32,11 +42,7 @@ impl Engine<'_> {
         if self.store.activations[place].over {
             return;
         }
-        *self.strand(place, strand) = Strand {
-            status: StrandStatus::Ready,
-            position,
-            ..Strand::default()
-        };
+        *self.strand(place, strand) = Strand::ready_at(position);
         let activation = &mut self.store.activations[place];
         match activation.running {
             // Those that were woken earlier in the same step stay nearer the top.

@@ -5,7 +5,7 @@ use super::send::Message;
 use super::steps::Flow;
 use super::wait::after_time;
 use crate::rules::{Awaited, Wait};
-use crate::state::{Strand, StrandStatus};
+use crate::state::Strand;
 use crate::store::{ActivationRef, TimerKind};
 use crate::{ActorId, TagId, Time};
 use smallvec::SmallVec;
@@ -155,11 +155,7 @@ impl<'r> Engine<'r> {
         for &waiter in waiters[1..].iter().rev() {
             if let Some(wait) = self.still_waiting(waiter) {
                 let position = self.stop_waiting(place, waiter.strand, wait);
-                *self.strand(place, waiter.strand) = Strand {
-                    status: StrandStatus::Ready,
-                    position,
-                    ..Strand::default()
-                };
+                *self.strand(place, waiter.strand) = Strand::ready_at(position);
                 self.store.activations[place].runnable.push(waiter.strand);
             }
         }

@@ -21,7 +21,7 @@ impl Fight<'_> {
 
     #[inline(always)]
     fn is_falling(&self, seat: usize, world: &World) -> bool {
-        match &self.defeat_range {
+        match &self.lineup.defeat_range {
             // The defeated have left the world, and so have no value.
             Some((attribute, range)) => world
                 .value(self.ids[seat], *attribute)
