@@ -4,14 +4,14 @@ use spellwire::World;
 use spellwire::record::Replay;
 use spellwire::save::Save;
 
-const RECORDING: &[u8] = include_bytes!("../crates/spellwire/tests/save/samples/v1.rec");
+const RECORDING: &[u8] = include_bytes!(env!("RECORDING"));
 
 /// Replays a match that x86-64 recorded, which verifies every tick, and plays on from a save.
 #[unsafe(no_mangle)]
 pub extern "C" fn play() {
     let mut replay = Replay::open(RECORDING).unwrap();
     while replay.step().unwrap() {}
-    assert!(replay.ticks() > 100);
+    assert!(replay.verifies() && replay.ticks() > 100);
 
     let (recorded, bytes) = (replay.world(), replay.world().save().to_bytes().unwrap());
     let rules = recorded.rules().clone();

@@ -95,14 +95,13 @@ mod load;
 mod observers;
 mod priority;
 mod query;
-pub mod record;
 mod rules;
-pub mod save;
 mod space;
 mod spec;
 #[doc(hidden)]
 pub mod state;
 mod store;
+mod stored;
 mod target;
 mod time;
 mod world;
@@ -127,6 +126,7 @@ pub use rules::{FieldKind, Named, Operation, Replicate, Rules, Runs, UnknownName
 pub use space::{Space, Vec3};
 pub use spec::{ActorSpec, Applicable, EffectSpec};
 pub use store::Task;
+pub use stored::{record, save};
 pub use target::{Hit, Target};
 pub use time::{Tick, TickRate, Time};
 pub use world::{

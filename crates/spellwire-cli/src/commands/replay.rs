@@ -1,4 +1,4 @@
-//! `spellwire replay`: plays a recording again, and verifies it.
+//! `spellwire replay`: plays a recording again, and verifies it if this release made it.
 
 use std::fs::File;
 use std::io::{BufReader, Write};
@@ -25,8 +25,12 @@ pub struct Args {
 
 #[derive(Default, Serialize)]
 struct Report {
-    /// How many were verified.
+    /// How many were played.
     ticks: u64,
+    /// Whether each of them was compared with the recording, and agreed.
+    verified: bool,
+    /// The release that made it. Absent if the recording is cut short within its start.
+    recorded_by: Option<String>,
     /// Where the replay stopped. Absent if the recording is cut short within its start.
     state_hash: Option<String>,
     cut_short: bool,
@@ -39,6 +43,32 @@ struct Divergence {
     actor: Option<String>,
 }
 
+impl Report {
+    fn summary(&self) -> Option<String> {
+        let (hash, release) = (self.state_hash.as_ref()?, self.recorded_by.as_ref()?);
+        let ticks = counted(self.ticks as usize, "tick", "ticks");
+        if self.verified || self.diverged.is_some() {
+            return Some(format!("{ticks} verified, state hash {hash}"));
+        }
+        let this = env!("CARGO_PKG_VERSION");
+        let which = match numbers(release) <= numbers(this) {
+            true => "an earlier",
+            false => "a later",
+        };
+        Some(format!(
+            "{ticks} played, state hash {hash}\n\
+             Spellwire {release}, {which} release, recorded it. This is {this}, which repeated its \
+             calls and did not compare the results."
+        ))
+    }
+}
+
+/// The major, minor and patch numbers of a release.
+fn numbers(release: &str) -> Vec<u64> {
+    let parts = release.split(['.', '-', '+']).take(3);
+    parts.map_while(|part| part.parse().ok()).collect()
+}
+
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
     let name = || format!("cannot replay `{}`", args.file.display());
     let file = File::open(&args.file).with_context(name)?;
@@ -47,6 +77,8 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
         Ok(mut replay) => {
             let ending = play(&mut replay, args.log)?;
             report.ticks = replay.ticks();
+            report.verified = replay.verifies();
+            report.recorded_by = Some(replay.recorded_by().into());
             report.state_hash = Some(format!("{:016x}", replay.world().state_hash()));
             ending
         }
@@ -60,6 +92,7 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
         }
         Some(error @ ReplayError::Diverged { tick, actor, .. }) => {
             terminal::error(error);
+            report.verified = false;
             let actor = actor.map(|actor| actor.to_string());
             report.diverged = Some(Divergence {
                 tick: tick.0,
@@ -70,9 +103,8 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
     }
     if args.json {
         terminal::json(&report)?;
-    } else if let Some(hash) = &report.state_hash {
-        let ticks = counted(report.ticks as usize, "tick", "ticks");
-        writeln!(terminal::stdout(), "{ticks} verified, state hash {hash}")?;
+    } else if let Some(summary) = report.summary() {
+        writeln!(terminal::stdout(), "{summary}")?;
     }
     Ok(if report.cut_short || report.diverged.is_some() {
         Outcome::Failed

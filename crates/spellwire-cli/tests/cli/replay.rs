@@ -17,6 +17,7 @@ fn a_recorded_demo_replays_to_its_hash_and_a_spoiled_one_says_what_is_wrong() {
     fs::remove_file(folder.path().join("CT.csv")).unwrap();
     let whole = report(&run_in(&folder, "replay a.rec --json"));
     assert_eq!(whole["state_hash"], demo["state_hash"]);
+    assert_eq!(whole["verified"], true);
     assert!(
         run_in(&folder, "replay a.rec --log")
             .stdout
@@ -47,6 +48,20 @@ fn a_recorded_demo_replays_to_its_hash_and_a_spoiled_one_says_what_is_wrong() {
         assert_eq!((run.status, &*run.stdout), (Some(2), ""));
         assert!(run.stderr.contains(why), "{}", run.stderr);
     }
+}
+
+#[test]
+fn an_earlier_releases_recording_plays_and_is_not_called_verified() {
+    let folder = brawl("");
+    let recording = include_bytes!("../../../spellwire/tests/save/samples/v1-duel.rec");
+    fs::write(folder.path().join("a.rec"), recording).unwrap();
+    let run = run_in(&folder, "replay a.rec");
+    assert_eq!(run.status, Some(0));
+    assert!(run.stdout.contains("0.1.0, an earlier release") && !run.stdout.contains("verified"));
+    assert_eq!(
+        report(&run_in(&folder, "replay a.rec --json"))["verified"],
+        false
+    );
 }
 
 #[test]

@@ -18,6 +18,16 @@ pub fn resealed(mut bytes: Vec<u8>) -> Vec<u8> {
     bytes
 }
 
+/// The unpacked content of a save.
+pub fn content(bytes: &[u8]) -> Vec<u8> {
+    lz4_flex::block::decompress_size_prepended(&bytes[9..bytes.len() - 8]).unwrap()
+}
+
+pub fn saved_world(content: &[u8]) -> Vec<u8> {
+    let packed = lz4_flex::block::compress_prepend_size(content);
+    resealed([b"SPWWORLD\x02", &packed[..], &[0; 8]].concat())
+}
+
 #[test]
 fn every_changed_byte_and_every_cut_is_refused() {
     let bytes = world().save().to_bytes().unwrap();
@@ -32,11 +42,11 @@ fn every_changed_byte_and_every_cut_is_refused() {
 #[test]
 fn nonsense_behind_a_right_checksum_is_refused_or_runs() {
     let (rules, bytes) = (skirmish::rules(), world().save().to_bytes().unwrap());
-    let (mut refused, mut loaded) = (0, 0);
-    for at in (9..bytes.len() - 8).step_by(5) {
-        let mut changed = bytes.clone();
-        changed[at] ^= 1 << (at % 7);
-        match Save::from_bytes(&resealed(changed))
+    let (content, mut refused, mut loaded) = (content(&bytes), 0, 0);
+    for at in (0..content.len()).step_by(7) {
+        let mut changed = content.clone();
+        changed[at] ^= 1 << (at % 8);
+        match Save::from_bytes(&saved_world(&changed))
             .and_then(|save| World::load(rules.clone(), &save))
         {
             Ok((mut world, _)) => {
@@ -57,10 +67,10 @@ fn another_kind_of_file_and_a_later_version_are_named() {
         error.to_string(),
         "this is a saved world, not a saved actor"
     );
-    bytes[8] = 2;
+    bytes[8] = 3;
     assert_eq!(
         Save::from_bytes(&bytes).unwrap_err().to_string(),
-        "the save has format version 2: it needs a later Spellwire, or is damaged"
+        "the save has format version 3: it needs a later Spellwire, or is damaged"
     );
 }
 

@@ -4,8 +4,8 @@ use spellwire::record::Replay;
 use spellwire::save::{MAX_BYTES, Save};
 use spellwire::{ActorSpec, Rules, Seed, World};
 
-use crate::files::resealed;
-use crate::record::{replayed, reseal, short_recording};
+use crate::files::{content, resealed, saved_world};
+use crate::record::{frame, replayed, reseal};
 use crate::rules;
 
 const TOO_MUCH_MEMORY: &str =
@@ -13,15 +13,14 @@ const TOO_MUCH_MEMORY: &str =
 const TOO_MUCH_GROWTH: &str =
     "the save is too large: what loading it would add is over the limit of 128 MiB";
 
-/// A stored list of equal items.
+/// A list of equal items, as version 1 stores it.
 fn list(len: usize, item: &[u8]) -> Vec<u8> {
     [postcard::to_allocvec(&len).unwrap(), item.repeat(len)].concat()
 }
 
-/// With room for its checksum.
-fn frame(content: &[u8]) -> Vec<u8> {
-    let len = content.len() as u32;
-    [&len.to_le_bytes(), &(!len).to_le_bytes(), content, &[0; 8]].concat()
+/// The same in version 2.
+fn array(len: u32, item: &[u8]) -> Vec<u8> {
+    [&[0xdd][..], &len.to_be_bytes(), &item.repeat(len as usize)].concat()
 }
 
 fn with_attributes(count: usize, prefix: &str) -> Rules {
@@ -55,6 +54,26 @@ fn a_save_that_would_swell_as_it_is_read_is_refused() {
 }
 
 #[test]
+fn a_packed_save_that_would_swell_is_refused() {
+    let empty_names = [&b"\x81\xabphase_names"[..], &array(5_000_000, b"\xa0")].concat();
+    let error = Save::from_bytes(&saved_world(&empty_names)).unwrap_err();
+    assert!(error.to_string().ends_with(TOO_MUCH_MEMORY), "{error}");
+
+    let claim = resealed(
+        [
+            &b"SPWWORLD\x02"[..],
+            &(400u32 << 20).to_le_bytes(),
+            &vec![0; 2 << 20],
+        ]
+        .concat(),
+    );
+    assert_eq!(
+        Save::from_bytes(&claim).unwrap_err().to_string(),
+        "the save is too large: its unpacked content is over the limit of 384 MiB"
+    );
+}
+
+#[test]
 fn a_recording_that_would_swell_as_it_is_read_is_refused() {
     let empty_files = [b"\x011", &list(3_000_000, &[0, 0])[..]].concat();
     let mut bytes = [b"SPWRECRD\x01", &frame(&empty_files)[..]].concat();
@@ -62,7 +81,7 @@ fn a_recording_that_would_swell_as_it_is_read_is_refused() {
     let error = Replay::open(&bytes[..]).unwrap_err().to_string();
     assert!(error.ends_with(TOO_MUCH_MEMORY), "{error}");
 
-    let mut bytes = short_recording();
+    let mut bytes = include_bytes!("samples/v1.rec").to_vec();
     let start_len = u32::from_le_bytes(bytes[9..13].try_into().unwrap());
     bytes.truncate(9 + 16 + start_len as usize);
     let (answer, orders, set_no_targets) = (1, 2, [6, 0]);
@@ -76,11 +95,14 @@ fn a_recording_that_would_swell_as_it_is_read_is_refused() {
 
 #[test]
 fn a_save_of_many_empty_places_is_refused() {
-    let mut bytes = crowd(rules(""), 0).save().to_bytes().unwrap();
-    // Two counts, the next sweep and the checksum follow the places.
-    let (at, retired) = (bytes.len() - 13, [2]);
-    bytes.splice(at..=at, list(400_000, &retired));
-    let save = Save::from_bytes(&resealed(bytes)).unwrap();
+    let mut content = content(&crowd(rules(""), 0).save().to_bytes().unwrap());
+    let at = content
+        .windows(7)
+        .position(|it| it == b"places\x90")
+        .unwrap()
+        + 6;
+    content.splice(at..=at, array(400_000, b"\xa7Retired"));
+    let save = Save::from_bytes(&saved_world(&content)).unwrap();
     assert_eq!(
         World::load(rules(""), &save).unwrap_err().to_string(),
         TOO_MUCH_GROWTH

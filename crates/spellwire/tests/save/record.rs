@@ -117,7 +117,7 @@ fn a_recording_does_not_say_where_the_rules_are_kept() {
     world.stop_recording().unwrap();
 
     let bytes = disk.bytes();
-    assert!(!String::from_utf8_lossy(&bytes).contains("secret-project"));
+    assert!(!String::from_utf8_lossy(&frames(&bytes).concat()).contains("secret-project"));
     let mut replay = Replay::open(&bytes[..]).unwrap();
     while replay.step().unwrap() {}
     assert_eq!(value(replay.world(), knight, "Armor"), 45.0);
@@ -227,54 +227,75 @@ pub fn reseal(bytes: &mut [u8]) {
     }
 }
 
-fn replace(recording: &mut [u8], old: &[u8], new: &[u8]) {
-    let at = recording
-        .windows(old.len())
-        .position(|it| it == old)
-        .unwrap();
-    recording[at..at + old.len()].copy_from_slice(new);
-    reseal(recording);
+/// With room for its checksum.
+pub fn frame(content: &[u8]) -> Vec<u8> {
+    let len = content.len() as u32;
+    [&len.to_le_bytes(), &(!len).to_le_bytes(), content, &[0; 8]].concat()
 }
 
-fn change_the_damage(recording: &mut [u8]) {
+/// The unpacked content of each frame.
+fn frames(recording: &[u8]) -> Vec<Vec<u8>> {
+    let (mut rest, mut frames) = (&recording[9..], Vec::new());
+    while let Some(&len) = rest.first_chunk() {
+        let len = u32::from_le_bytes(len) as usize;
+        frames.push(lz4_flex::block::decompress_size_prepended(&rest[8..8 + len]).unwrap());
+        rest = &rest[16 + len..];
+    }
+    frames
+}
+
+/// The recording, with the first `old` in its content changed to a `new` of the same length.
+pub fn replace(recording: &[u8], old: &[u8], new: &[u8]) -> Vec<u8> {
+    let mut frames = frames(recording);
+    let found = frames.iter_mut().find_map(|content| {
+        let at = content.windows(old.len()).position(|it| it == old)?;
+        Some(&mut content[at..at + old.len()])
+    });
+    found.unwrap().copy_from_slice(new);
+    let mut changed = recording[..9].to_vec();
+    for content in frames {
+        changed.extend(frame(&lz4_flex::block::compress_prepend_size(&content)));
+    }
+    reseal(&mut changed);
+    changed
+}
+
+fn with_other_damage(recording: &[u8]) -> Vec<u8> {
     replace(
         recording,
-        &(-1234.5f64).to_le_bytes(),
-        &(-1.0f64).to_le_bytes(),
-    );
+        &(-1234.5f64).to_be_bytes(),
+        &(-1.0f64).to_be_bytes(),
+    )
 }
 
 #[test]
 fn a_difference_names_its_first_tick_and_actor() {
-    let mut bytes = short_recording();
-    change_the_damage(&mut bytes);
     assert_eq!(
-        replayed(&bytes).unwrap_err().to_string(),
+        replayed(&with_other_damage(&short_recording()))
+            .unwrap_err()
+            .to_string(),
         "the replay differs from the recording at tick 12, first in actor #1"
     );
 }
 
 #[test]
-fn a_difference_under_another_release_names_both() {
-    let (mut bytes, this) = (short_recording(), env!("CARGO_PKG_VERSION"));
-    assert_eq!(Replay::open(&bytes[..]).unwrap().recorded_by(), this);
-    replace(&mut bytes, this.as_bytes(), &b"9".repeat(this.len()));
-    assert!(replayed(&bytes).is_ok());
-    change_the_damage(&mut bytes);
-    let error = replayed(&bytes).unwrap_err().to_string();
-    assert!(
-        error.ends_with(&format!("99 recorded it, and this is {this}")),
-        "{error}"
-    );
+fn another_releases_recording_plays_past_a_difference_and_claims_no_verification() {
+    let (bytes, this) = (short_recording(), env!("CARGO_PKG_VERSION"));
+    let own = Replay::open(&bytes[..]).unwrap();
+    assert_eq!((own.recorded_by(), own.verifies()), (this, true));
+    let bytes = replace(&with_other_damage(&bytes), this.as_bytes(), b"0.0.9");
+    let mut replay = Replay::open(&bytes[..]).unwrap();
+    while replay.step().unwrap() {}
+    assert_eq!((replay.ticks(), replay.verifies()), (31, false));
 }
 
 #[test]
 fn a_later_version_is_named() {
     let mut bytes = short_recording();
-    bytes[8] = 2;
+    bytes[8] = 3;
     assert_eq!(
         replayed(&bytes).unwrap_err().to_string(),
-        "the recording has format version 2: it needs a later Spellwire, or is damaged"
+        "the recording has format version 3: it needs a later Spellwire, or is damaged"
     );
 }
 

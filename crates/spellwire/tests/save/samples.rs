@@ -1,47 +1,118 @@
-//! Files that version 1 of each format wrote. They must open for good, so they are never written
-//! again: a new version gets samples of its own.
+//! Files that each version of the formats wrote. They must open for good, so they are never
+//! written again: a release that adds to a format gets samples of its own.
 
+use spellwire::record::Replay;
 use spellwire::save::{ActorSave, Save};
-use spellwire::{Seed, World};
+use spellwire::{AttributeId, Seed, World};
 
-use crate::record::{Disk, replayed};
-use crate::{effects, skirmish};
+use crate::record::{Disk, replace};
+use crate::{effects, rules, run, skirmish, value};
 
-/// Of the saved world, in which the recording ends.
-const STATE_HASH: u64 = 0x9ba5_3778_b813_c8bd;
+/// A world, its busiest actor, and the recording that ends in that world.
+const SKIRMISHES: [[&[u8]; 3]; 2] = [
+    [
+        include_bytes!("samples/v1.world"),
+        include_bytes!("samples/v1.actor"),
+        include_bytes!("samples/v1.rec"),
+    ],
+    [
+        include_bytes!("samples/v2.world"),
+        include_bytes!("samples/v2.actor"),
+        include_bytes!("samples/v2.rec"),
+    ],
+];
 
-#[test]
-fn the_sample_world_opens() {
-    let save = Save::from_bytes(include_bytes!("samples/v1.world")).unwrap();
-    let (world, misfits) = World::load(skirmish::rules(), &save).unwrap();
-    assert_eq!((world.state_hash(), misfits), (STATE_HASH, vec![]));
-}
+const DUEL: &str = include_str!("samples/duel.toml");
 
-#[test]
-fn the_sample_actor_opens() {
-    let save = ActorSave::from_bytes(include_bytes!("samples/v1.actor")).unwrap();
-    let mut world = World::new(skirmish::rules(), Seed(1));
-    let (actor, misfits) = world.load_actor(&save).unwrap();
+fn load(text: &str, bytes: &[u8]) -> World {
+    let (world, misfits) = World::load(rules(text), &Save::from_bytes(bytes).unwrap()).unwrap();
     assert_eq!(misfits, []);
-    // The skirmish applied these directly: no aura holds them.
-    let courage = ["Courage"; 5];
+    world
+}
+
+fn played_to_its_end(bytes: &[u8]) -> Replay<&[u8]> {
+    let mut replay = Replay::open(bytes).unwrap();
+    while replay.step().unwrap() {}
+    assert!(!replay.verifies());
+    replay
+}
+
+/// What a game can see of each actor.
+fn describe(world: &World) -> String {
+    let rules = world.rules();
+    let lines = world.actors().map(|actor| {
+        let values = rules
+            .all::<AttributeId>()
+            .map(|id| world.value(actor, id).unwrap());
+        let effects = world.effects(actor).map(|it| {
+            let (name, remaining) = (rules.name(it.effect), it.remaining.micros());
+            format!("{name} x{} from {} for {remaining}", it.stacks, it.source)
+        });
+        let running = world.running(actor).map(|id| rules.name(id));
+        format!(
+            "{actor} {:?} {:?} {:?}\n",
+            Vec::from_iter(values),
+            Vec::from_iter(effects),
+            Vec::from_iter(running)
+        )
+    });
+    lines.collect()
+}
+
+#[test]
+fn the_sample_worlds_open() {
+    for [world, ..] in SKIRMISHES {
+        let world = load(skirmish::TEXT, world);
+        assert_eq!(describe(&world), include_str!("samples/skirmish.txt"));
+    }
+}
+
+#[test]
+fn the_sample_actors_open() {
+    for [_, actor, _] in SKIRMISHES {
+        let mut world = World::new(skirmish::rules(), Seed(1));
+        let save = ActorSave::from_bytes(actor).unwrap();
+        let (actor, misfits) = world.load_actor(&save).unwrap();
+        assert_eq!(misfits, []);
+        // The skirmish applied these directly: no aura holds them.
+        let courage = ["Courage"; 5];
+        assert_eq!(
+            effects(&world, actor),
+            [&["Thorns"][..], &courage, &["Bond"]].concat()
+        );
+    }
+}
+
+#[test]
+fn the_sample_recordings_play_to_their_end_unverified() {
+    for [world, _, recording] in SKIRMISHES {
+        let last = Save::from_bytes(world).unwrap().tick();
+        assert_eq!(played_to_its_end(recording).ticks(), last.0 + 1);
+    }
+}
+
+#[test]
+fn an_earlier_releases_recording_ends_in_its_saved_world() {
+    let replay = played_to_its_end(include_bytes!("samples/v1-duel.rec"));
+    assert_eq!(replay.recorded_by(), "0.1.0");
+    let saved = load(DUEL, include_bytes!("samples/v1-duel.world"));
+    assert_eq!(describe(replay.world()), describe(&saved));
+}
+
+#[test]
+fn an_earlier_releases_snapshots_and_casts_go_on_under_other_rules() {
+    let patched = DUEL.replace("Luck = 0", "Luck = 0, Added = 1");
+    let mut world = load(&patched, include_bytes!("samples/v1-duel.world"));
+    let warded = world.actors().next().unwrap();
+    run(&mut world, 1.0);
     assert_eq!(
-        effects(&world, actor),
-        [&["Thorns"][..], &courage, &["Bond"]].concat()
+        ["Armor", "Luck", "Health"].map(|name| value(&world, warded, name)),
+        [145.3772233983162, 97.3948292017118, 985.0]
     );
 }
 
-/// It was recorded by an unoptimised build, so `cargo test --release` compares the two.
 #[test]
-fn the_sample_recording_replays() {
-    assert_eq!(
-        replayed(include_bytes!("samples/v1.rec")).unwrap().0,
-        STATE_HASH
-    );
-}
-
-#[test]
-#[ignore = "it writes samples for a new version into the target folder"]
+#[ignore = "it writes samples for a new release into the target folder"]
 fn write_samples() {
     let mut world = skirmish::played(&skirmish::rules(), 2, 0);
     let disk = Disk::under(&mut world);
@@ -58,10 +129,12 @@ fn write_samples() {
         .unwrap()
         .write(folder.join("new.actor"))
         .unwrap();
-    std::fs::write(folder.join("new.rec"), disk.bytes()).unwrap();
-    println!(
-        "{:#018x} {:?} in {folder:?}",
-        world.state_hash(),
-        effects(&world, busiest)
+    // No build is this release, so none tries to verify the sample.
+    let recording = replace(
+        &disk.bytes(),
+        env!("CARGO_PKG_VERSION").as_bytes(),
+        b"0.0.0",
     );
+    std::fs::write(folder.join("new.rec"), recording).unwrap();
+    std::fs::write(folder.join("new.txt"), describe(&world)).unwrap();
 }

@@ -4,18 +4,18 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::budget::Budget;
-use super::error::require;
 use super::legend::Legend;
 use super::translate::Translator;
 use super::{ActorSave, Misfit, SaveError};
 use crate::record::Input;
 use crate::state::ActorState;
 use crate::store::{Departed, Row};
+use crate::stored::budget::Budget;
+use crate::stored::error::require;
 use crate::{ActorId, ActorSpec, Time, Vec3, World, WorldError};
 
 #[derive(Clone, Serialize, Deserialize)]
-pub(crate) struct Traveller {
+pub(crate) struct SavedActor {
     legend: Legend,
     id: ActorId,
     now: Time,
@@ -42,7 +42,7 @@ impl World {
         };
         let others: BTreeSet<_> = state.readable().filter(|&other| other != actor).collect();
         let acquaintances: BTreeMap<_, _> = others.into_iter().filter_map(known).collect();
-        Ok(ActorSave(Traveller {
+        Ok(ActorSave(SavedActor {
             legend: Legend::new(&self.rules, [&state], acquaintances.values()),
             id: actor,
             now: self.now(),

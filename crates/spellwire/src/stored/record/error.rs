@@ -2,7 +2,6 @@
 
 use std::io;
 
-use super::entry::RELEASE;
 use crate::save::SaveError;
 use crate::{ActorId, LoadError, Tick};
 
@@ -10,11 +9,11 @@ use crate::{ActorId, LoadError, Tick};
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum ReplayError {
-    /// It ends early, as when the game crashed. Every tick that was played has been verified.
+    /// It ends early, as when the game crashed. The ticks before that were whole.
     #[error("the recording is cut short")]
     CutShort,
     /// The replay is not what was recorded.
-    #[error("the replay differs from the recording at tick {tick}, {}{}", place(*actor), other_release(recorded_by))]
+    #[error("the replay differs from the recording at tick {tick}, {}", place(*actor))]
     #[non_exhaustive]
     Diverged {
         /// The first tick that differs.
@@ -66,7 +65,7 @@ impl ReplayError {
     pub(super) fn unreadable(error: SaveError) -> Self {
         match error {
             SaveError::TooLarge { what, limit } => Self::TooLarge { what, limit },
-            _ => Self::Damaged("its content is malformed"),
+            _ => Self::Damaged("its content is malformed, or is a later release's"),
         }
     }
 }
@@ -75,12 +74,5 @@ fn place(actor: Option<ActorId>) -> String {
     match actor {
         Some(actor) => format!("first in actor {actor}"),
         None => "in no actor but in the phase, the rolls or the calls to the game".into(),
-    }
-}
-
-fn other_release(recorded_by: &str) -> String {
-    match recorded_by {
-        RELEASE => String::new(),
-        _ => format!("; Spellwire {recorded_by} recorded it, and this is {RELEASE}"),
     }
 }

@@ -2,7 +2,8 @@
 //!
 //! A recording holds the rules, the world as it began, every call that changed it, and every
 //! answer that the game's [`Extensions`](crate::Extensions) and [`Space`](crate::Space) gave. So
-//! it plays without the game, and it carries hashes by which each tick is verified.
+//! it plays without the game, and it carries hashes by which the release that made it verifies each
+//! tick.
 //!
 //! ```
 //! use std::fs::File;
@@ -33,6 +34,8 @@ mod recorder;
 mod replay;
 mod tape;
 
+#[cfg(test)]
+pub(super) use entry::{Entry, Start};
 pub use error::ReplayError;
 pub use frame::MAX_FRAME_BYTES;
 pub(crate) use input::Input;

@@ -1,10 +1,10 @@
 //! Saving and loading a whole world.
 
-use super::budget::Budget;
 use super::snapshot::{Place, residents};
 use super::{Misfit, Save, SaveError, Snapshot};
 use crate::engine::{Changes, Work};
 use crate::store::Store;
+use crate::stored::budget::Budget;
 use crate::{ActorId, Rules, Seed, World};
 
 impl World {

@@ -5,7 +5,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use super::entry::{Entry, Reply};
 use super::recorder::Recorder;
 use super::{Input, ReplayError};
-use crate::save::content;
+use crate::stored::content::{self, Version};
 
 /// It has a lock because some questions are put while the world is only borrowed.
 #[derive(Default)]
@@ -17,8 +17,8 @@ pub(super) enum Deck {
 }
 
 /// The frame that is being played.
-#[derive(Default)]
 pub(super) struct Playback {
+    version: Version,
     frame: Vec<u8>,
     at: usize,
     /// The engine has asked what the recorded one did not, or left an answer unasked for.
@@ -26,9 +26,19 @@ pub(super) struct Playback {
 }
 
 impl Playback {
-    pub fn start(&mut self, frame: Vec<u8>) {
-        self.frame = frame;
-        self.at = 0;
+    pub fn new(version: Version) -> Self {
+        Self {
+            version,
+            frame: Vec::new(),
+            at: 0,
+            out_of_step: false,
+        }
+    }
+
+    pub fn start(&mut self, frame: &[u8]) -> Result<(), ReplayError> {
+        let frame = content::unpack(self.version, frame).map_err(ReplayError::unreadable)?;
+        (self.frame, self.at) = (frame.into_owned(), 0);
+        Ok(())
     }
 
     pub fn is_exhausted(&self) -> bool {
@@ -38,7 +48,7 @@ impl Playback {
     /// The next entry, and the position after it.
     fn peek(&self) -> Result<(Entry, usize), ReplayError> {
         let (entry, rest) =
-            content::decode_first(&self.frame[self.at..]).map_err(ReplayError::unreadable)?;
+            content::read(self.version, &self.frame[self.at..]).map_err(ReplayError::unreadable)?;
         Ok((entry, self.frame.len() - rest.len()))
     }
 
@@ -48,9 +58,10 @@ impl Playback {
         Ok(entry)
     }
 
+    /// Another release may ask other questions. It gets the next answer if that is of the right
+    /// kind, and the next input sets it right again.
     fn answer<T: Reply>(&mut self) -> T {
-        if !self.out_of_step
-            && let Ok((Entry::Answer(answer), end)) = self.peek()
+        if let Ok((Entry::Answer(answer), end)) = self.peek()
             && let Some(reply) = T::from_answer(answer)
         {
             self.at = end;

@@ -1,10 +1,10 @@
 //! Carrying a running world over to other rules.
 
-use super::budget::Budget;
 use super::{Misfit, MisfitKind, SaveError, Snapshot};
 use crate::engine::Work;
 use crate::record::Input;
 use crate::store::Store;
+use crate::stored::budget::Budget;
 use crate::{Rules, Seed, TickRate, World, WorldError, limits};
 
 /// Why a world could not [go on under other rules](World::reload). Nothing has changed.

@@ -4,10 +4,11 @@ use std::io::{self, Write};
 
 use super::check::Checker;
 use super::entry::{Entry, RELEASE, RulesText, Start};
-use super::frame::{FrameWriter, MAX_FRAME_BYTES};
+use super::frame::{FrameWriter, MAX_FRAME_BYTES, check_size};
 use super::tape::Deck;
 use super::{Input, Tape};
-use crate::save::{Snapshot, content};
+use crate::save::Snapshot;
+use crate::stored::content;
 use crate::{Time, World};
 
 /// The game time between frames, and so the most that a killed process loses.
@@ -26,8 +27,7 @@ pub(super) struct Recorder {
 impl Recorder {
     pub fn write(&mut self, entry: &Entry) {
         if self.frames.is_ok() {
-            let pending = std::mem::take(&mut self.pending);
-            self.pending = postcard::to_extend(entry, pending).unwrap_or_default();
+            content::append(entry, &mut self.pending);
         }
         if self.pending.len() > MAX_FRAME_BYTES {
             // The frame is refused, which ends the recording before it takes more memory.
@@ -47,7 +47,8 @@ impl Recorder {
 
     fn flush(&mut self) {
         if let Ok(frames) = &mut self.frames
-            && let Err(error) = frames.write(&self.pending)
+            && let Err(error) =
+                check_size(&self.pending).and_then(|()| frames.write(&content::pack(&self.pending)))
         {
             self.frames = Err(error);
         }
@@ -93,7 +94,7 @@ impl World {
             report: self.store.report,
             has_space: self.store.space.is_some(),
         };
-        let start = content::encode(&start, Vec::new()).map_err(io::Error::other)?;
+        let start = content::encode(&start).map_err(io::Error::other)?;
         let mut frames = FrameWriter::new(Box::new(sink))?;
         frames.write(&start)?;
         self.store.tape = Tape::new(Deck::Recording(Box::new(Recorder {

@@ -21,14 +21,9 @@
 //! ```
 
 mod actor;
-mod budget;
-pub(crate) mod content;
-mod envelope;
-mod error;
 mod file;
 mod layout;
 mod legend;
-mod meter;
 mod misfit;
 mod reload;
 mod snapshot;
@@ -39,16 +34,18 @@ mod world;
 use std::fmt;
 use std::path::Path;
 
-pub(crate) use actor::Traveller;
-pub use budget::{MAX_GROWTH, MAX_MEMORY};
-pub(crate) use envelope::Format;
-pub use envelope::MAX_BYTES;
-pub use error::SaveError;
+pub(crate) use actor::SavedActor;
 pub(crate) use misfit::Misfits;
 pub use misfit::{Misfit, MisfitKind};
 pub use reload::ReloadError;
 pub(crate) use snapshot::Snapshot;
 
+pub use super::budget::{MAX_GROWTH, MAX_MEMORY};
+use super::content::Stored;
+pub use super::envelope::MAX_BYTES;
+use super::envelope::{self, Format};
+pub use super::error::SaveError;
+use super::v1;
 use crate::Tick;
 
 /// A whole world, from [`World::save`](crate::World::save).
@@ -57,13 +54,21 @@ pub struct Save(pub(crate) Snapshot);
 
 /// One actor, from [`World::save_actor`](crate::World::save_actor).
 #[derive(Clone)]
-pub struct ActorSave(pub(crate) Traveller);
+pub struct ActorSave(pub(crate) SavedActor);
 
 impl Save {
     /// The tick on which it was made.
     pub fn tick(&self) -> Tick {
         self.0.tick
     }
+}
+
+impl Stored for Snapshot {
+    type V1 = v1::Snapshot;
+}
+
+impl Stored for SavedActor {
+    type V1 = v1::SavedActor;
 }
 
 macro_rules! stored {

@@ -1,6 +1,7 @@
 //! A deserializer that counts the memory which its result takes, and stops at a budget.
 //!
 //! One stored byte can stand for a value of forty, so a limit on a file's size is not enough.
+//! It also refuses a field that its type lacks, where serde would drop it without a word.
 
 use std::fmt;
 
@@ -12,6 +13,9 @@ use super::budget::Budget;
 
 /// What an allocator is taken to add to each block.
 const BLOCK_BYTES: usize = 32;
+
+/// The most items for which room is made on a file's word alone.
+const TRUSTED_LEN: usize = 4096;
 
 /// Wraps each of serde's parts in turn, so as to see every value that is made.
 pub(super) struct Metered<'a, T> {
@@ -69,11 +73,6 @@ impl<'a, 'de, D: Deserializer<'de>> Metered<'a, D> {
         Ok(visitor)
     }
 
-    /// The text itself is no longer than it is in the file.
-    fn text<V>(&self, visitor: V) -> Result<V, D::Error> {
-        self.spend(BLOCK_BYTES).map(|()| visitor)
-    }
-
     fn compound<V: Visitor<'de>>(&self, visitor: V) -> Result<Metered<'a, V>, D::Error> {
         Ok(self.wrap(visitor, size_of::<V::Value>()))
     }
@@ -89,14 +88,11 @@ impl<'de, D: Deserializer<'de>> Deserializer<'de> for Metered<'_, D> {
     type Error = D::Error;
 
     forward! { scalar:
-        deserialize_any() deserialize_ignored_any() deserialize_identifier()
+        deserialize_identifier()
         deserialize_unit() deserialize_unit_struct(name: Name)
         deserialize_bool() deserialize_char() deserialize_f32() deserialize_f64()
         deserialize_i8() deserialize_i16() deserialize_i32() deserialize_i64() deserialize_i128()
         deserialize_u8() deserialize_u16() deserialize_u32() deserialize_u64() deserialize_u128()
-    }
-    forward! { text:
-        deserialize_str() deserialize_string() deserialize_bytes() deserialize_byte_buf()
     }
     forward! { compound:
         deserialize_option() deserialize_newtype_struct(name: Name)
@@ -104,7 +100,18 @@ impl<'de, D: Deserializer<'de>> Deserializer<'de> for Metered<'_, D> {
         deserialize_struct(name: Name, fields: &'static [Name])
         deserialize_enum(name: Name, variants: &'static [Name])
     }
-    forward! { collection: deserialize_seq() deserialize_map() }
+    forward! { collection:
+        deserialize_seq() deserialize_map()
+        deserialize_str() deserialize_string() deserialize_bytes() deserialize_byte_buf()
+    }
+
+    fn deserialize_any<V: Visitor<'de>>(self, _: V) -> Result<V::Value, D::Error> {
+        Err(Error::custom("a stored type must say what it holds"))
+    }
+
+    fn deserialize_ignored_any<V: Visitor<'de>>(self, _: V) -> Result<V::Value, D::Error> {
+        Err(Error::custom("an unknown field"))
+    }
 
     fn is_human_readable(&self) -> bool {
         self.inner.is_human_readable()
@@ -116,6 +123,16 @@ impl<'de, V: Visitor<'de>> Visitor<'de> for Metered<'_, V> {
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.inner.expecting(f)
+    }
+
+    fn visit_str<E: Error>(self, text: &str) -> Result<V::Value, E> {
+        self.spend(BLOCK_BYTES + text.len())?;
+        self.inner.visit_str(text)
+    }
+
+    fn visit_bytes<E: Error>(self, bytes: &[u8]) -> Result<V::Value, E> {
+        self.spend(BLOCK_BYTES + bytes.len())?;
+        self.inner.visit_bytes(bytes)
     }
 
     fn visit_none<E: Error>(self) -> Result<V::Value, E> {
@@ -172,7 +189,7 @@ impl<'de, A: SeqAccess<'de>> SeqAccess<'de> for Metered<'_, A> {
     }
 
     fn size_hint(&self) -> Option<usize> {
-        self.inner.size_hint()
+        self.inner.size_hint().map(|len| len.min(TRUSTED_LEN))
     }
 }
 
@@ -187,8 +204,10 @@ impl<'de, A: MapAccess<'de>> MapAccess<'de> for Metered<'_, A> {
     }
 
     fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, A::Error> {
-        // A tree's nodes may be half empty, so each value counts twice.
-        self.spend(size_of::<S::Value>())?;
+        // A tree's nodes may be half empty, so each value counts twice. A struct's does not.
+        if self.room == 0 {
+            self.spend(size_of::<S::Value>())?;
+        }
         self.inner.next_value_seed(self.pass(seed))
     }
 }

@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use super::SaveError;
+use super::error::SaveError;
 
 /// The most memory that the content of a save, or one entry of a recording, may take once read.
 pub const MAX_MEMORY: usize = 256 << 20;

@@ -4,11 +4,11 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use super::{ACTOR_ID_BYTES, Bridge, Translator, UNNAMED};
-use crate::save::error::require;
 use crate::save::layout::{Label, Layout, landmarks};
 use crate::save::legend::AbilityEntry;
 use crate::save::{MisfitKind, Misfits, SaveError};
 use crate::state::{ActivationState, Cause, CooldownState, QueuedState, Strand};
+use crate::stored::error::require;
 use crate::{AbilityId, Rules};
 
 /// From a saved ability to the one of its name.

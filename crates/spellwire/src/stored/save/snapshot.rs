@@ -6,14 +6,14 @@ use std::num::NonZeroU32;
 use rand_pcg::Pcg64Mcg;
 use serde::{Deserialize, Serialize};
 
-use super::budget::Budget;
-use super::error::require;
 use super::legend::Legend;
 use super::translate::Translator;
 use super::{MisfitKind, Misfits, SaveError};
 use crate::engine::Changes;
 use crate::state::ActorState;
 use crate::store::{Departed, Phases, Store};
+use crate::stored::budget::Budget;
+use crate::stored::error::require;
 use crate::{ActorId, PhaseId, Rules, Task, Tick, TickRate, Time, Vec3, World, WorldError, limits};
 
 /// About what a world keeps for each place, even an empty one.

@@ -10,14 +10,14 @@ use std::collections::BTreeMap;
 
 use self::ability::AbilityBridge;
 use self::effect::EffectBridge;
-use super::budget::Budget;
-use super::error::require;
 use super::layout::{Label, Layout};
 use super::legend::{Legend, bits};
 use super::{MisfitKind, Misfits, SaveError};
 use crate::engine::Changes;
 use crate::state::ActorState;
 use crate::store::Departed;
+use crate::stored::budget::Budget;
+use crate::stored::error::require;
 use crate::{AbilityId, ActorId, AttributeId, Context, EffectId, FieldValue, Rules, TagId};
 
 const UNNAMED: SaveError = SaveError::Damaged("it uses an id for which it has no name");

@@ -1,10 +1,10 @@
-//! The calls that change a world, as data. Variants are stored by position: add new ones last.
+//! The calls that change a world, as data.
 
 use serde::{Deserialize, Serialize};
 
 use super::ReplayError;
 use super::entry::RulesText;
-use crate::save::{ActorSave, Traveller};
+use crate::save::{ActorSave, SavedActor};
 use crate::{
     AbilityId, ActorId, ActorSpec, AttributeId, Command, Context, EffectHandle, EffectId,
     EffectSpec, Operation, PhaseId, Report, Rules, Space, TagId, Target, TaskId, Team, Tick, Time,
@@ -46,7 +46,7 @@ pub(crate) enum Input {
     SetPhase(PhaseId),
     Abort,
     Restart,
-    LoadActor(Box<Traveller>),
+    LoadActor(Box<SavedActor>),
     Reload(Box<RulesText>),
 }
 

@@ -1,4 +1,4 @@
-//! What the frames of a recording hold. Variants are stored by position: add new ones last.
+//! What the frames of a recording hold.
 
 use serde::{Deserialize, Serialize};
 
@@ -6,13 +6,15 @@ use super::Input;
 use super::check::Check;
 use crate::extension::Order;
 use crate::save::Snapshot;
+use crate::stored::content::Stored;
+use crate::stored::v1;
 use crate::{ActorId, Extensions, LoadError, Report, Rules, Sources, Vec3};
 
 pub(super) const RELEASE: &str = env!("CARGO_PKG_VERSION");
 
 /// The first frame.
 #[derive(Serialize, Deserialize)]
-pub(super) struct Start {
+pub(crate) struct Start {
     /// The version of Spellwire that recorded it.
     pub release: String,
     pub rules: RulesText,
@@ -23,7 +25,7 @@ pub(super) struct Start {
 
 /// Every later frame is a run of these.
 #[derive(Serialize, Deserialize)]
-pub(super) enum Entry {
+pub(crate) enum Entry {
     /// Followed by the answers that the game gave while it ran.
     Input(Input),
     Answer(Answer),
@@ -31,6 +33,14 @@ pub(super) enum Entry {
     Check(Check),
     /// The last check, and the world's state hash.
     End(Check, u64),
+}
+
+impl Stored for Start {
+    type V1 = v1::Start;
+}
+
+impl Stored for Entry {
+    type V1 = v1::Entry;
 }
 
 macro_rules! answers {

@@ -1,26 +1,24 @@
 //! What surrounds stored content: a signature, a version and a checksum.
 
-use serde::Serialize;
-use serde::de::DeserializeOwned;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::SaveError;
-use super::content::{decode, encode};
-use super::error::require;
+use super::content::{Stored, Version, decode, encode};
+use super::error::{SaveError, require};
 
 /// The most bytes that a stored save may have.
 pub const MAX_BYTES: usize = 128 << 20;
 
+const CUT_SHORT: SaveError = SaveError::Damaged("it is cut short");
+
 /// The kinds of file that Spellwire stores. Each starts with its signature and its version.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Format {
+pub(super) enum Format {
     World,
     Actor,
     Recording,
 }
 
 impl Format {
-    pub const VERSION: u8 = 1;
     pub const HEADER_LEN: usize = 9;
 
     pub fn signature(self) -> &'static [u8; 8] {
@@ -32,7 +30,7 @@ impl Format {
     }
 
     pub fn header(self) -> Vec<u8> {
-        [&self.signature()[..], &[Self::VERSION]].concat()
+        [&self.signature()[..], &[Version::WRITTEN as u8]].concat()
     }
 
     fn description(self) -> &'static str {
@@ -54,17 +52,14 @@ impl Format {
     }
 }
 
-pub(super) fn seal<T>(format: Format, content: &T) -> Result<Vec<u8>, SaveError>
-where
-    T: Serialize + DeserializeOwned,
-{
-    let mut bytes = encode(content, format.header())?;
+pub(super) fn seal(format: Format, content: &impl Stored) -> Result<Vec<u8>, SaveError> {
+    let mut bytes = [format.header(), encode(content)?].concat();
     bytes.extend(xxh3_64(&bytes).to_le_bytes());
     check_size(&bytes)?;
     Ok(bytes)
 }
 
-pub(super) fn open<T: DeserializeOwned>(format: Format, bytes: &[u8]) -> Result<T, SaveError> {
+pub(super) fn open<T: Stored>(format: Format, bytes: &[u8]) -> Result<T, SaveError> {
     let Some(rest) = bytes.strip_prefix(format.signature()) else {
         return Err(SaveError::WrongKind {
             expected: format.description(),
@@ -72,19 +67,18 @@ pub(super) fn open<T: DeserializeOwned>(format: Format, bytes: &[u8]) -> Result<
         });
     };
     // This comes first, since a later version may have other limits and another checksum.
-    if let Some(&found) = rest.first().filter(|&&found| found != Format::VERSION) {
-        return Err(SaveError::Version { found });
-    }
+    let &found = rest.first().ok_or(CUT_SHORT)?;
+    let version = Version::from_byte(found).ok_or(SaveError::Version { found })?;
     check_size(bytes)?;
     let (sealed, checksum) = bytes
         .split_last_chunk()
         .filter(|(sealed, _)| sealed.len() >= Format::HEADER_LEN)
-        .ok_or(SaveError::Damaged("it is cut short"))?;
+        .ok_or(CUT_SHORT)?;
     require(
         xxh3_64(sealed) == u64::from_le_bytes(*checksum),
         "its checksum is wrong, so it was changed or cut short",
     )?;
-    decode(&sealed[Format::HEADER_LEN..])
+    decode(version, &sealed[Format::HEADER_LEN..])
 }
 
 fn check_size(bytes: &[u8]) -> Result<(), SaveError> {

@@ -9,10 +9,20 @@ use std::io::{self, Read, Write};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::ReplayError;
-use crate::save::Format;
+use crate::stored::content::Version;
+use crate::stored::envelope::Format;
 
 /// The most bytes in one frame of a recording: its start, or a tenth of a second of play.
 pub const MAX_FRAME_BYTES: usize = 128 << 20;
+
+pub(super) fn check_size(content: &[u8]) -> io::Result<()> {
+    if content.len() > MAX_FRAME_BYTES {
+        let limit = MAX_FRAME_BYTES >> 20;
+        let why = format!("a frame of the recording is over the limit of {limit} MiB");
+        return Err(io::Error::new(io::ErrorKind::FileTooLarge, why));
+    }
+    Ok(())
+}
 
 pub(super) struct FrameWriter {
     sink: Box<dyn Write + Send>,
@@ -26,11 +36,7 @@ impl FrameWriter {
     }
 
     pub fn write(&mut self, content: &[u8]) -> io::Result<()> {
-        if content.len() > MAX_FRAME_BYTES {
-            let limit = MAX_FRAME_BYTES >> 20;
-            let why = format!("a frame of the recording is over the limit of {limit} MiB");
-            return Err(io::Error::new(io::ErrorKind::FileTooLarge, why));
-        }
+        check_size(content)?;
         let len = content.len() as u32;
         self.checksum = xxh3_64_with_seed(content, self.checksum);
         let head = [len, !len].map(u32::to_le_bytes);
@@ -47,15 +53,17 @@ pub(super) struct FrameReader<R> {
 }
 
 impl<R: Read> FrameReader<R> {
-    pub fn new(source: R) -> Result<Self, ReplayError> {
+    pub fn new(source: R) -> Result<(Self, Version), ReplayError> {
         let mut reader = Self {
             source,
             checksum: 0,
         };
         let header = reader.up_to(Format::HEADER_LEN)?;
         match header.strip_prefix(Format::Recording.signature()) {
-            Some(&[Format::VERSION]) => Ok(reader),
-            Some(&[found]) => Err(ReplayError::Version { found }),
+            Some(&[found]) => match Version::from_byte(found) {
+                Some(version) => Ok((reader, version)),
+                None => Err(ReplayError::Version { found }),
+            },
             Some(_) => Err(ReplayError::CutShort),
             None => Err(ReplayError::WrongKind {
                 found: Format::describe(&header),

@@ -1,9 +1,9 @@
 //! Formulas with names for their ids, by which a snapshot is known again under other rules.
 //!
-//! Saves hold digests of these words, so changing one makes old snapshots be taken afresh.
+//! Saves hold digests of these words, so they are part of the format: add words, and change none.
 
 use super::layout::Label;
-use crate::formula::{Expr, Local};
+use crate::formula::{Binary, Expr, Local, Unary, Who};
 use crate::rules::FieldDef;
 use crate::{FieldId, FieldKind, Reading, Rules, TagId};
 
@@ -12,14 +12,15 @@ pub(super) fn spell(rules: &Rules, node: &Expr, vars: &[Label]) -> String {
     let defs = rules.defs();
     match *node {
         Expr::Number(number) => number.to_string(),
-        Expr::Read(who, reading) => format!("{who:?}.{}", spell_reading(rules, reading)),
+        Expr::Read(who, reading) => format!("{}.{}", spell_who(who), spell_reading(rules, reading)),
         Expr::ReadFrom { who, reading, by } => {
-            format!("{who:?}.{}.{by:?}", spell_reading(rules, reading))
+            let (who, by) = (spell_who(who), spell_who(by));
+            format!("{who}.{}.{by}", spell_reading(rules, reading))
         }
         Expr::Local(local) => spell_local(rules, local),
-        Expr::Var(slot) | Expr::Let(slot) => format!("{:?}", vars.get(slot.index())),
-        Expr::Unary(operator, _) => format!("{operator:?}"),
-        Expr::Binary(operator, _) => format!("{operator:?}"),
+        Expr::Var(slot) | Expr::Let(slot) => spell_variable(vars.get(slot.index())),
+        Expr::Unary(operator, _) => spell_unary(operator).into(),
+        Expr::Binary(operator, _) => spell_binary(operator).into(),
         Expr::And(_) => "and".into(),
         Expr::Or(_) => "or".into(),
         Expr::If(_) => "if".into(),
@@ -29,6 +30,60 @@ pub(super) fn spell(rules: &Rules, node: &Expr, vars: &[Label]) -> String {
         Expr::Random(_) => "random".into(),
         Expr::Actors(_) => "actors".into(),
         Expr::Call(function, _) => format!("{}()", defs.extensions.functions[function].0),
+    }
+}
+
+fn spell_who(who: Who) -> String {
+    match who {
+        Who::Holder => "Holder".into(),
+        Who::Source => "Source".into(),
+        Who::Target => "Target".into(),
+        Who::Other => "Other".into(),
+        Who::Named(position) => format!("Named({position})"),
+    }
+}
+
+/// Formulas read parameters, `let` names and earlier snapshots, and no other kind of label.
+fn spell_variable(label: Option<&Label>) -> String {
+    if let Some(Label::Parameter(name)) = label {
+        format!("Some(Parameter(\"{name}\"))")
+    } else if let Some(Label::Let(name)) = label {
+        format!("Some(Let(\"{name}\"))")
+    } else if let Some(Label::Snapshot(digest)) = label {
+        format!("Some(Snapshot({digest}))")
+    } else {
+        label.map_or("None", |_| "Some(Note)").into()
+    }
+}
+
+fn spell_unary(operator: Unary) -> &'static str {
+    match operator {
+        Unary::Negate => "Negate",
+        Unary::Not => "Not",
+        Unary::Abs => "Abs",
+        Unary::Floor => "Floor",
+        Unary::Ceil => "Ceil",
+        Unary::Round => "Round",
+        Unary::Sqrt => "Sqrt",
+    }
+}
+
+fn spell_binary(operator: Binary) -> &'static str {
+    match operator {
+        Binary::Add => "Add",
+        Binary::Subtract => "Subtract",
+        Binary::Multiply => "Multiply",
+        Binary::Divide => "Divide",
+        Binary::Power => "Power",
+        Binary::Modulo => "Modulo",
+        Binary::Min => "Min",
+        Binary::Max => "Max",
+        Binary::Less => "Less",
+        Binary::LessOrEqual => "LessOrEqual",
+        Binary::Greater => "Greater",
+        Binary::GreaterOrEqual => "GreaterOrEqual",
+        Binary::Equal => "Equal",
+        Binary::NotEqual => "NotEqual",
     }
 }
 
@@ -58,7 +113,14 @@ fn spell_local(rules: &Rules, local: Local) -> String {
         Local::EffectHas(under) => format!("effect.has({})", tag(under)),
         Local::EventHas(under) => format!("event.has({})", tag(under)),
         Local::Phase(id) => format!("phase({})", rules.name(id)),
-        _ => format!("{local:?}"),
+        Local::Level => "Level".into(),
+        Local::Stacks => "Stacks".into(),
+        Local::Amount => "Amount".into(),
+        Local::Previous => "Previous".into(),
+        Local::Waited => "Waited".into(),
+        Local::Targets => "Targets".into(),
+        Local::Index => "Index".into(),
+        Local::Distance => "Distance".into(),
     }
 }
 
@@ -71,32 +133,5 @@ impl Rules {
             .iter()
             .position(is_it)
             .map(FieldId::from_index)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use crate::formula::{Binary, Local, Unary, Who};
-
-    /// `spell` takes these words from `Debug`, so renaming a variant would change the format.
-    #[test]
-    fn the_names_that_saves_hold_digests_of_stay_as_they_are() {
-        use {Binary::*, Local::*, Unary::*};
-        let names = (
-            [Who::Holder, Who::Source, Who::Target, Who::Other],
-            [Negate, Not, Abs, Floor, Ceil, Round, Sqrt],
-            [Add, Subtract, Multiply, Divide, Power, Modulo, Min, Max],
-            [Less, LessOrEqual, Greater, GreaterOrEqual, Equal, NotEqual],
-            [
-                Level, Stacks, Amount, Previous, Waited, Targets, Index, Distance,
-            ],
-        );
-        assert_eq!(
-            format!("{names:?}"),
-            "([Holder, Source, Target, Other], [Negate, Not, Abs, Floor, Ceil, Round, Sqrt], \
-             [Add, Subtract, Multiply, Divide, Power, Modulo, Min, Max], \
-             [Less, LessOrEqual, Greater, GreaterOrEqual, Equal, NotEqual], \
-             [Level, Stacks, Amount, Previous, Waited, Targets, Index, Distance])"
-        );
     }
 }

@@ -37,8 +37,8 @@ pub enum SaveError {
     /// The checksum is wrong, or the content is impossible.
     #[error("the save is damaged: {0}")]
     Damaged(&'static str),
-    /// It has more than [`MAX_BYTES`](super::MAX_BYTES), or is past
-    /// [`MAX_MEMORY`](super::MAX_MEMORY) or [`MAX_GROWTH`](super::MAX_GROWTH).
+    /// It has more than [`MAX_BYTES`](crate::save::MAX_BYTES), or is past
+    /// [`MAX_MEMORY`](crate::save::MAX_MEMORY) or [`MAX_GROWTH`](crate::save::MAX_GROWTH).
     #[error("the save is too large: {what} is over the limit of {} MiB", limit >> 20)]
     #[non_exhaustive]
     TooLarge {

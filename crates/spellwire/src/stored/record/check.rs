@@ -11,7 +11,7 @@ use crate::{ActorId, World};
 
 /// A world at the end of a tick.
 #[derive(PartialEq, Eq, Serialize, Deserialize)]
-pub(super) struct Check {
+pub(crate) struct Check {
     /// Of the tick, the phase and the rolls to come.
     world: Digest,
     /// The actors that differ from the last check, in order. One that has gone has no digest.

@@ -2,11 +2,11 @@
 
 use super::{Bridge, Translator, UNNAMED};
 use crate::rules::Lifetime;
-use crate::save::error::require;
 use crate::save::layout::{Label, Layout};
 use crate::save::legend::EffectEntry;
 use crate::save::{MisfitKind, Misfits, SaveError};
 use crate::state::{FlightState, InstanceState};
+use crate::stored::error::require;
 use crate::{EffectId, Rules, Time};
 
 /// From a saved effect to the one of its name.

@@ -4,19 +4,20 @@ use std::fmt;
 use std::io::Read;
 
 use super::check::{Check, Checker};
-use super::entry::{Entry, Start};
+use super::entry::{Entry, RELEASE, Start};
 use super::frame::FrameReader;
 use super::tape::{Deck, Playback};
 use super::{Input, ReplayError, Tape};
-use crate::save::content;
+use crate::stored::content::{self, Version};
 use crate::{Event, Tick, World};
 
-/// A recording that is being played, one verified tick at a time. It holds one frame in memory.
+/// A recording that is being played, one tick at a time. It holds one frame in memory.
 pub struct Replay<R> {
     frames: FrameReader<R>,
     world: World,
     checker: Checker,
     recorded_by: String,
+    verifies: bool,
     first_tick: Tick,
     ticks: u64,
     is_over: bool,
@@ -28,8 +29,9 @@ impl<R: Read> Replay<R> {
     /// # Errors
     /// If it is no recording, or its start is damaged or cut short.
     pub fn open(source: R) -> Result<Self, ReplayError> {
-        let mut frames = FrameReader::new(source)?;
-        let start: Start = content::decode(&frames.read()?).map_err(ReplayError::unreadable)?;
+        let (mut frames, version) = FrameReader::new(source)?;
+        let start: Start =
+            content::decode(version, &frames.read()?).map_err(ReplayError::unreadable)?;
         if !is_version(&start.release) {
             return Err(ReplayError::Damaged("it names no release of Spellwire"));
         }
@@ -40,9 +42,10 @@ impl<R: Read> Replay<R> {
         if start.has_space {
             Input::SetSpace.repeat(&mut world)?;
         }
-        world.store.tape = Tape::new(Deck::Playing(Playback::default()));
+        world.store.tape = Tape::new(Deck::Playing(Playback::new(version)));
         Ok(Self {
             frames,
+            verifies: version == Version::WRITTEN && start.release == RELEASE,
             recorded_by: start.release,
             first_tick: world.tick(),
             world,
@@ -52,8 +55,8 @@ impl<R: Read> Replay<R> {
         })
     }
 
-    /// Plays one tick to its end, and verifies it. Gives false once there is none left, and
-    /// after an error.
+    /// Plays one tick to its end, and verifies it if this replay [verifies](Self::verifies).
+    /// Gives false once there is none left, and after an error.
     ///
     /// # Errors
     /// If the tick differs from the recorded one, or the recording is damaged or cut short here.
@@ -70,22 +73,30 @@ impl<R: Read> Replay<R> {
     fn play_tick(&mut self) -> Result<(), ReplayError> {
         if self.playback(|it| it.is_exhausted()) {
             let frame = self.frames.read()?;
-            self.playback(|it| it.start(frame));
+            self.playback(|it| it.start(&frame))?;
         }
         loop {
             match self.playback(Playback::next_entry)? {
                 Entry::Input(input) => input.repeat(&mut self.world)?,
                 Entry::Answer(_) => self.playback(|it| it.out_of_step = true),
-                Entry::Check(check) => return self.verify(&check, None),
+                Entry::Check(check) => return self.end_tick(&check, None),
                 Entry::End(check, state_hash) => {
                     self.is_over = true;
                     if !self.playback(|it| it.is_exhausted()) || !self.frames.is_exhausted()? {
                         return Err(ReplayError::Damaged("something follows its end"));
                     }
-                    return self.verify(&check, Some(state_hash));
+                    return self.end_tick(&check, Some(state_hash));
                 }
             }
         }
+    }
+
+    fn end_tick(&mut self, recorded: &Check, state_hash: Option<u64>) -> Result<(), ReplayError> {
+        if self.verifies {
+            self.verify(recorded, state_hash)?;
+        }
+        self.ticks = self.world.tick().0 - self.first_tick.0 + 1;
+        Ok(())
     }
 
     fn verify(&mut self, recorded: &Check, state_hash: Option<u64>) -> Result<(), ReplayError> {
@@ -100,7 +111,6 @@ impl<R: Read> Replay<R> {
                 recorded_by: self.recorded_by.clone(),
             });
         }
-        self.ticks = tick.0 - self.first_tick.0 + 1;
         Ok(())
     }
 
@@ -118,10 +128,15 @@ fn is_version(text: &str) -> bool {
 }
 
 impl<R> Replay<R> {
-    /// The version of Spellwire that made the recording, such as `0.1.0`. Another version may
-    /// play it differently.
+    /// The version of Spellwire that made the recording, such as `0.1.0`.
     pub fn recorded_by(&self) -> &str {
         &self.recorded_by
+    }
+
+    /// Whether each tick is compared with the recorded one. Only the release that made a
+    /// recording can do that. Any other repeats its calls to the end, and may get other results.
+    pub fn verifies(&self) -> bool {
+        self.verifies
     }
 
     /// The world, as the last [step](Replay::step) left it.
@@ -134,7 +149,7 @@ impl<R> Replay<R> {
         self.world.store.events.waiting()
     }
 
-    /// How many ticks have been verified, with those that were skipped as idle.
+    /// How many ticks have been played, with those that were skipped as idle.
     pub fn ticks(&self) -> u64 {
         self.ticks
     }
