@@ -272,3 +272,16 @@ fn undrained_events_of_the_old_rules_are_reported() {
     let misfits = game.world.reload(rules(&BUFF.replace('5', "6"))).unwrap();
     assert_eq!(misfits[0].kind(), MisfitKind::Events);
 }
+
+#[test]
+fn a_world_tells_what_a_reload_would_drop_and_stays_as_it_is() {
+    let mut world = World::new(rules("attributes.Luck = 3"), Seed(1));
+    let actor = world.spawn(spellwire::ActorSpec::new()).unwrap();
+    let foreseen = world.misfits_under(&rules("")).unwrap();
+    assert_eq!(
+        (foreseen[0].name(), value(&world, actor, "Luck")),
+        ("Luck", 3.0)
+    );
+    world.drain_events().for_each(drop);
+    assert_eq!(world.reload(rules("")).unwrap(), foreseen);
+}

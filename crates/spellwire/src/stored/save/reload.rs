@@ -1,7 +1,7 @@
 //! Carrying a running world over to other rules.
 
 use super::{Misfit, MisfitKind, SaveError, Snapshot};
-use crate::engine::Work;
+use crate::engine::{Changes, Work};
 use crate::record::Input;
 use crate::store::Store;
 use crate::stored::budget::Budget;
@@ -56,17 +56,7 @@ impl World {
     /// If the rules have another tick rate or too many values for this many actors, or the world
     /// is a client's. Nothing has changed then.
     pub fn reload(&mut self, rules: Rules) -> Result<Vec<Misfit>, ReloadError> {
-        self.check()
-            .authority()
-            .or(Err(ReloadError::NotAuthority))?;
-        let (from, to) = (self.rules.tick_rate(), rules.tick_rate());
-        if from != to {
-            return Err(ReloadError::TickRate { from, to });
-        }
-        let mut snapshot = Snapshot::of(self);
-        let mut changes = snapshot
-            .translate(&rules, Budget::unlimited())
-            .map_err(ReloadError::of)?;
+        let (snapshot, mut changes) = self.translated_for(&rules)?;
         self.note(|| Input::reload(&rules));
         let blank = Store::new(rules.tick_rate(), Seed(0));
         let old = std::mem::replace(&mut self.store, blank);
@@ -88,5 +78,29 @@ impl World {
         self.rules = rules;
         self.work = Work::default();
         Ok(self.install(snapshot, changes))
+    }
+
+    /// What a reload would drop because these rules no longer have it. Nothing changes.
+    ///
+    /// It leaves out what shows only once formulas run, such as the stacks above a lower limit.
+    ///
+    /// # Errors
+    /// As [`World::reload`].
+    pub fn misfits_under(&self, rules: &Rules) -> Result<Vec<Misfit>, ReloadError> {
+        let (_, changes) = self.translated_for(rules)?;
+        Ok(changes.map_or_else(Vec::new, |it| it.misfits.into_list()))
+    }
+
+    fn translated_for(&self, rules: &Rules) -> Result<(Snapshot, Option<Changes>), ReloadError> {
+        self.check()
+            .authority()
+            .or(Err(ReloadError::NotAuthority))?;
+        let (from, to) = (self.rules.tick_rate(), rules.tick_rate());
+        if from != to {
+            return Err(ReloadError::TickRate { from, to });
+        }
+        let mut snapshot = Snapshot::of(self);
+        let changes = snapshot.translate(rules, Budget::unlimited());
+        Ok((snapshot, changes.map_err(ReloadError::of)?))
     }
 }
