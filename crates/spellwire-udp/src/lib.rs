@@ -48,6 +48,7 @@
 //! | Client | The token, and a [`Trust`] | [`Trust::system`] or [`Trust::from_pem`] |
 //!
 //! [`UdpClientPool`] runs many bots on one socket, and [`limits`] has the bounds and timeouts.
+//! An engine that owns its server and client itself, as Bevy does, uses the [`transport`] beneath.
 
 #![forbid(unsafe_code)]
 #![warn(missing_debug_implementations, unnameable_types)]
@@ -58,7 +59,6 @@ pub mod limits;
 mod pool;
 mod security;
 mod server;
-#[doc(hidden)]
 pub mod transport;
 
 pub use client::UdpClient;
@@ -66,5 +66,4 @@ pub use error::SetupError;
 pub use pool::UdpClientPool;
 pub use security::{Certificate, JoinKey, Security, TokenError, Trust};
 pub use server::UdpServer;
-#[doc(inline)]
 pub use transport::{CloseReason, Traffic};

@@ -6,7 +6,7 @@ use std::net::SocketAddr;
 use std::time::{Duration, Instant};
 
 use spellwire::{Rules, Seed};
-use spellwire_net::{Client, ClientConfig, ClientStatus, Conditions, DisconnectReason};
+use spellwire_net::{Client, ClientConfig, ClientStatus, Conditions};
 
 use crate::transport::{CloseReason, Dialer, Event, PeerId, Traffic};
 use crate::{SetupError, Trust};
@@ -147,11 +147,7 @@ impl Member {
         if let Some(client) = &mut self.client
             && !matches!(client.status(), ClientStatus::Disconnected(_))
         {
-            client.disconnect(match &close_reason {
-                CloseReason::Closed => DisconnectReason::ServerStopped,
-                CloseReason::Refused(why) => DisconnectReason::Kicked(why.clone()),
-                _ => DisconnectReason::TimedOut,
-            });
+            client.disconnect(close_reason.on_client());
         }
         self.close_reason = Some(close_reason);
     }

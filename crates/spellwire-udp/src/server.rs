@@ -7,9 +7,9 @@ use std::ops::Range;
 use std::time::{Duration, Instant};
 
 use cpu_time::ThreadTime;
-use spellwire_net::{ClientId, DisconnectReason, PlayerId, Server, ServerEvent};
+use spellwire_net::{ClientId, PlayerId, Server, ServerEvent};
 
-use crate::transport::{CloseReason, Event, Listener, PeerId, Traffic};
+use crate::transport::{Event, Listener, PeerId, Traffic};
 use crate::{Security, SetupError};
 
 /// How long overdue ticks may keep their packets back.
@@ -119,11 +119,7 @@ impl UdpServer {
             Event::Disconnected { peer, reason } => {
                 if let Some(client) = self.clients.remove(&peer) {
                     self.peers.remove(&client);
-                    let reason = match reason {
-                        CloseReason::Closed => DisconnectReason::Left,
-                        _ => DisconnectReason::TimedOut,
-                    };
-                    self.server.disconnect(client, reason);
+                    self.server.disconnect(client, reason.on_server());
                 }
             }
         }

@@ -1,8 +1,18 @@
 //! Encrypted datagrams between a [`Listener`] and the clients of a [`Dialer`].
 //!
-//! It is public only for `bevy_spellwire`, and may change in any release.
+//! [`UdpServer`](crate::UdpServer) and [`UdpClient`](crate::UdpClient) are built on these. Use them
+//! directly where an engine owns the [`Server`](spellwire_net::Server) or
+//! [`Client`](spellwire_net::Client), and needs only its packets carried:
 //!
-//! Neither has a thread, and neither blocks. On every tick, call `receive`,
+//! | [`Event`] | On a server | On a client |
+//! |---|---|---|
+//! | `Connected` | `Server::connect` | Nothing, or make the `Client` now |
+//! | `Datagram` | `Server::handle_packet` | `Client::handle_packet` |
+//! | `Disconnected` | `Server::disconnect`, with [`CloseReason::on_server`] | `Client::disconnect`, with [`CloseReason::on_client`] |
+//!
+//! When the server reports `ServerEvent::Closed`, call [`Listener::close_with_reason`].
+//!
+//! Listeners and dialers have no thread, and never block. On every tick, call `receive`,
 //! drain `poll_event`, `send` what there is, and `flush`. Acknowledgements wait
 //! for a datagram to travel with, instead of costing packets of their own.
 //!
@@ -40,6 +50,7 @@ mod hub;
 mod listener;
 mod peer;
 mod socket;
+mod system;
 mod tuning;
 
 pub use dialer::Dialer;

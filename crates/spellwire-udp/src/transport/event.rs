@@ -4,13 +4,20 @@ use std::fmt;
 use std::ops::Deref;
 
 use bytes::Bytes;
-use spellwire_net::PlayerId;
+use spellwire_net::{DisconnectReason, PlayerId};
 
 use super::MAX_DATAGRAM_BYTES;
 
 /// One connection of a listener or a dialer. It is never used again for another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct PeerId(pub(crate) u64);
+
+impl PeerId {
+    /// Its number. Each listener and each dialer counts from 1.
+    pub fn get(self) -> u64 {
+        self.0
+    }
+}
 
 impl fmt::Display for PeerId {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -91,6 +98,27 @@ pub enum CloseReason {
     /// TLS or QUIC failed, as when the server's certificate cannot be verified.
     #[error("{0}")]
     Failed(String),
+}
+
+impl CloseReason {
+    /// What to tell a [`Client`](spellwire_net::Client) whose connection ended for this reason.
+    pub fn on_client(&self) -> DisconnectReason {
+        match self {
+            Self::Closed => DisconnectReason::ServerStopped,
+            Self::Refused(why) => DisconnectReason::Kicked(why.clone()),
+            Self::TimedOut | Self::Unreachable | Self::Failed(_) => DisconnectReason::TimedOut,
+        }
+    }
+
+    /// What to tell a [`Server`](spellwire_net::Server) that lost a client for this reason.
+    pub fn on_server(&self) -> DisconnectReason {
+        match self {
+            Self::Closed => DisconnectReason::Left,
+            Self::Refused(_) | Self::TimedOut | Self::Unreachable | Self::Failed(_) => {
+                DisconnectReason::TimedOut
+            }
+        }
+    }
 }
 
 /// Why a datagram was not queued.

@@ -8,6 +8,7 @@ use quinn_proto::{ConnectionHandle, DatagramEvent, Endpoint, Incoming, Transmit}
 
 use super::peer::Peer;
 use super::socket::Socket;
+use super::system::Route;
 use super::{Event, MAX_DATAGRAM_BYTES, PeerId, SendError};
 
 /// The most packets that one `receive` reads, so that a flood cannot hold up the tick for ever.
@@ -77,14 +78,18 @@ impl Hub {
 
     pub(super) fn receive(&mut self, now: Instant) {
         for _ in 0..MAX_PACKETS_AT_ONCE {
-            let Some((from, packet)) = self.socket.receive(now) else {
+            let Some((route, packet)) = self.socket.receive(now) else {
                 break;
             };
             self.buffer.clear();
-            match self
-                .endpoint
-                .handle(now, from, None, None, packet, &mut self.buffer)
-            {
+            match self.endpoint.handle(
+                now,
+                route.remote,
+                route.local,
+                None,
+                packet,
+                &mut self.buffer,
+            ) {
                 Some(DatagramEvent::ConnectionEvent(handle, event)) => {
                     if let Some(Some(peer)) = self.peers.get_mut(handle.0) {
                         peer.connection.handle_event(event);
@@ -101,7 +106,7 @@ impl Hub {
     /// Sends a packet that the endpoint has written to `buffer`.
     pub(super) fn respond(&mut self, now: Instant, transmit: &Transmit) {
         let packet = &self.buffer[..transmit.size];
-        self.socket.send(now, transmit.destination, packet);
+        self.socket.send(now, Route::of(transmit), packet);
     }
 
     pub(super) fn send(&mut self, id: PeerId, bytes: &[u8]) -> Result<(), SendError> {

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use quinn_proto::{Endpoint, Incoming, ServerConfig};
+use spellwire_net::DisconnectReason;
 
 use super::admission::Admission;
 use super::hub::Hub;
@@ -147,6 +148,16 @@ impl Listener {
     /// Throws a client out, and tells it why.
     pub fn close(&mut self, now: Instant, peer: PeerId, reason: &str) {
         self.hub.close(now, peer, Some(reason));
+    }
+
+    /// Closes a client's connection so that [`CloseReason::on_client`](super::CloseReason::on_client)
+    /// says there that the server stopped, or else gives this reason's text.
+    pub fn close_with_reason(&mut self, now: Instant, peer: PeerId, reason: &DisconnectReason) {
+        match reason {
+            DisconnectReason::ServerStopped => self.hub.close(now, peer, None),
+            DisconnectReason::Kicked(why) => self.close(now, peer, why),
+            other => self.close(now, peer, &other.to_string()),
+        }
     }
 
     /// Says goodbye to every client, and blocks for up to 3 s to repeat any

@@ -8,6 +8,7 @@ use quinn_proto::{Connection, ConnectionError, Side, TransportErrorCode, VarInt}
 
 use super::admission::{Admission, Progress};
 use super::socket::Socket;
+use super::system::Route;
 use super::{CloseReason, Datagram, Event, PeerId};
 
 const GOODBYE: VarInt = VarInt::from_u32(0);
@@ -19,10 +20,10 @@ const JOINING_COPIES: u32 = 3;
 pub(super) struct Peer {
     pub(super) id: PeerId,
     pub(super) connection: Connection,
-    stage: Stage,
+    state: State,
 }
 
-enum Stage {
+enum State {
     Joining(Box<Admission>),
     Joined,
     /// QUIC lingers to repeat a goodbye that was lost.
@@ -31,25 +32,25 @@ enum Stage {
 
 impl Peer {
     pub(super) fn new(id: PeerId, connection: Connection, admission: Admission) -> Self {
-        let stage = Stage::Joining(Box::new(admission));
+        let state = State::Joining(Box::new(admission));
         Self {
             id,
             connection,
-            stage,
+            state,
         }
     }
 
     pub(super) fn is_joined(&self) -> bool {
-        matches!(self.stage, Stage::Joined)
+        matches!(self.state, State::Joined)
     }
 
     /// Turns what has happened in the connection into events.
     pub(super) fn advance(&mut self, now: Instant, events: &mut VecDeque<Event>) {
         let peer = self.id;
-        if let Stage::Joining(admission) = &mut self.stage {
+        if let State::Joining(admission) = &mut self.state {
             match admission.advance(&mut self.connection) {
                 Progress::Admitted(player) => {
-                    self.stage = Stage::Joined;
+                    self.state = State::Joined;
                     events.push_back(Event::Connected { peer, player });
                 }
                 Progress::Refused(reason) => {
@@ -77,18 +78,20 @@ impl Peer {
 
     fn end(&mut self, reason: CloseReason, events: &mut VecDeque<Event>) {
         let peer = self.id;
-        match std::mem::replace(&mut self.stage, Stage::Over) {
-            Stage::Over => {}
-            Stage::Joining(_) if self.connection.side() == Side::Server => {
+        match std::mem::replace(&mut self.state, State::Over) {
+            State::Over => {}
+            State::Joining(_) if self.connection.side() == Side::Server => {
                 let address = self.connection.remote_address();
                 tracing::info!(%address, reason = ?reason.to_string(), "a client was not admitted");
             }
-            _ => events.push_back(Event::Disconnected { peer, reason }),
+            State::Joining(_) | State::Joined => {
+                events.push_back(Event::Disconnected { peer, reason })
+            }
         }
     }
 
     pub(super) fn close(&mut self, now: Instant, refusal: Option<&str>) {
-        self.stage = Stage::Over;
+        self.state = State::Over;
         let code = refusal.map_or(GOODBYE, |_| REFUSED);
         let reason = Bytes::copy_from_slice(refusal.unwrap_or_default().as_bytes());
         self.connection.close(now, code, reason);
@@ -122,7 +125,7 @@ impl Peer {
         buffer.clear();
         while let Some(transmit) = self.connection.poll_transmit(now, 1, buffer) {
             for _ in 0..copies {
-                socket.send(now, transmit.destination, &buffer[..transmit.size]);
+                socket.send(now, Route::of(&transmit), &buffer[..transmit.size]);
             }
             buffer.clear();
         }

@@ -1,22 +1,16 @@
 //! A UDP socket that never blocks, counts its traffic, and can pretend to be far away.
 
 use std::io;
-use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr, UdpSocket};
+use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::ops::Add;
 use std::time::Instant;
 
 use bytes::BytesMut;
-use socket2::{Domain, Protocol, Type};
 use spellwire::Seed;
 use spellwire_net::{Conditions, Link};
 
+use super::system::{Route, SystemSocket};
 use crate::SetupError;
-
-/// The default buffer holds about 250 packets, and a send tick brings a thousand.
-const BUFFER_BYTES: usize = 4 << 20;
-
-/// No peer is allowed to send larger packets.
-const MAX_PACKET_BYTES: usize = 1500;
 
 /// UDP payload through one socket since it was opened, handshakes included.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -46,7 +40,7 @@ impl Add for Traffic {
 }
 
 pub(super) struct Socket {
-    udp: UdpSocket,
+    udp: SystemSocket,
     pub(super) local_address: SocketAddr,
     pub(super) traffic: Traffic,
     /// Whether the system has been told that the other side's port is closed.
@@ -54,7 +48,6 @@ pub(super) struct Socket {
     /// A client's socket talks to this address alone.
     server: Option<SocketAddr>,
     detour: Option<Detour>,
-    buffer: Box<[u8; MAX_PACKET_BYTES]>,
 }
 
 /// A simulated network between a client's socket and its server.
@@ -81,28 +74,14 @@ impl Socket {
     }
 
     fn open(local: SocketAddr, server: Option<SocketAddr>) -> io::Result<Self> {
-        let domain = Domain::for_address(local);
-        let socket = socket2::Socket::new(domain, Type::DGRAM, Some(Protocol::UDP))?;
-        // Systems cap or refuse these sizes, and a smaller buffer still works.
-        let _ = socket.set_recv_buffer_size(BUFFER_BYTES);
-        let _ = socket.set_send_buffer_size(BUFFER_BYTES);
-        if server.is_none() && socket.recv_buffer_size()? < BUFFER_BYTES {
-            tracing::debug!("the system allows less than {BUFFER_BYTES} bytes of receive buffer");
-        }
-        socket.set_nonblocking(true)?;
-        socket.bind(&local.into())?;
-        let udp = UdpSocket::from(socket);
-        if let Some(server) = server {
-            udp.connect(server)?;
-        }
+        let udp = SystemSocket::open(local, server)?;
         Ok(Self {
-            local_address: udp.local_addr()?,
+            local_address: udp.local_address()?,
             udp,
             traffic: Traffic::default(),
             refused: false,
             server,
             detour: None,
-            buffer: Box::new([0; MAX_PACKET_BYTES]),
         })
     }
 
@@ -123,7 +102,7 @@ impl Socket {
             .is_some_and(|detour| detour.up.next_arrival().is_some())
     }
 
-    pub(super) fn send(&mut self, now: Instant, to: SocketAddr, packet: &[u8]) {
+    pub(super) fn send(&mut self, now: Instant, to: Route, packet: &[u8]) {
         self.traffic.packets_sent += 1;
         self.traffic.bytes_sent += packet.len() as u64;
         match &mut self.detour {
@@ -132,11 +111,11 @@ impl Socket {
         }
     }
 
-    pub(super) fn receive(&mut self, now: Instant) -> Option<(SocketAddr, BytesMut)> {
+    pub(super) fn receive(&mut self, now: Instant) -> Option<(Route, BytesMut)> {
         let (Some(server), Some(mut detour)) = (self.server, self.detour.take()) else {
-            let (from, packet) = self.read()?;
-            return Some((from, packet.into()));
+            return self.read();
         };
+        let server = Route::to(server);
         let now = now - detour.start;
         while let Some(packet) = detour.up.receive(now) {
             self.write(server, &packet);
@@ -155,26 +134,23 @@ impl Socket {
     }
 
     /// A packet that the system does not take is lost, as any packet may be.
-    fn write(&mut self, to: SocketAddr, packet: &[u8]) {
-        let written = match self.server {
-            Some(_) => self.udp.send(packet),
-            None => self.udp.send_to(packet, to),
-        };
-        if let Err(error) = written {
+    fn write(&mut self, to: Route, packet: &[u8]) {
+        if let Err(error) = self.udp.write(to, packet) {
             self.note(&error);
         }
     }
 
-    fn read(&mut self) -> Option<(SocketAddr, &[u8])> {
+    fn read(&mut self) -> Option<(Route, BytesMut)> {
         // Windows reports each closed port and each oversized packet in place
         // of a packet, and those must not hold up the ones behind them.
         const MAX_ERRORS: usize = 1024;
         for _ in 0..MAX_ERRORS {
-            match self.udp.recv_from(&mut *self.buffer) {
-                Ok((length, from)) => {
+            match self.udp.read() {
+                Ok(None) => {}
+                Ok(Some((route, packet))) => {
                     self.traffic.packets_received += 1;
-                    self.traffic.bytes_received += length as u64;
-                    return Some((from, &self.buffer[..length]));
+                    self.traffic.bytes_received += packet.len() as u64;
+                    return Some((route, packet));
                 }
                 Err(error) if error.kind() == io::ErrorKind::WouldBlock => break,
                 Err(error) => self.note(&error),

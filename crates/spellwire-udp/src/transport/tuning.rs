@@ -13,7 +13,10 @@ use crate::limits::{IDLE_TIMEOUT, MAX_TOKEN_BYTES};
 const QUEUE_BYTES: usize = 64 << 10;
 
 /// Every packet carries a connection id. This many bytes still tell millions apart.
-const CONNECTION_ID_BYTES: usize = 4;
+const CONNECTION_ID_BYTES: usize = 3;
+
+// For ids of up to 4 bytes, `quinn-proto` counts them all in a `usize`, which may have 32 bits.
+const _: () = assert!(CONNECTION_ID_BYTES != 4);
 
 pub(super) fn endpoint() -> Arc<EndpointConfig> {
     let mut config = EndpointConfig::default();

@@ -100,3 +100,19 @@ fn only_a_signed_unexpired_token_admits_a_client() {
     let (_, peer) = pair.join(Some(&key.sign(player, soon))).unwrap();
     assert_eq!(pair.server.connected, [(peer, Some(player))]);
 }
+
+/// Only Linux has more than one loopback address without being asked.
+#[cfg(target_os = "linux")]
+#[test]
+fn a_server_on_every_address_answers_from_the_one_that_was_dialled() {
+    let key = JoinKey::new(&[7; 32]).unwrap();
+    let token = key.sign(PlayerId(4), SystemTime::now() + Duration::from_secs(600));
+    let mut pair = Pair::pinned();
+    let security = Security::tokens(self_signed(), key);
+    pair.listener = Listener::bind("0.0.0.0:0".parse().unwrap(), security).unwrap();
+    let second = ([127, 0, 0, 2], pair.listener.local_address().port());
+    pair.dialer = Dialer::new(second.into(), &Trust::unverified()).unwrap();
+    let (_, peer) = pair.join(Some(&token)).unwrap();
+    pair.listener.send(peer, b"hello").unwrap();
+    pair.until(|pair| !pair.client.datagrams.is_empty());
+}
