@@ -6,7 +6,7 @@ use std::time::Duration;
 use bevy_ecs::prelude::*;
 use spellwire::Seed;
 use spellwire_net::limits::MAX_PACKET_BYTES;
-use spellwire_net::{Conditions, Link, PlayerId};
+use spellwire_net::{Conditions, DisconnectReason, Link, PlayerId};
 
 /// The other end of a connection, numbered as the game's networking likes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -25,7 +25,7 @@ impl PeerId {
 pub struct Transport {
     incoming: VecDeque<(PeerId, Arrival)>,
     outgoing: VecDeque<(PeerId, Vec<u8>)>,
-    closed: Vec<PeerId>,
+    closed: Vec<(PeerId, DisconnectReason)>,
     conditions: Conditions,
     detours: BTreeMap<PeerId, Detour>,
 }
@@ -34,7 +34,7 @@ pub struct Transport {
 pub(crate) enum Arrival {
     Connected(PlayerId),
     Packet(Vec<u8>),
-    Disconnected,
+    Disconnected(Option<DisconnectReason>),
 }
 
 /// The simulated link of one peer.
@@ -53,9 +53,17 @@ impl Transport {
         self.incoming.push_back((peer, Arrival::Connected(player)));
     }
 
-    /// Says that the connection to a peer is over.
+    /// Says that the connection to a peer is over, for no known reason. A server takes it that the
+    /// client left, and a client that the connection timed out.
     pub fn disconnect(&mut self, peer: PeerId) {
-        self.incoming.push_back((peer, Arrival::Disconnected));
+        self.incoming.push_back((peer, Arrival::Disconnected(None)));
+    }
+
+    /// Says that the connection to a peer is over, and why. [`PlayerLeft`](crate::PlayerLeft) or
+    /// [`Disconnected`](crate::Disconnected) then gives that reason.
+    pub fn disconnect_with_reason(&mut self, peer: PeerId, reason: DisconnectReason) {
+        let arrival = Arrival::Disconnected(Some(reason));
+        self.incoming.push_back((peer, arrival));
     }
 
     /// Hands over a packet that has arrived.
@@ -74,6 +82,13 @@ impl Transport {
 
     /// Takes the peers that the server is done with, whose connections can be closed.
     pub fn drain_closed(&mut self) -> impl Iterator<Item = PeerId> + '_ {
+        self.drain_closed_with_reasons().map(|(peer, _)| peer)
+    }
+
+    /// As [`Self::drain_closed`], for networking that can tell a peer why.
+    pub fn drain_closed_with_reasons(
+        &mut self,
+    ) -> impl Iterator<Item = (PeerId, DisconnectReason)> + '_ {
         self.closed.drain(..)
     }
 
@@ -96,11 +111,17 @@ impl Transport {
         while let Some((peer, arrival)) = self.incoming.pop_front() {
             match (arrival, self.detours.get_mut(&peer)) {
                 (Arrival::Packet(packet), Some(detour)) => detour.inward.send(now, packet),
-                (Arrival::Disconnected, _) => {
-                    self.detours.remove(&peer);
-                    arrivals.push((peer, Arrival::Disconnected));
+                (arrival @ Arrival::Disconnected(_), _) => {
+                    // What the simulated link still holds may be the goodbye, with its reason.
+                    if let Some(mut detour) = self.detours.remove(&peer) {
+                        let held = std::iter::from_fn(|| detour.inward.receive(Duration::MAX));
+                        arrivals.extend(held.map(|packet| (peer, Arrival::Packet(packet))));
+                    }
+                    arrivals.push((peer, arrival));
                 }
-                (arrival, _) => arrivals.push((peer, arrival)),
+                (arrival @ (Arrival::Connected(_) | Arrival::Packet(_)), _) => {
+                    arrivals.push((peer, arrival))
+                }
             }
         }
         for (&peer, detour) in &mut self.detours {
@@ -132,10 +153,10 @@ impl Transport {
         self.outgoing.truncate(Self::CAPACITY);
     }
 
-    pub(crate) fn close(&mut self, peer: PeerId) {
+    pub(crate) fn close(&mut self, peer: PeerId, reason: DisconnectReason) {
         self.detours.remove(&peer);
         if self.closed.len() < Self::CAPACITY {
-            self.closed.push(peer);
+            self.closed.push((peer, reason));
         }
     }
 
@@ -144,6 +165,6 @@ impl Transport {
         self.incoming
             .retain(|(_, arrival)| matches!(arrival, Arrival::Connected(_)));
         self.detours.clear();
-        peers.for_each(|peer| self.close(peer));
+        peers.for_each(|peer| self.close(peer, DisconnectReason::ServerStopped));
     }
 }

@@ -84,9 +84,9 @@ impl ServerSocket {
                 (Event::Datagram { bytes, .. }, Some(peer)) => {
                     transport.handle_packet(peer, &bytes)
                 }
-                (Event::Disconnected { .. }, Some(peer)) => {
+                (Event::Disconnected { reason, .. }, Some(peer)) => {
                     socket.forget(peer);
-                    transport.disconnect(peer);
+                    transport.disconnect_with_reason(peer, reason.on_server());
                 }
                 _ => {}
             }
@@ -102,11 +102,9 @@ impl ServerSocket {
             }
         }
         socket.listener.flush(now);
-        for peer in transport.drain_closed() {
+        for (peer, reason) in transport.drain_closed_with_reasons() {
             if let Some(id) = socket.forget(peer) {
-                socket
-                    .listener
-                    .close(now, id, "the server ended the connection");
+                socket.listener.close_with_reason(now, id, &reason);
             }
         }
     }
@@ -150,8 +148,8 @@ impl ClientSocket {
             match event {
                 Event::Datagram { bytes, .. } => transport.handle_packet(PeerId::SERVER, &bytes),
                 Event::Disconnected { reason, .. } => {
+                    transport.disconnect_with_reason(PeerId::SERVER, reason.on_client());
                     socket.close_reason = Some(reason);
-                    transport.disconnect(PeerId::SERVER);
                 }
                 _ => {}
             }

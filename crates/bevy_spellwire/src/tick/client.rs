@@ -43,7 +43,9 @@ pub(super) fn begin(world: &mut World, arrivals: Vec<(PeerId, Arrival)>) {
     for (_, arrival) in arrivals {
         match arrival {
             Arrival::Packet(packet) => client.handle_packet(now, &packet),
-            Arrival::Disconnected => client.disconnect(DisconnectReason::TimedOut),
+            Arrival::Disconnected(reason) => {
+                client.disconnect(reason.unwrap_or(DisconnectReason::TimedOut))
+            }
             Arrival::Connected(_) => {}
         }
     }

@@ -13,6 +13,8 @@ use crate::{PeerId, PlayerJoined, PlayerLeft, Role, Spellwire, Transport};
 pub(crate) struct Connections {
     clients: BTreeMap<PeerId, ClientId>,
     peers: BTreeMap<ClientId, PeerId>,
+    /// Why each client left, until its connection is closed.
+    reasons: BTreeMap<ClientId, DisconnectReason>,
 }
 
 impl Connections {
@@ -46,24 +48,31 @@ fn deliver(world: &mut World, connections: &mut Connections, peer: PeerId, arriv
     let Some(server) = spellwire.server_mut() else {
         return;
     };
-    if !matches!(arrival, Arrival::Packet(_))
-        && let Some(client) = connections.remove(peer)
-    {
-        server.disconnect(client, DisconnectReason::Left);
-    }
     match arrival {
-        Arrival::Connected(player) if is_online && player != Role::HOST => {
-            let client = server.connect(now, player);
-            connections.clients.insert(peer, client);
-            connections.peers.insert(client, peer);
+        Arrival::Connected(player) => {
+            if let Some(earlier) = connections.remove(peer) {
+                server.disconnect(earlier, DisconnectReason::Left);
+            }
+            if is_online && player != Role::HOST {
+                let client = server.connect(now, player);
+                connections.clients.insert(peer, client);
+                connections.peers.insert(client, peer);
+            } else {
+                let reason =
+                    DisconnectReason::Kicked("this match does not take that player".into());
+                world.resource_mut::<Transport>().close(peer, reason);
+            }
         }
-        Arrival::Connected(_) => world.resource_mut::<Transport>().close(peer),
         Arrival::Packet(packet) => {
             if let Some(&client) = connections.clients.get(&peer) {
                 server.handle_packet(now, client, &packet);
             }
         }
-        Arrival::Disconnected => {}
+        Arrival::Disconnected(reason) => {
+            if let Some(client) = connections.remove(peer) {
+                server.disconnect(client, reason.unwrap_or(DisconnectReason::Left));
+            }
+        }
     }
 }
 
@@ -77,8 +86,15 @@ pub(super) fn greet_players(world: &mut World) {
                 let actor = actor_of(player);
                 world.trigger(PlayerJoined { player, actor });
             }
-            ServerEvent::Left { player, reason, .. } => {
+            ServerEvent::Left {
+                client,
+                player,
+                reason,
+                ..
+            } => {
                 let actor = actor_of(player);
+                let mut connections = world.resource_mut::<Connections>();
+                connections.reasons.insert(client, reason.clone());
                 world.trigger(PlayerLeft {
                     player,
                     actor,
@@ -87,9 +103,11 @@ pub(super) fn greet_players(world: &mut World) {
             }
             ServerEvent::Closed { client, .. } => {
                 let mut connections = world.resource_mut::<Connections>();
+                let reason = connections.reasons.remove(&client);
                 if let Some(peer) = connections.peer(client) {
                     connections.remove(peer);
-                    world.resource_mut::<Transport>().close(peer);
+                    let reason = reason.unwrap_or(DisconnectReason::Left);
+                    world.resource_mut::<Transport>().close(peer, reason);
                 }
             }
             _ => {}

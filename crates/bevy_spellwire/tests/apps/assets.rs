@@ -1,7 +1,9 @@
 use std::path::Path;
+use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use bevy_app::prelude::*;
+use bevy_asset::io::{AssetSourceBuilder, AssetSourceEvent, AssetSourceId, AssetWatcher};
 use bevy_asset::prelude::*;
 use bevy_ecs::prelude::*;
 use bevy_spellwire::prelude::*;
@@ -25,10 +27,29 @@ fn folder(files: &[(&str, &str)]) -> TempDir {
     root
 }
 
+/// Stands in for Bevy's file watcher.
+#[derive(Resource, Clone, Default)]
+struct Watcher(Arc<OnceLock<async_channel::Sender<AssetSourceEvent>>>);
+
+impl AssetWatcher for Watcher {}
+
+fn notice(app: &App, event: AssetSourceEvent) {
+    let watcher = app.world().resource::<Watcher>();
+    watcher.0.get().unwrap().try_send(event).unwrap();
+}
+
 fn app(root: &Path, rules: &'static str, role: Role) -> App {
     let mut app = App::new();
+    let watcher = Watcher::default();
+    app.insert_resource(watcher.clone());
+    let source = AssetSourceBuilder::platform_default(root.to_str().unwrap(), None);
+    let source = source.with_watcher(move |sender| {
+        watcher.0.set(sender).unwrap();
+        Some(Box::new(watcher.clone()))
+    });
+    app.register_asset_source(AssetSourceId::Default, source);
     let assets = AssetPlugin {
-        file_path: root.display().to_string(),
+        watch_for_changes_override: Some(true),
         ..Default::default()
     };
     app.add_plugins((TaskPoolPlugin::default(), assets))
@@ -85,6 +106,12 @@ fn a_folder_loads_with_its_imports_as_the_command_line_would_load_it() {
             "rules/duel.toml",
             "[scenario]\ntitle = 'no part of the rules'",
         ),
+        ("rules/a.toml~", "a backup"),
+        ("rules/.#a.toml", "a lock"),
+        ("rules/spellwire.schema.json", "{}"),
+        ("rules/notes.csv", "a,b"),
+        ("rules/LICENSE", ""),
+        ("rules/folder.toml/b.toml", "not = 'rules'"),
         ("rules/old/a.toml", "attributes.Armor = 1"),
         ("tables/armor.csv", "Name,1,2\nPlate,30,45"),
     ]);
@@ -178,4 +205,28 @@ fn an_edit_that_cannot_be_taken_is_reported_and_changes_nothing() {
         Ok(Vec::new()),
         "undoing the edit is news too"
     );
+}
+
+#[test]
+fn files_that_come_later_are_noticed_even_an_import_that_was_missing() {
+    let rules =
+        "import.curves = ['../armor.csv']\nattributes.Armor = { derive = 'curve(Plate, 1)' }";
+    let root = folder(&[("rules/main.toml", rules)]);
+    let mut app = app(root.path(), "rules", Role::DedicatedServer);
+    assert!(matches!(news(&app), [Err(report)] if report.contains("armor.csv")));
+
+    let table = root.path().join("armor.csv");
+    std::fs::write(&table, "---,1\nPlate,30").unwrap();
+    notice(&app, AssetSourceEvent::AddedAsset("armor.csv".into()));
+    wait(&mut app, |app| app.spellwire().role().is_some());
+    let knight = app.world_mut().spawn(Actor::new()).id();
+    app.ticks(1);
+
+    std::fs::write(&table, "---,1\nPlate,40").unwrap();
+    notice(&app, AssetSourceEvent::ModifiedAsset("armor.csv".into()));
+    wait(&mut app, |app| app.value(knight, "Armor") == 40.0);
+
+    std::fs::write(root.path().join("rules/more.toml"), "attributes.Grit = 3").unwrap();
+    wait(&mut app, |app| news(app).len() == 3);
+    assert_eq!(app.value(knight, "Grit"), 3.0);
 }
