@@ -100,6 +100,8 @@ pub(crate) struct Work {
     moved: Vec<(AttributeId, f64)>,
     recounted: Vec<(TagId, u32)>,
     flipped: Vec<InstanceRef>,
+    /// For each `strongest` group whose active instance has stopped: when that was next to execute.
+    beats: Vec<(u32, crate::Time)>,
     /// The actors to bring to rest because one that they read has changed.
     ripples: Vec<ActorId>,
     /// The actors that may have reactions due.

@@ -7,15 +7,17 @@ mod evaluate;
 mod gate;
 mod inspect;
 mod program;
+pub(crate) mod tolerance;
 
 use std::sync::Arc;
 
-pub(crate) use arithmetic::{Binary, Unary, clamp, truth};
+pub(crate) use arithmetic::{Binary, Unary, clamp};
 pub(crate) use capture::{Capture, Captures, Slot, Slots};
 pub(crate) use compile::Compiler;
 pub(crate) use evaluate::Inputs;
 pub(crate) use gate::Gate;
 pub(crate) use program::{Bank, Jump, KEPT, Op, Program, StepIndex};
+pub(crate) use tolerance::truth;
 
 use crate::{AbilityId, AttributeId, EffectId, FieldId, PhaseId, TagId};
 

@@ -3,7 +3,7 @@
 mod pause;
 
 pub use self::pause::{Pause, as_range, costs, follows_clock};
-use crate::formula::{Formula, truth};
+use crate::formula::{Formula, tolerance, truth};
 use crate::rules::{Side, TargetStep};
 use crate::store::Store;
 use crate::{
@@ -223,7 +223,7 @@ fn accepts(
     };
     if let Some(range) = &step.range
         && let Some((from, to)) = view.locate(actor).zip(view.locate(other))
-        && from.distance(to) > ask(range)
+        && from.distance(to) > tolerance::highest(ask(range))
     {
         return false;
     }

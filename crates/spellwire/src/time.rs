@@ -6,6 +6,8 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use crate::formula::tolerance;
+
 const MICROS_PER_SECOND: u64 = 1_000_000;
 
 /// A moment since the world began, or a length of game time, in whole microseconds.
@@ -31,6 +33,14 @@ impl Time {
     pub fn from_seconds(seconds: f64) -> Self {
         // The cast saturates and takes NaN to 0.
         Self((seconds * MICROS_PER_SECOND as f64 + 0.5) as u64).min(Self::LONGEST)
+    }
+
+    /// As [`Time::from_seconds`], for one of a series: a period, or a wait among several. It rounds
+    /// down, so that the series never ends later than one span of the same length.
+    pub(crate) fn in_series(seconds: f64) -> Self {
+        let nearest = Self::from_seconds(seconds);
+        let down = Self(tolerance::highest(seconds * MICROS_PER_SECOND as f64) as u64);
+        down.max(Self(1)).min(nearest)
     }
 
     /// The time in microseconds.
@@ -164,6 +174,18 @@ mod tests {
                 assert_eq!(rate.tick_at(time + Time(1)), tick.next());
             }
         }
+    }
+
+    #[test]
+    fn a_series_never_outlasts_the_span_that_it_divides() {
+        for haste in (0..200).map(|percent| 1.0 + f64::from(percent) / 100.0) {
+            for count in 1..50u32 {
+                let whole = Time::from_seconds(f64::from(count) * 3.0 / haste);
+                let series = u64::from(count) * Time::in_series(3.0 / haste).0;
+                assert!((series..=series + u64::from(count)).contains(&whole.0));
+            }
+        }
+        assert_eq!(Time::in_series(0.29), Time(290_000));
     }
 
     #[test]

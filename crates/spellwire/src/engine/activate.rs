@@ -70,6 +70,9 @@ impl<'r> Engine<'r> {
         {
             return Response::Ignored;
         }
+        if request.by_player && plan.first_target_step().is_none() {
+            request.target.actors.truncate(1);
+        }
         self.store.actors.mark_changed(actor);
         let response = self.nested(actor, &def.name, |engine| {
             let mut frame = engine.request_frame(actor, request);
@@ -114,6 +117,12 @@ impl<'r> Engine<'r> {
             ..Frame::of(actor)
         };
         self.set_targets(&mut frame, &request.target.actors);
+        if frame.targets.len() > 1
+            && let Some(step) = plan.first_target_step()
+        {
+            let most = self.most_actors(step, &mut frame);
+            frame.targets.truncate(most.max(1));
+        }
         self.capture(def.captures.iter(), &mut frame);
         frame
     }
@@ -193,12 +202,16 @@ impl<'r> Engine<'r> {
         if def.retrigger == Retrigger::Restart {
             self.cancel_where(actor, |other| other == ability);
         }
+        let came_with_data = !request.target.is_empty() || !request.aimed.is_empty();
         let place = self.add_activation(request, frame);
         self.raise(actor, frame.key, || EventKind::Activated { ability });
         self.count_tags(actor, &def.grants, true);
         self.notify(&self.plan.wiring.abilities);
         self.settle_or_keep_turn(actor, request.is_reaction && def.grants.is_empty());
         let is_over = |engine: &Self| engine.store.activations[place].over;
+        if came_with_data && !is_over(self) && !self.opening_data_passes(place, frame) {
+            self.end_activation(place, true);
+        }
         let upfront = Halves {
             cost: !plan.deferred.cost,
             cooldown: !plan.deferred.cooldown,

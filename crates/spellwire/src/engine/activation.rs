@@ -22,6 +22,8 @@ impl Engine<'_> {
             vars,
             weight: Weight::default(),
             over: false,
+            data_checked: false,
+            misfired: false,
             runnable: Vec::new(),
             running: None,
         };
@@ -31,7 +33,11 @@ impl Engine<'_> {
         activation.runnable.clear();
         activation.holder = holder;
         activation.vars = vars;
-        activation.over = false;
+        (
+            activation.over,
+            activation.data_checked,
+            activation.misfired,
+        ) = (false, false, false);
         activation.running = None;
         self.store.actors[holder].activations.push(place);
         place

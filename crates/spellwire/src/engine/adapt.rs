@@ -1,7 +1,7 @@
 //! Bringing restored actors in line with rules, or a world, that they did not grow up in.
 
 use super::{Engine, Frame};
-use crate::formula::Capture;
+use crate::formula::{Capture, tolerance};
 use crate::rules::Lifetime;
 use crate::save::{MisfitKind, Misfits};
 use crate::store::{InstanceRef, TimerKind};
@@ -162,8 +162,8 @@ impl Engine<'_> {
             .as_ref()
             .filter(|it| is_new_period || it.constant().is_some());
         let mut frame = self.instance_frame(place);
-        let [duration, period] =
-            [duration, period].map(|formula| Some(self.time(formula?, &mut frame)));
+        let duration = duration.map(|formula| self.time(formula, &mut frame));
+        let period = period.map(|formula| self.value(formula, &mut frame).map(Time::in_series));
         if [duration, period]
             .iter()
             .flatten()
@@ -197,7 +197,7 @@ impl Engine<'_> {
         let (def, _) = self.effect(it.effect);
         let limit = def.stacking.as_ref().map_or(1, |stacking| {
             let limit = stacking.limit.as_ref().and_then(|limit| limit.constant());
-            limit.map_or(u32::MAX, |limit| (limit as u32).max(1))
+            limit.map_or(u32::MAX, |limit| tolerance::count(limit).max(1))
         });
         if it.stacks > limit {
             let outcome = "lost the stacks above its new limit";

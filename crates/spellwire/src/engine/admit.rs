@@ -58,20 +58,21 @@ impl<'r> Engine<'r> {
     ) -> Result<Terms, Bar<'r>> {
         self.test_conditions_of(made, before, after, frame)?;
         let (def, plan) = self.effect(made.effect);
-        let mut positive = |fixed: Option<Time>, formula: &'r Formula| {
+        let mut positive = |fixed: Option<Time>, formula: &'r Formula, round: fn(f64) -> Time| {
             fixed
-                .or_else(|| self.time(formula, frame))
+                .or_else(|| self.value(formula, frame).map(round))
                 .filter(|&time| time > Time::ZERO)
                 .ok_or(Bar::Duration(formula))
         };
         let duration = match &def.lifetime {
-            Lifetime::Timed(formula) if made.held_by.is_none() => positive(plan.duration, formula)?,
+            Lifetime::Timed(formula) if made.held_by.is_none() => {
+                positive(plan.duration, formula, Time::from_seconds)?
+            }
             _ => Time::NEVER,
         };
-        let period = def
-            .period
-            .as_ref()
-            .map_or(Ok(Time::NEVER), |formula| positive(plan.period, formula))?;
+        let period = def.period.as_ref().map_or(Ok(Time::NEVER), |formula| {
+            positive(plan.period, formula, Time::in_series)
+        })?;
         Ok(Terms {
             stacks: after,
             duration,

@@ -134,7 +134,9 @@ impl<'r> Engine<'r> {
     fn follow_up(&mut self, place: InstanceRef, executes: bool, reached_limit: bool) {
         let instance = &self.store.instances[place];
         let (on, (def, _)) = (instance.holder, self.effect(instance.effect));
+        self.store.instances[place].took_beat = false;
         self.settle(on);
+        let executes = executes && !self.store.instances[place].took_beat;
         if !def.removes.is_empty() {
             self.dispel(on, &def.removes, u32::MAX, Some(place));
         }

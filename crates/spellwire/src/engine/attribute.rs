@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 
 use super::{Engine, Frame};
+use crate::formula::tolerance::{highest, lowest};
 use crate::formula::{Formula, Slot};
 use crate::rules::{AttributePlan, Bound};
 use crate::store::{Block, Row, Store};
@@ -16,11 +17,20 @@ pub(crate) struct Bounds {
 }
 
 impl Bounds {
-    /// The lower bound wins where the two cross. NaN stays NaN.
+    /// A value that counts as a bound becomes it. The lower bound wins where the two cross. NaN
+    /// stays NaN.
     #[inline(always)]
     pub fn hold(self, value: f64) -> f64 {
-        let capped = if self.max < value { self.max } else { value };
-        if self.min > capped { self.min } else { capped }
+        let capped = if value >= lowest(self.max) {
+            self.max
+        } else {
+            value
+        };
+        if capped <= highest(self.min) {
+            self.min
+        } else {
+            capped
+        }
     }
 }
 

@@ -1,6 +1,7 @@
 //! The formula that turns a base and the modifiers of one channel into a value.
 
 use crate::Operation;
+use crate::formula::tolerance::{left_of, truth};
 use crate::state::Age;
 
 /// The sums and the product of one channel.
@@ -26,6 +27,18 @@ impl Channel {
         add_final: 0.0,
         replacement: None,
     };
+
+    /// What an executed modifier makes of a base.
+    #[inline]
+    pub fn execute(base: f64, operation: Operation, value: f64, count: u32) -> f64 {
+        let result = Self::single(base, operation, value, count);
+        match operation {
+            Operation::Add | Operation::AddFinal => left_of(base, result),
+            Operation::Increase | Operation::Divide | Operation::Multiply | Operation::Override => {
+                result
+            }
+        }
+    }
 
     /// What one modifier, counted `count` times, makes of `input`.
     #[inline]
@@ -78,7 +91,7 @@ impl Channel {
     pub fn result(&self, input: f64) -> f64 {
         let scaled = (input + self.add) * (1.0 + self.increase);
         let divisor = 1.0 + self.divide;
-        let divided = if divisor == 0.0 || divisor == 1.0 {
+        let divided = if !truth(divisor) && !divisor.is_nan() || divisor == 1.0 {
             scaled
         } else {
             scaled / divisor

@@ -5,12 +5,18 @@ use smallvec::SmallVec;
 use super::obstacle::Obstacle;
 use super::steps::Flow;
 use super::{Change, Channel, Engine, Frame};
+use crate::formula::tolerance;
 use crate::rules::{AbilityDef, Halves};
 use crate::state::{Age, Cause, CooldownState};
 use crate::store::{ActivationRef, TimerKind};
 use crate::{ActorId, AttributeId, EventKind, Operation, Time};
 
 type Price = SmallVec<[(AttributeId, f64); 4]>;
+
+/// Whether what an actor holds pays a cost. One of zero or less always can be paid.
+pub(super) fn covers(held: f64, cost: f64) -> bool {
+    tolerance::at_most(cost, held.max(0.0))
+}
 
 impl<'r> Engine<'r> {
     /// Evaluates every cost, for as long as the actor can pay. A client leaves out what it
@@ -27,7 +33,7 @@ impl<'r> Engine<'r> {
             let held = self.reader().purse(frame.holder, *attribute);
             match cost {
                 _ if std::mem::take(&mut frame.lacking) || held.is_nan() => {}
-                Some(cost) if cost <= 0.0 || cost <= held => note(*attribute, cost),
+                Some(cost) if covers(held, cost) => note(*attribute, cost),
                 _ => return Err(Obstacle::Cost(*attribute, formula)),
             }
         }
@@ -38,6 +44,9 @@ impl<'r> Engine<'r> {
         let Some(place) = frame.activation else {
             return Flow::Next;
         };
+        if self.store.activations[place].misfired {
+            return Flow::Next;
+        }
         let is_ending = self.store.activations[place].over;
         if self.pay(place, halves, true, frame) || is_ending {
             Flow::Next
@@ -97,7 +106,7 @@ impl<'r> Engine<'r> {
             })
         };
         if cooldown.spent == 0 {
-            let Some(time) = self.recharge_time(&cooldown, frame) else {
+            let Some(time) = self.recharge_time(&cooldown, Time::from_seconds, frame) else {
                 return;
             };
             cooldown.since = (self.store.now - lateness).max(cooldown.due);
@@ -112,11 +121,14 @@ impl<'r> Engine<'r> {
     }
 
     /// How long a charge takes to come back, if that is any time at all.
-    fn recharge_time(&mut self, cooldown: &CooldownState, frame: &mut Frame) -> Option<Time> {
-        let time = self.time(
-            &self.ability(cooldown.ability).0.cooldown.as_ref()?.time,
-            frame,
-        );
+    fn recharge_time(
+        &mut self,
+        cooldown: &CooldownState,
+        round: fn(f64) -> Time,
+        frame: &mut Frame,
+    ) -> Option<Time> {
+        let formula = &self.ability(cooldown.ability).0.cooldown.as_ref()?.time;
+        let time = self.value(formula, frame).map(round);
         frame.lacking = false;
         time.filter(|&time| time > Time::ZERO)
     }
@@ -153,14 +165,17 @@ impl<'r> Engine<'r> {
 
     pub(super) fn return_charge_of(&mut self, actor: ActorId, group: u32) {
         if let Some(&cooldown) = self.store.actors[actor].cooldown(group) {
-            self.return_charge(actor, cooldown);
+            let cooldown = self.return_charge(actor, cooldown);
+            self.store_cooldown(actor, cooldown, true);
         }
     }
 
     /// A charge is back, and the next starts in full.
-    fn return_charge(&mut self, actor: ActorId, mut cooldown: CooldownState) {
+    fn return_charge(&mut self, actor: ActorId, mut cooldown: CooldownState) -> CooldownState {
         let now = self.store.now;
-        cooldown.spent -= 1;
+        // A charge that the ability no longer has need not come back.
+        let full = self.reader().full_charges(actor, cooldown.ability);
+        cooldown.spent = cooldown.spent.min(full) - 1;
         cooldown.due = cooldown.due.min(now);
         if cooldown.spent > 0 {
             let vars = self.ability(cooldown.ability).1.vars;
@@ -174,16 +189,17 @@ impl<'r> Engine<'r> {
                 in_ability: true,
                 ..Frame::of(actor)
             };
-            match self.recharge_time(&cooldown, &mut frame) {
+            match self.recharge_time(&cooldown, Time::in_series, &mut frame) {
                 Some(time) => (cooldown.since, cooldown.due) = (now, now + time),
                 None => cooldown.spent = 0,
             }
             self.store.values.release(block, vars);
         }
-        self.store_cooldown(actor, cooldown, true);
+        cooldown
     }
 
-    /// Changes the time that remains of the charge that is coming back. Says whether one was.
+    /// Changes the time that remains of the charge that is coming back. What is left of a cut comes
+    /// off the next. Says whether one was coming back.
     pub fn modify_cooldown(
         &mut self,
         actor: ActorId,
@@ -191,29 +207,29 @@ impl<'r> Engine<'r> {
         operation: Operation,
         value: f64,
     ) -> bool {
-        let Some(&cooldown) = self.store.actors[actor]
+        let running = self.store.actors[actor]
             .cooldown(group)
-            .filter(|it| it.spent > 0)
-        else {
+            .filter(|it| it.spent > 0);
+        let Some(mut cooldown) = running.copied() else {
             return false;
         };
         let now = self.store.now;
-        match Time::from_seconds(Channel::single(
-            (cooldown.due - now).seconds(),
-            operation,
-            value,
-            1,
-        )) {
-            Time::ZERO => self.return_charge(actor, cooldown),
-            left => self.store_cooldown(
-                actor,
-                CooldownState {
-                    due: now + left,
-                    ..cooldown
-                },
-                true,
-            ),
+        let is_cut = matches!(operation, Operation::Add | Operation::AddFinal);
+        let mut left = Channel::single((cooldown.due - now).seconds(), operation, value, 1);
+        while cooldown.spent > 0 && Time::from_seconds(left) == Time::ZERO {
+            cooldown = self.return_charge(actor, cooldown);
+            let rest_of_cut = if is_cut { left.min(0.0) } else { 0.0 };
+            left = (cooldown.due - now).seconds() + rest_of_cut;
+            // The next charge counts as having begun that much earlier, so its whole time stays.
+            cooldown.since = cooldown.since - Time::from_seconds(-rest_of_cut);
+            self.work.budget.charge(1);
         }
+        if cooldown.spent > 0 {
+            cooldown.due = now + Time::from_seconds(left);
+        } else {
+            cooldown.due = cooldown.due.min(now);
+        }
+        self.store_cooldown(actor, cooldown, true);
         true
     }
 

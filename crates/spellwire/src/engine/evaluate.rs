@@ -2,7 +2,7 @@
 
 use super::scope::Scope;
 use super::{Engine, Frame};
-use crate::formula::{Capture, Expr, Formula, Who, truth};
+use crate::formula::{Capture, Expr, Formula, Who, tolerance, truth};
 use crate::{ActorId, FaultKind, Time};
 
 impl Engine<'_> {
@@ -85,7 +85,7 @@ impl Engine<'_> {
         frame: &mut Frame,
     ) -> Option<u32> {
         formula.map_or(Some(otherwise), |formula| {
-            self.value(formula, frame).map(|count| count as u32)
+            self.value(formula, frame).map(tolerance::count)
         })
     }
 

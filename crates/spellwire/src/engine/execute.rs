@@ -58,7 +58,7 @@ impl Engine<'_> {
                     self.bad_value(formula, holder, seconds)
                 }
                 Some(seconds) if let Some(extra) = self.store.instances[place].extra => {
-                    self.store.extras[extra].times.1 = Time::from_seconds(seconds)
+                    self.store.extras[extra].times.1 = Time::in_series(seconds)
                 }
                 _ => {}
             }

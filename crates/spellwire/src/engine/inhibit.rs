@@ -3,9 +3,10 @@
 use smallvec::SmallVec;
 
 use super::Engine;
-use crate::formula::truth;
-use crate::store::{Due, InstanceRef};
-use crate::{ActorId, EventKind, FaultKind};
+use crate::formula::{tolerance, truth};
+use crate::rules::PeriodPolicy;
+use crate::store::{Due, InstanceRef, TimerKind};
+use crate::{ActorId, EventKind, FaultKind, Time};
 
 /// The most passes over an actor's conditions before one that keeps changing is pinned.
 const MOST_PASSES: usize = 256;
@@ -58,9 +59,48 @@ impl Engine<'_> {
             }
         }
         // The sort is stable, so of equals the oldest comes first.
-        contenders.sort_by(|a, b| a.0.cmp(&b.0).then(b.1.total_cmp(&a.1)));
-        for (at, &(group, _, place)) in contenders.iter().enumerate() {
-            self.flip(actor, place, at == 0 || contenders[at - 1].0 != group);
+        contenders.sort_by_key(|&(group, ..)| group);
+        for rivals in contenders.chunk_by(|a, b| a.0 == b.0) {
+            let stronger = |best: &(u32, f64, InstanceRef), next: &(u32, f64, InstanceRef)| {
+                !tolerance::at_most(next.1, best.1)
+            };
+            let winner = rivals
+                .iter()
+                .fold(
+                    &rivals[0],
+                    |best, next| if stronger(best, next) { next } else { best },
+                )
+                .2;
+            self.flip(actor, winner, true);
+            for &(.., place) in rivals.iter().filter(|it| it.2 != winner) {
+                self.flip(actor, place, false);
+            }
+        }
+    }
+
+    /// Notes when a `strongest` group would have executed next, as its active instance stops.
+    pub(super) fn leave_beat(&mut self, place: InstanceRef) {
+        let it = &self.store.instances[place];
+        if let Some(strongest) = &self.effect(it.effect).0.strongest
+            && it.next_execution != Time::NEVER
+        {
+            self.work.beats.push((strongest.group, it.next_execution));
+        }
+    }
+
+    /// Gives an instance that takes over its group the beat of the one before it.
+    fn take_beat(&mut self, place: InstanceRef) {
+        let (def, _) = self.effect(self.store.instances[place].effect);
+        let group = def.strongest.as_ref().map(|it| it.group);
+        if def.period.is_some()
+            && def.on_resume == PeriodPolicy::Keep
+            && let Some(&(_, beat)) = self.work.beats.iter().find(|it| Some(it.0) == group)
+        {
+            let instance = &mut self.store.instances[place];
+            instance.took_beat = true;
+            if std::mem::replace(&mut instance.next_execution, beat) != beat {
+                self.store.set_instance_timer(place, TimerKind::Execution);
+            }
         }
     }
 
@@ -134,6 +174,12 @@ impl Engine<'_> {
     pub(super) fn announce_flips(&mut self) {
         let mut flipped = std::mem::take(&mut self.work.flipped);
         flipped.sort_unstable_by_key(|&place| self.store.instances[place].age);
+        for &place in &flipped {
+            let instance = &self.store.instances[place];
+            if instance.announced == Some(true) && !instance.active {
+                self.leave_beat(place);
+            }
+        }
         for place in flipped.drain(..) {
             let instance = &mut self.store.instances[place];
             let (active, holder) = (instance.active, instance.holder);
@@ -143,10 +189,14 @@ impl Engine<'_> {
                 if instance.resuming {
                     self.make_due(holder, Due::RESUME);
                 }
+                if active {
+                    self.take_beat(place);
+                }
                 self.announce_activity(place, active);
             }
         }
         self.work.flipped = flipped;
+        self.work.beats.clear();
     }
 
     /// Starts or stops an instance's looping cue, its grants of abilities and its aura.

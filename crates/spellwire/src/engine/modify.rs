@@ -100,7 +100,7 @@ impl<'r> Engine<'r> {
         let row = self.store.actors.row_of(on);
         // A meta attribute's base is always 0.
         let before = self.store.values[(row, attribute.base_slot())];
-        let result = Channel::single(before, change.operation, change.value, count);
+        let result = Channel::execute(before, change.operation, change.value, count);
         if !result.is_finite() {
             self.store.overflowed(self.rules, on, attribute);
             return None;

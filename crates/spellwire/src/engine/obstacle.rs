@@ -24,7 +24,8 @@ impl Obstacle<'_> {
         match self {
             Self::NotGranted => Rejection::NotGranted,
             Self::NotAllowed => Rejection::NotAllowed,
-            Self::Running | Self::TooMany | Self::Full => Rejection::AlreadyActive,
+            Self::Running => Rejection::AlreadyActive,
+            Self::TooMany | Self::Full => Rejection::Limit,
             Self::BlockedBy(_) => Rejection::Blocked,
             Self::Condition(_) => Rejection::Condition,
             Self::Cooldown(_) => Rejection::Cooldown,
@@ -115,12 +116,8 @@ impl Reader<'_> {
                 .or_else(|| self.foretell(&formula.expr, view, (actor, ability), target))
         };
         let can_pay = |attribute, cost: f64| {
-            cost <= 0.0
-                || cost.is_finite()
-                    && self
-                        .purse(actor, attribute)
-                        .partial_cmp(&cost)
-                        .is_none_or(|it| it.is_ge())
+            let held = self.purse(actor, attribute);
+            cost.is_finite() && (held.is_nan() || super::cooldown::covers(held, cost))
         };
         let fails = |(condition, wanted)| {
             foretell(condition).is_some_and(|it| (it.is_finite() && truth(it)) != wanted)

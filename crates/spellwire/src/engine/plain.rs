@@ -52,7 +52,7 @@ impl Store {
         for it in &plain.executed {
             let bounds = self.bounds(row, &it.plan);
             let before = self.values[(row, it.attribute.base_slot())];
-            let result = Channel::single(before, it.operation, it.value, 1);
+            let result = Channel::execute(before, it.operation, it.value, 1);
             if !result.is_finite() {
                 self.overflowed(rules, on, it.attribute);
                 continue;

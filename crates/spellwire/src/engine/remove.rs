@@ -33,6 +33,7 @@ impl Engine<'_> {
             Ending::Removed => EventKind::Removed { effect },
         });
         if was_active {
+            self.leave_beat(place);
             self.set_active(place, false);
             self.announce_activity(place, false);
         }

@@ -182,7 +182,8 @@ impl Engine<'_> {
             Op::Wait(wait) => flow = self.begin_wait(place, strand, wait, frame),
             Op::Repeat { count, counter } => {
                 let count = count.as_ref().map_or(Some(f64::INFINITY), |count| {
-                    self.value(count, frame).map(libm::floor)
+                    self.value(count, frame)
+                        .map(crate::formula::tolerance::floor)
                 });
                 if let Some(count) = count.filter(|&count| count >= 1.0) {
                     self.store.values[(frame.vars, counter.index)] = 0.0;

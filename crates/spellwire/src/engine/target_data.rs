@@ -2,7 +2,8 @@
 
 use super::steps::Flow;
 use super::{Engine, Frame};
-use crate::rules::{Awaited, TargetStep, Wait};
+use crate::formula::tolerance;
+use crate::rules::{Awaited, Op, TargetStep, Wait};
 use crate::store::ActivationRef;
 use crate::{EventKind, Target, Vec3};
 
@@ -27,32 +28,85 @@ impl Engine<'_> {
         }
     }
 
+    /// Checks the data that came with an activation against its opening `target` step, before
+    /// anything is paid.
+    pub(super) fn opening_data_passes(&mut self, place: ActivationRef, frame: &mut Frame) -> bool {
+        let state = &self.store.activations[place].state;
+        let (_, plan) = self.ability(state.ability);
+        let opening = plan.opening().filter(|_| !state.mailbox.is_empty());
+        let Some(((last, before), step)) = opening
+            .and_then(<[_]>::split_last)
+            .zip(plan.first_target_step())
+        else {
+            return true;
+        };
+        for instruction in before {
+            if let Op::Do(step) = &instruction.op {
+                self.run_step(step, frame);
+            }
+        }
+        let is_reached = self.allows(last.when.as_ref(), frame);
+        if std::mem::take(&mut frame.lacking) || !is_reached {
+            return true;
+        }
+        let mut data = std::mem::take(&mut self.store.activations[place].state.mailbox[0]);
+        let passes = self.accepts_data(step, &mut data, frame);
+        let activation = &mut self.store.activations[place];
+        activation.state.mailbox[0] = data;
+        (activation.data_checked, activation.misfired) = (passes, !passes);
+        passes
+    }
+
+    /// Cuts data down to the actors that a step takes, and checks it.
+    fn accepts_data(&mut self, step: &TargetStep, data: &mut Target, frame: &mut Frame) -> bool {
+        let most = self.most_actors(step, frame);
+        data.actors.truncate(most);
+        let verdict = self.check_target(step, data, frame);
+        if let Err(why) = verdict
+            && self.store.report.reasons
+        {
+            self.raise(frame.holder, frame.key, || EventKind::Explained {
+                text: format!("the target data fails: {why}").into(),
+            });
+        }
+        verdict.is_ok()
+    }
+
+    pub(super) fn most_actors(&mut self, step: &TargetStep, frame: &mut Frame) -> usize {
+        if step.point && step.keeps_other_pick {
+            return 0;
+        }
+        let limit = self.count(step.limit.as_ref(), 1, frame);
+        // A client that cannot tell the limit leaves it to the server.
+        let unknown = if std::mem::take(&mut frame.lacking) {
+            u32::MAX
+        } else {
+            0
+        };
+        limit.unwrap_or(unknown) as usize
+    }
+
     pub(super) fn take_target(
         &mut self,
         place: ActivationRef,
         step: &TargetStep,
         frame: &mut Frame,
     ) -> Flow {
-        let state = &mut self.store.activations[place].state;
-        let (ability, mailbox) = (state.ability, &mut state.mailbox);
-        // With one piece waiting, as there mostly is, nothing needs moving up.
-        let data = if mailbox.len() == 1 {
-            mailbox.swap_remove(0)
-        } else {
-            mailbox.remove(0)
-        };
-        if let Err(why) = self.check_target(step, &data, frame) {
-            if self.store.report.reasons {
-                self.raise(frame.holder, frame.key, || EventKind::Explained {
-                    text: format!("the target data fails: {why}").into(),
-                });
-            }
+        let activation = &mut self.store.activations[place];
+        let (ability, mut data) = (activation.state.ability, activation.state.mailbox.remove(0));
+        if !std::mem::take(&mut activation.data_checked)
+            && !self.accepts_data(step, &mut data, frame)
+        {
             return Flow::Cancel;
         }
-        self.set_targets(frame, &data.actors);
-        self.note_targets(frame);
-        frame.point = data.point;
-        if data.hit.is_some() || frame.context.rare.is_some() {
+        if !(step.point && step.keeps_other_pick) {
+            self.set_targets(frame, &data.actors);
+            self.note_targets(frame);
+        }
+        if step.point || !step.keeps_other_pick {
+            frame.point = data.point;
+        }
+        if data.hit.is_some() || frame.context.rare.is_some() && !step.keeps_other_pick {
             frame.context = std::mem::take(&mut frame.context).with_hit(data.as_hit());
         }
         if self.store.report.targets {
@@ -98,7 +152,7 @@ impl Engine<'_> {
                 range
                     .zip(from)
                     .zip(to)
-                    .is_some_and(|((range, from), to)| from.distance(to) <= range)
+                    .is_some_and(|((range, from), to)| tolerance::at_most(from.distance(to), range))
             };
             require(
                 !step.point || reaches(data.point),

@@ -2,7 +2,7 @@
 
 use super::settle::insert_sorted;
 use super::{Engine, Frame};
-use crate::formula::{Formula, Reading};
+use crate::formula::{Formula, Reading, tolerance};
 use crate::rules::{Area, Around, Side};
 use crate::{ActorId, FaultKind, Vec3};
 
@@ -75,7 +75,11 @@ impl Engine<'_> {
     /// The actors that a search takes, nearest first, in a spare list.
     pub(super) fn search(&mut self, search: &Search<'_>, frame: &mut Frame) -> Vec<ActorId> {
         let (mut found, mut ranking) = (self.spare_list(), std::mem::take(&mut self.work.ranking));
-        self.actors_near(search.centre, search.radius.max(0.0), &mut found);
+        self.actors_near(
+            search.centre,
+            tolerance::highest(search.radius.max(0.0)),
+            &mut found,
+        );
         self.work.budget.charge(found.len() as u32 / 8);
         for actor in found.drain(..) {
             let is_repeat = search.distinct
@@ -95,7 +99,7 @@ impl Engine<'_> {
                     .map(|position| position.distance(search.centre));
                 ranking.extend(
                     distance
-                        .filter(|&it| it <= search.radius)
+                        .filter(|&it| tolerance::at_most(it, search.radius))
                         .map(|it| (it, self.store.actors[actor].spawn_order, actor)),
                 );
             }

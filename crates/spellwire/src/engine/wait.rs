@@ -33,7 +33,14 @@ impl<'r> Engine<'r> {
             self.store.activations[place].state.waited = 0.0;
             return Flow::Next;
         }
+        let in_series = self
+            .ability(self.store.activations[place].state.ability)
+            .1
+            .waits_in_series;
         let length = match (&wait.awaited, &wait.timeout) {
+            (Awaited::Time(time) | Awaited::Cast(time), _) if in_series => {
+                self.value(time, frame).map(Time::in_series)
+            }
             (Awaited::Time(time) | Awaited::Cast(time), _) | (_, Some(time)) => {
                 self.time(time, frame)
             }
@@ -59,6 +66,7 @@ impl<'r> Engine<'r> {
         if length == Time::ZERO {
             self.stop_waiting(place, strand, wait);
             self.strand(place, strand).status = StrandStatus::Ready;
+            forget_pick(wait, frame);
             return after_time(wait);
         }
         self.set_wait_timer(place, wait, now + length);
@@ -149,5 +157,14 @@ pub(super) fn after_time(wait: &Wait) -> Flow {
         (TimerKind::Wait, _) | (_, OnTimeout::Continue) => Flow::Next,
         (_, OnTimeout::Stop) => Flow::Stop,
         (_, OnTimeout::Cancel) => Flow::Cancel,
+    }
+}
+
+/// A `target` step that times out has picked nothing.
+pub(super) fn forget_pick(wait: &Wait, frame: &mut Frame) {
+    if let Awaited::Target(step) = &wait.awaited {
+        frame.targets.clear();
+        frame.point = frame.point.filter(|_| !step.point && step.keeps_other_pick);
+        frame.context = std::mem::take(&mut frame.context).with_hit(None);
     }
 }

@@ -3,7 +3,7 @@
 use super::Engine;
 use super::send::Message;
 use super::steps::Flow;
-use super::wait::after_time;
+use super::wait::{after_time, forget_pick};
 use crate::rules::{Awaited, Wait};
 use crate::state::Strand;
 use crate::store::{ActivationRef, TimerKind};
@@ -79,6 +79,12 @@ impl<'r> Engine<'r> {
                 continue;
             };
             let next = self.stop_waiting(place, strand, wait);
+            if let Awaited::Target(_) = wait.awaited {
+                let mut frame = self.activation_frame(place);
+                forget_pick(wait, &mut frame);
+                self.keep(place, frame.amount, &frame);
+                self.close(&mut frame);
+            }
             match after_time(wait) {
                 Flow::Next => self.resume(place, strand, next),
                 flow => self.end_activation(place, flow == Flow::Cancel),

@@ -52,6 +52,8 @@ pub enum Rejection {
     Cooldown,
     /// The actor cannot pay.
     Cost,
+    /// The actor runs too many abilities, or the world is at its [limit](crate::limits) of memory.
+    Limit,
 }
 
 impl Rejection {
@@ -60,6 +62,7 @@ impl Rejection {
         Self::NotGranted,
         Self::NotAllowed,
         Self::AlreadyActive,
+        Self::Limit,
         Self::Blocked,
         Self::Condition,
         Self::Cooldown,
@@ -76,6 +79,7 @@ impl Rejection {
             Self::Condition => "condition",
             Self::Cooldown => "cooldown",
             Self::Cost => "cost",
+            Self::Limit => "limit",
         }
     }
 }

@@ -1,5 +1,7 @@
 //! Operators and pure functions, with the same result on every platform.
 
+use super::tolerance::{at_most, equal, floor, highest, lowest, tolerance, truth};
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Unary {
     Negate,
@@ -18,9 +20,9 @@ impl Unary {
             Self::Negate => -x,
             Self::Not => f64::from(!truth(x)),
             Self::Abs => x.abs(),
-            Self::Floor => libm::floor(x),
-            Self::Ceil => libm::ceil(x),
-            Self::Round => libm::round(x),
+            Self::Floor => floor(x),
+            Self::Ceil => libm::ceil(lowest(x)),
+            Self::Round => libm::round(highest(x.abs())).copysign(x),
             Self::Sqrt => x.sqrt(),
         }
     }
@@ -64,20 +66,14 @@ impl Binary {
             Self::Modulo => modulo(a, b),
             Self::Min => min(a, b),
             Self::Max => max(a, b),
-            Self::Less => f64::from(a < b),
-            Self::LessOrEqual => f64::from(a <= b),
-            Self::Greater => f64::from(a > b),
-            Self::GreaterOrEqual => f64::from(a >= b),
-            Self::Equal => f64::from(a == b),
-            Self::NotEqual => f64::from(a != b),
+            Self::Less => f64::from(a < lowest(b)),
+            Self::LessOrEqual => f64::from(at_most(a, b)),
+            Self::Greater => f64::from(a > highest(b)),
+            Self::GreaterOrEqual => f64::from(a >= lowest(b)),
+            Self::Equal => f64::from(equal(a, b)),
+            Self::NotEqual => f64::from(!equal(a, b)),
         }
     }
-}
-
-/// Whether a value counts as true. NaN does not.
-#[inline]
-pub(crate) fn truth(x: f64) -> bool {
-    x.abs() > 0.0
 }
 
 /// The lower bound wins where the two cross.
@@ -101,9 +97,11 @@ fn max(a: f64, b: f64) -> f64 {
 /// The remainder with the sign of `b`.
 fn modulo(a: f64, b: f64) -> f64 {
     let rest = libm::fmod(a, b);
-    if rest != 0.0 && (rest < 0.0) != (b < 0.0) {
+    if rest.abs().min(b.abs() - rest.abs()) <= tolerance(a) && !rest.is_nan() {
+        0.0
+    } else if (rest < 0.0) != (b < 0.0) {
         rest + b
     } else {
-        rest + 0.0
+        rest
     }
 }

@@ -1,6 +1,7 @@
 //! Turning trees into a [`Program`] that gives exactly what they give, and rolls in their order.
 
 use super::program::{Jump, KEPT, StepIndex};
+use super::tolerance::{highest, lowest};
 use super::{Bank, Binary, Expr, Local, Op, Program, Reading, Slot, Unary, Who};
 
 #[derive(Default)]
@@ -262,10 +263,12 @@ fn threshold(condition: &Expr) -> Option<(&Expr, Threshold)> {
     };
     let threshold = match (operator, &pair[1]) {
         (_, Expr::Number(number)) if !number.is_finite() => return None,
-        (Binary::Greater, &Expr::Number(number)) => Threshold::Above(number),
-        (Binary::GreaterOrEqual, &Expr::Number(number)) => Threshold::Above(number.next_down()),
-        (Binary::Less, &Expr::Number(number)) => Threshold::Below(number),
-        (Binary::LessOrEqual, &Expr::Number(number)) => Threshold::Below(number.next_up()),
+        (Binary::Greater, &Expr::Number(number)) => Threshold::Above(highest(number)),
+        (Binary::GreaterOrEqual, &Expr::Number(number)) => {
+            Threshold::Above(lowest(number).next_down())
+        }
+        (Binary::Less, &Expr::Number(number)) => Threshold::Below(lowest(number)),
+        (Binary::LessOrEqual, &Expr::Number(number)) => Threshold::Below(highest(number).next_up()),
         _ => return None,
     };
     Some((&pair[0], threshold))

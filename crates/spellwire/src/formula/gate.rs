@@ -3,6 +3,7 @@
 
 use std::ops::RangeInclusive;
 
+use super::tolerance::{highest, lowest};
 use super::{Binary, Expr, Reading, Unary, Who};
 
 #[derive(Clone, Debug)]
@@ -55,11 +56,11 @@ impl Gate {
 fn range(comparison: Binary, bound: &Expr) -> Option<(f64, f64)> {
     Some(match (comparison, bound) {
         (_, Expr::Number(bound)) if !bound.is_finite() => return None,
-        (Binary::Less, &Expr::Number(bound)) => (f64::NEG_INFINITY, bound.next_down()),
-        (Binary::LessOrEqual, &Expr::Number(bound)) => (f64::NEG_INFINITY, bound),
-        (Binary::Greater, &Expr::Number(bound)) => (bound.next_up(), f64::INFINITY),
-        (Binary::GreaterOrEqual, &Expr::Number(bound)) => (bound, f64::INFINITY),
-        (Binary::Equal, &Expr::Number(bound)) => (bound, bound),
+        (Binary::Less, &Expr::Number(bound)) => (f64::NEG_INFINITY, lowest(bound).next_down()),
+        (Binary::LessOrEqual, &Expr::Number(bound)) => (f64::NEG_INFINITY, highest(bound)),
+        (Binary::Greater, &Expr::Number(bound)) => (highest(bound).next_up(), f64::INFINITY),
+        (Binary::GreaterOrEqual, &Expr::Number(bound)) => (lowest(bound), f64::INFINITY),
+        (Binary::Equal, &Expr::Number(bound)) => (lowest(bound), highest(bound)),
         _ => return None,
     })
 }

@@ -1,5 +1,7 @@
 //! Curves: tables of values by level.
 
+use crate::formula::tolerance::highest;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum CurveShape {
     Constant,
@@ -22,7 +24,8 @@ impl Curve {
         if x.is_nan() {
             return x;
         }
-        let is_reached = |&(key, _): &(f64, f64)| key <= x;
+        let reached = highest(x);
+        let is_reached = |&(key, _): &(f64, f64)| key <= reached;
         let next = match self.keys.len() {
             0..=8 => self.keys.iter().take_while(|key| is_reached(key)).count(),
             _ => self.keys.partition_point(is_reached),

@@ -202,6 +202,10 @@ pub(crate) enum Awaited {
 pub(crate) struct TargetStep {
     /// `"point"` instead of `"actor"`.
     pub point: bool,
+    /// How many of the data's actors it takes. Absent: 1.
+    pub limit: Option<Formula>,
+    /// An earlier step of the other kind has picked the point, or the actors, so those stay.
+    pub keeps_other_pick: bool,
     pub range: Option<Formula>,
     pub team: Side,
     pub filter: Option<Formula>,

@@ -29,6 +29,8 @@ pub(crate) struct Instance {
     pub announced: Option<bool>,
     /// Its `on_resume` is due.
     pub resuming: bool,
+    /// It has taken over the beat of its `strongest` group since it was last applied.
+    pub took_beat: bool,
     /// What held it has gone, so its removal is due.
     pub released: bool,
     pub held: bool,
@@ -57,6 +59,7 @@ impl Instance {
             eligible: true,
             announced: Some(true),
             resuming: false,
+            took_beat: false,
             released: false,
             held: false,
             gone: false,
@@ -90,6 +93,10 @@ pub(crate) struct Activation {
     /// What the ledger has down for it.
     pub weight: Weight,
     pub over: bool,
+    /// The data that came with it has passed its opening `target` step.
+    pub data_checked: bool,
+    /// That data failed, so it pays nothing as it ends.
+    pub misfired: bool,
     /// Its strands that can go on, the next one last.
     pub runnable: Vec<u32>,
     /// While it is running a step: how many strands were runnable as that began.

@@ -1,7 +1,7 @@
 //! Answering what formulas ask about an actor.
 
 use super::{Actor, Instance, InstanceRef, Store};
-use crate::formula::Expr;
+use crate::formula::{Expr, tolerance};
 use crate::state::CooldownState;
 use crate::{
     AbilityId, ActorId, EffectId, PhaseId, Reading, Rules, Subjects, TagId, Time, Vec3, View, query,
@@ -104,7 +104,9 @@ impl<'a> Reader<'a> {
             return 1;
         };
         let charges = formula.constant().unwrap_or_else(|| {
-            let level = self.store.actors[actor].level_of(ability).unwrap_or(1.0);
+            let last_paid = || Some(self.cooldown_state(actor, ability)?.level);
+            let granted = self.store.actors[actor].level_of(ability);
+            let level = granted.or_else(last_paid).unwrap_or(1.0);
             let view = Self {
                 counting_charges: true,
                 taped: false,
@@ -118,7 +120,7 @@ impl<'a> Reader<'a> {
                 ask()
             }
         });
-        (charges as u32).max(1)
+        tolerance::count(charges).max(1)
     }
 
     /// The state of an ability's cooldown, if it has ever started.

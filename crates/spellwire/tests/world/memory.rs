@@ -52,10 +52,7 @@ fn a_full_world_refuses_more_of_everything_until_something_goes() {
     assert!(excess < 4096, "{excess}");
 
     assert_eq!(game.apply("Mark"), Application::Failed);
-    assert_eq!(
-        game.activate("Wave"),
-        Response::Rejected(Rejection::AlreadyActive)
-    );
+    assert_eq!(game.activate("Wave"), Response::Rejected(Rejection::Limit));
     assert_eq!(
         game.world.spawn(ActorSpec::new()),
         Err(WorldError::Limit("memory"))

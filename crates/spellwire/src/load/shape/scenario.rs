@@ -31,6 +31,7 @@ pub const REASONS: &[&str] = &[
     "not_granted",
     "not_allowed",
     "already_active",
+    "limit",
     "blocked",
     "condition",
     "cooldown",

@@ -118,6 +118,7 @@ pub static TASKS: [Shape; 10] = [
     shape("target", &[&[
         required("target", Choice(&["actor", "point"]), "Takes the activation's next target data, waiting for it if need be."),
         key("range", Formula, "How far away it may be."),
+        key("limit", Formula, "How many of the actors in the data it takes. Default: 1."),
         key("team", TEAMS, "Who may be chosen. Default: any."),
         key("check", Text, "A target check that the game registered under this name."),
         WHERE, WHEN,

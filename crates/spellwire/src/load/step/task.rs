@@ -98,6 +98,8 @@ impl Scope<'_> {
     fn target(&mut self, table: Table, site: Site) -> Option<TargetStep> {
         let checks = &self.loader.extensions.target_checks;
         Some(TargetStep {
+            limit: self.optional(table, "limit", site),
+            keeps_other_pick: false,
             range: self.optional(table, "range", site),
             team: side(table).unwrap_or(Side::Any),
             filter: self.optional(table, "where", site),

@@ -16,6 +16,8 @@ pub(crate) struct AbilityPlan {
     pub vars: usize,
     /// The halves that some `commit` step names. The others are paid on activation.
     pub deferred: Halves,
+    /// Whether one `wait` or `cast` can follow another.
+    pub waits_in_series: bool,
     /// Whether it needs to remember whom it has targeted.
     pub distinct: bool,
     /// Whether it has a `cancel_if` or a `wait_until`.
@@ -97,6 +99,7 @@ impl AbilityPlan {
             slots: def.slots,
         };
         flat.strand(&def.steps, None, None);
+        let waits_in_series = flat.relate_waits();
         let (mut deferred, mut distinct) = (Halves::default(), false);
         for list in def.lists() {
             walk(list, &mut |step| match &step.verb {
@@ -134,6 +137,7 @@ impl AbilityPlan {
             reach: Reach::of(def.conditions(&flat.program)),
             conditional,
             introspective,
+            waits_in_series,
             program: flat.program,
             strands: flat.strands,
             vars: flat.slots.count(),
@@ -141,6 +145,27 @@ impl AbilityPlan {
             distinct,
             secrecy: Secrecy::Public,
         }
+    }
+
+    /// Its first `target` step and the steps before that, if those only name values.
+    pub fn opening(&self) -> Option<&[Instruction]> {
+        let opening = &self.program[..=self.first_target? as usize];
+        let is_pure = |it: &Formula| {
+            !it.expr
+                .any(&|it| matches!(it, Expr::Chance(_) | Expr::Random(_)))
+        };
+        let only_names = |it: &Instruction| match &it.op {
+            Op::Do(Step {
+                verb: Verb::Let(_, value),
+                when,
+                ..
+            }) => when.iter().chain([value]).all(is_pure),
+            op => {
+                matches!(op, Op::Wait(wait) if matches!(wait.awaited, Awaited::Target(_)))
+                    && it.when.iter().all(is_pure)
+            }
+        };
+        opening.iter().all(only_names).then_some(opening)
     }
 
     pub fn waits(&self) -> impl Iterator<Item = &Awaited> {
@@ -180,6 +205,24 @@ struct Flattener {
 }
 
 impl Flattener {
+    /// Tells each `target` step what earlier ones have picked. Says whether timed waits follow
+    /// each other.
+    fn relate_waits(&mut self) -> bool {
+        let (mut picked, mut timed) = ([false; 2], 0);
+        for instruction in &mut self.program {
+            let is_in_loop = instruction.index.is_some();
+            if let Op::Wait(wait) = &mut instruction.op {
+                if let Awaited::Target(step) = &mut wait.awaited {
+                    step.keeps_other_pick = picked[usize::from(!step.point)];
+                    picked[usize::from(step.point)] = true;
+                } else if let Awaited::Time(_) | Awaited::Cast(_) = wait.awaited {
+                    timed += 1 + u32::from(is_in_loop);
+                }
+            }
+        }
+        timed > 1
+    }
+
     fn here(&self) -> u32 {
         self.program.len() as u32
     }

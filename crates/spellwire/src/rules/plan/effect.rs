@@ -184,10 +184,13 @@ fn plan_effect(effect: EffectId, def: &EffectDef, terms: &mut Vec<Term>) -> Effe
         conditional,
         reach,
         duration: match &def.lifetime {
-            Lifetime::Timed(duration) => fixed_time(duration),
+            Lifetime::Timed(duration) => fixed_time(duration, Time::from_seconds),
             Lifetime::Instant | Lifetime::Infinite => Some(Time::NEVER),
         },
-        period: def.period.as_ref().map_or(Some(Time::NEVER), fixed_time),
+        period: def
+            .period
+            .as_ref()
+            .map_or(Some(Time::NEVER), |it| fixed_time(it, Time::in_series)),
         restless,
         strength,
         handler_cooldowns,
@@ -207,10 +210,10 @@ fn first_vars(def: &EffectDef, count: usize) -> Box<[f64]> {
         .collect()
 }
 
-fn fixed_time(formula: &Formula) -> Option<Time> {
+fn fixed_time(formula: &Formula, round: fn(f64) -> Time) -> Option<Time> {
     formula
         .constant()
         .filter(|seconds| seconds.is_finite())
-        .map(Time::from_seconds)
+        .map(round)
         .filter(|&time| time > Time::ZERO)
 }
