@@ -132,7 +132,12 @@ struct Fickle(Arc<AtomicU32>);
 
 impl Fickle {
     fn next(&self) -> f64 {
-        f64::from(self.0.fetch_add(1, Ordering::Relaxed) * 7 % 11)
+        f64::from(
+            self.0
+                .fetch_add(1, Ordering::Relaxed)
+                .wrapping_mul(0x9e37_79b9)
+                % 11,
+        )
     }
 }
 
