@@ -97,12 +97,12 @@ impl Query {
     }
 
     /// Its value, which may be infinite or NaN. The view must have the query's rules.
-    pub fn evaluate(&self, view: &impl View, subjects: Subjects<'_>) -> f64 {
+    pub fn evaluate(&self, view: &(impl View + ?Sized), subjects: Subjects<'_>) -> f64 {
         ask(&self.0.expr, view, subjects)
     }
 
     /// Whether its value is finite and not zero.
-    pub fn holds(&self, view: &impl View, subjects: Subjects<'_>) -> bool {
+    pub fn holds(&self, view: &(impl View + ?Sized), subjects: Subjects<'_>) -> bool {
         if let Some(gate) = &self.0.gate
             && let Some(actor) = subjects.actor(gate.who)
         {
@@ -114,7 +114,7 @@ impl Query {
 }
 
 #[inline(never)]
-pub(crate) fn ask(expr: &Expr, view: &impl View, subjects: Subjects<'_>) -> f64 {
+pub(crate) fn ask(expr: &Expr, view: &(impl View + ?Sized), subjects: Subjects<'_>) -> f64 {
     expr.evaluate(&mut Asking {
         view,
         subjects,
@@ -127,20 +127,49 @@ pub(crate) fn roll(rolls: &mut Pcg64Mcg) -> f64 {
     (rolls.next_u64() >> 11) as f64 / (1u64 << 53) as f64
 }
 
-struct Asking<'a, V> {
+/// Makes a `&dyn View` of a view that may be one already.
+struct Lent<'a, V: ?Sized>(&'a V);
+
+impl<V: View + ?Sized> View for Lent<'_, V> {
+    fn rules(&self) -> &Rules {
+        self.0.rules()
+    }
+
+    fn read(&self, actor: ActorId, reading: Reading) -> f64 {
+        self.0.read(actor, reading)
+    }
+
+    fn read_from(&self, actor: ActorId, reading: Reading, source: ActorId) -> f64 {
+        self.0.read_from(actor, reading, source)
+    }
+
+    fn current_phase(&self) -> PhaseId {
+        self.0.current_phase()
+    }
+
+    fn locate(&self, actor: ActorId) -> Option<Vec3> {
+        self.0.locate(actor)
+    }
+
+    fn for_each_actor(&self, see: &mut dyn FnMut(ActorId)) {
+        self.0.for_each_actor(see);
+    }
+}
+
+struct Asking<'a, V: ?Sized> {
     view: &'a V,
     subjects: Subjects<'a>,
     rolls: Option<Pcg64Mcg>,
 }
 
-impl<V: View> Asking<'_, V> {
+impl<V: View + ?Sized> Asking<'_, V> {
     fn distance(&self) -> Option<f64> {
         let from = self.view.locate(self.subjects.holder?)?;
         Some(from.distance(self.view.locate(self.subjects.target?)?))
     }
 }
 
-impl<V: View> Inputs for Asking<'_, V> {
+impl<V: View + ?Sized> Inputs for Asking<'_, V> {
     #[inline(always)]
     fn read(&mut self, who: Who, reading: Reading) -> f64 {
         match self.subjects.actor(who) {
@@ -203,7 +232,7 @@ impl<V: View> Inputs for Asking<'_, V> {
 
     fn call(&mut self, function: usize, arguments: &[f64]) -> f64 {
         let call = Call {
-            world: self.view,
+            world: &Lent(self.view),
             holder: self.subjects.holder,
             source: self.subjects.holder,
             target: self.subjects.target,

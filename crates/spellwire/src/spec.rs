@@ -5,6 +5,7 @@ mod effect;
 
 pub use actor::ActorSpec;
 pub use effect::EffectSpec;
+pub(crate) use effect::MadeUnder;
 
 use crate::{ActorId, EffectId};
 

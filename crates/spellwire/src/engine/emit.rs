@@ -2,6 +2,7 @@
 
 use super::{Engine, FULL, Frame, Made};
 use crate::rules::Emit;
+use crate::spec::MadeUnder;
 use crate::state::{Age, FlightState};
 use crate::store::{TimerKind, Weight};
 use crate::{ActorId, EffectSpec, Emitted, EventKind, FaultKind, Time, limits};
@@ -83,6 +84,7 @@ impl Engine<'_> {
             params: Vec::new(),
             context,
             made: Some(vars),
+            made_under: MadeUnder(Some(self.rules.hash())),
         }
     }
 

@@ -1,5 +1,7 @@
 //! An actor's own commands, and the activation that it has queued.
 
+use smallvec::SmallVec;
+
 use super::{Engine, Frame, Request};
 use crate::rules::Awaited;
 use crate::state::{Age, QueuedState};
@@ -19,21 +21,22 @@ impl Engine<'_> {
             lateness,
         } = command;
         let by_player = self.store.actors[actor].player;
+        let lateness = lateness.min(Command::MAX_BACKDATE);
         self.store.actors.mark_changed(actor);
         let reached = match action {
             Action::Activate(target) => {
                 let mut request = Request {
                     target,
                     key,
-                    lateness: lateness.min(Command::MAX_BACKDATE),
+                    lateness,
                     by_player,
                     ..Request::new(ability)
                 };
                 return self.activate(actor, &mut request);
             }
             Action::Aim(target, to) => self.aim(actor, ability, target, to),
-            Action::Press => self.input(actor, ability, true),
-            Action::Release => self.input(actor, ability, false),
+            Action::Press => self.input(actor, ability, true, lateness),
+            Action::Release => self.input(actor, ability, false, lateness),
             Action::Cancel if by_player && self.ability(ability).0.is_barred_to_players() => false,
             Action::Cancel => {
                 let was_queued = self.store.actors[actor]
@@ -99,7 +102,7 @@ impl Engine<'_> {
     }
 
     #[inline(never)]
-    fn input(&mut self, actor: ActorId, ability: AbilityId, pressed: bool) -> bool {
+    fn input(&mut self, actor: ActorId, ability: AbilityId, pressed: bool, lateness: Time) -> bool {
         let reached = self.activations_where(actor, |other| other == ability);
         for &place in &reached {
             let awaits = |it: &Awaited| {
@@ -109,6 +112,12 @@ impl Engine<'_> {
                     matches!(it, Awaited::Release)
                 }
             };
+            // The time that the input spent on its way is no part of `waited`.
+            for strand in SmallVec::<[u32; 4]>::from_iter(self.waiting_strands(place, awaits)) {
+                let now = self.store.now;
+                let since = &mut self.strand(place, strand).since;
+                *since = (*since + lateness).min(now);
+            }
             let waiters = self.waiters(place, awaits);
             let state = &mut self.store.activations[place].state;
             state.released = !pressed && waiters.is_empty();

@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use smallvec::SmallVec;
 
 use super::{Engine, Frame, Request};
+use crate::rules::{Definitions, Place, Step, Verb, walk};
 use crate::state::Cause;
 use crate::store::InstanceRef;
 use crate::{ActorId, Context, PredictionKey, TagId, Target};
@@ -17,6 +18,49 @@ pub(crate) struct Message<'a> {
     pub key: Option<PredictionKey>,
     pub amount: &'a mut f64,
     pub context: &'a mut Context,
+    /// A client could not follow a handler that may have changed the amount or the context.
+    pub is_unknown: bool,
+}
+
+/// What some steps can change in the frame that lends them its `amount` and context.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Writes {
+    pub amount: bool,
+    pub context: bool,
+}
+
+impl Writes {
+    /// Counts what any handler writes, if the steps lend their frame on.
+    pub fn of(defs: &Definitions, steps: &[Step]) -> Self {
+        let mut writes = Self::default();
+        if writes.add(steps) {
+            for handler in defs.effects.iter().flat_map(|def| &def.handlers) {
+                writes.add(&handler.steps.steps);
+            }
+        }
+        writes
+    }
+
+    pub fn any(self) -> bool {
+        self.amount || self.context
+    }
+
+    /// Says whether the steps lend their frame on.
+    fn add(&mut self, steps: &[Step]) -> bool {
+        let mut lends = false;
+        walk(steps, &mut |step| {
+            let verb = &step.verb;
+            self.amount |= matches!(verb, Verb::Set(Place::Amount, _) | Verb::Call(_));
+            self.context |= matches!(
+                verb,
+                Verb::Set(Place::Flag(_) | Place::Number(_), _)
+                    | Verb::SetVector(..)
+                    | Verb::SetTag(..)
+            );
+            lends |= matches!(verb, Verb::Send { value: None, .. });
+        });
+        lends
+    }
 }
 
 impl Engine<'_> {
@@ -46,31 +90,39 @@ impl Engine<'_> {
             Some((amount, context)) => (amount, context),
             None => (&mut frame.amount, &mut frame.context),
         };
-        self.send(
-            on,
-            Message {
-                event,
-                other,
-                cause: frame.cause,
-                key,
-                amount,
-                context,
-            },
-        );
+        let mut message = Message {
+            event,
+            other,
+            cause: frame.cause,
+            key,
+            amount,
+            context,
+            is_unknown: false,
+        };
+        self.send(on, &mut message);
+        frame.lacking |= message.is_unknown && value.is_none();
+    }
+
+    /// Whether a handler of an event, on whatever actor, can change what the sender lends it.
+    pub(super) fn may_write_back(&self, event: TagId) -> bool {
+        let handlers = self.defs.effects.iter().flat_map(|def| &def.handlers);
+        handlers
+            .filter(|handler| self.defs.tags.is_under(event, handler.event))
+            .any(|handler| Writes::of(self.defs, &handler.steps.steps).any())
     }
 
     #[inline(never)]
-    fn send(&mut self, on: ActorId, mut message: Message<'_>) {
+    fn send(&mut self, on: ActorId, message: &mut Message<'_>) {
         let name = &self.defs.tags.names()[message.event.index()];
         self.nested(on, name, |engine| {
             let waiting = engine.waiting_for_event(on, message.event);
             for (_, place, handler) in engine.handlers_of(on, message.event) {
-                engine.run_handler(place, handler, &mut message);
+                engine.run_handler(place, handler, message);
             }
             for waiter in waiting {
-                engine.wake_for_event(waiter, &message);
+                engine.wake_for_event(waiter, message);
             }
-            engine.trigger(on, &message);
+            engine.trigger(on, message);
         });
     }
 
@@ -121,9 +173,10 @@ impl Engine<'_> {
                 self.store.values[ready_at] = (now + time).micros() as f64;
             }
             self.work.running_handlers.push((place, at));
-            self.run_steps_of(&handler.steps, &mut frame);
+            frame.lacking = !self.run_steps_of(&handler.steps, &mut frame);
             self.work.running_handlers.pop();
         }
+        message.is_unknown |= frame.lacking && Writes::of(self.defs, &handler.steps.steps).any();
         *message.amount = frame.amount;
         *message.context = std::mem::take(&mut frame.context);
         self.close(&mut frame);

@@ -33,14 +33,13 @@ impl Engine<'_> {
         self.close(&mut frame);
     }
 
+    /// False if a client met a step that it cannot predict.
     #[inline]
-    pub(super) fn run_steps_of(&mut self, list: &Steps, frame: &mut Frame) {
-        if !list.steps.is_empty() {
-            self.run_some_steps(list, frame);
-        }
+    pub(super) fn run_steps_of(&mut self, list: &Steps, frame: &mut Frame) -> bool {
+        list.steps.is_empty() || self.run_some_steps(list, frame)
     }
 
-    fn run_some_steps(&mut self, list: &Steps, frame: &mut Frame) {
+    fn run_some_steps(&mut self, list: &Steps, frame: &mut Frame) -> bool {
         let lets = list.lets.count();
         if lets > 0 {
             frame.lets = self.store.values.allocate(lets, 0.0);
@@ -54,7 +53,7 @@ impl Engine<'_> {
             None => _ = self.run_steps(&list.steps, frame),
         }
         self.store.values.release(frame.lets, lets);
-        frame.lacking = false;
+        !std::mem::take(&mut frame.lacking)
     }
 
     #[inline(never)]
@@ -97,6 +96,12 @@ impl Engine<'_> {
     fn act_if_present(&mut self, step: &Step, on: Option<ActorId>, frame: &mut Frame) -> Flow {
         match on {
             Some(on) if self.store.actors.contains(on) => self.act(step, on, frame),
+            Some(_) if self.store.predicting => {
+                if let Verb::Send { event, value: None } = step.verb {
+                    frame.lacking |= self.may_write_back(event);
+                }
+                Flow::Next
+            }
             _ => Flow::Next,
         }
     }

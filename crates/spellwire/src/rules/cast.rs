@@ -7,7 +7,12 @@ use crate::{AbilityId, ActorId, Subjects, Time, View};
 impl Rules {
     /// How long the ability's longest `cast` step takes for `caster`, by what `view` knows of it
     /// and at level 1. Zero if it has none.
-    pub fn cast_time(&self, ability: AbilityId, view: &impl View, caster: ActorId) -> Time {
+    pub fn cast_time(
+        &self,
+        ability: AbilityId,
+        view: &(impl View + ?Sized),
+        caster: ActorId,
+    ) -> Time {
         let mut longest = Time::ZERO;
         self.for_each_wait(ability, &mut |awaited| {
             if let Awaited::Cast(time) = awaited {
@@ -25,6 +30,15 @@ impl Rules {
             held |= matches!(awaited, Awaited::Release);
         });
         held
+    }
+
+    /// Whether the ability waits for its key, to go down or to come up.
+    pub fn waits_for_input(&self, ability: AbilityId) -> bool {
+        let mut waits = false;
+        self.for_each_wait(ability, &mut |awaited| {
+            waits |= matches!(awaited, Awaited::Press { .. } | Awaited::Release);
+        });
+        waits
     }
 
     fn for_each_wait(&self, ability: AbilityId, see: &mut impl FnMut(&Awaited)) {

@@ -7,7 +7,9 @@ use crate::{ActorId, Context, EffectId};
 /// An effect to apply: which one, from whom, at what level, with what parameters and context.
 ///
 /// [`World::make`](crate::World::make) freezes its snapshots of the source, so that it can be
-/// kept, in a projectile say, and applied later.
+/// kept, in a projectile say, and applied later. A made spec belongs to the rules that it was made
+/// under: after a [reload](crate::World::reload) that changes them, applying it gives
+/// [`WorldError::ForeignId`](crate::WorldError::ForeignId).
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct EffectSpec {
     pub(crate) effect: EffectId,
@@ -18,6 +20,18 @@ pub struct EffectSpec {
     pub(crate) context: Context,
     /// The effect's slots, once it has been made.
     pub(crate) made: Option<Vec<f64>>,
+    #[serde(skip)]
+    pub(crate) made_under: MadeUnder,
+}
+
+/// The hash of the rules whose ids a made spec holds. It takes no part in comparing specs.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct MadeUnder(pub Option<u64>);
+
+impl PartialEq for MadeUnder {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
 }
 
 impl EffectSpec {
@@ -32,6 +46,7 @@ impl EffectSpec {
             params: Vec::new(),
             context: Context::new(),
             made: None,
+            made_under: MadeUnder::default(),
         }
     }
 

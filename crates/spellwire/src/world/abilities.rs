@@ -75,7 +75,8 @@ impl World {
         Ok(self.act(|engine| engine.change_own_grant(on, ability, level)))
     }
 
-    /// Runs an actor's own request.
+    /// Runs an actor's own request. If a player drives the actor, it counts as that player's; see
+    /// [`World::command_as_game`].
     ///
     /// # Errors
     /// If the actor has gone, the ability is not of these rules, or the target data is malformed.
@@ -91,6 +92,28 @@ impl World {
         }
         self.note(|| Input::Command(actor, command.clone()));
         Ok(self.act(|engine| engine.command(actor, command)))
+    }
+
+    /// Runs a command as the game's own, even if a player drives the actor. So it can start or
+    /// cancel what a player may not ask for, such as a `server_only` respawn.
+    ///
+    /// # Errors
+    /// As [`World::command`], or if the world is a client's.
+    pub fn command_as_game(
+        &mut self,
+        actor: ActorId,
+        command: Command,
+    ) -> Result<Response, WorldError> {
+        self.check().authority()?;
+        if !self.is_player(actor) {
+            return self.command(actor, command);
+        }
+        self.set_player(actor, false)?;
+        let response = self.command(actor, command);
+        if self.contains(actor) {
+            self.set_player(actor, true)?;
+        }
+        response
     }
 
     /// Starts an ability, with target data or [`Target::none`].
@@ -189,6 +212,7 @@ impl World {
 
     /// Whether [`World::activate`] would start an ability now: for greying out a button. It
     /// raises nothing and rolls nothing, and passes a condition that needs a roll or a snapshot.
+    /// A client's world also passes one that needs what only the server knows.
     pub fn can_activate(&self, actor: ActorId, ability: AbilityId, target: &Target) -> bool {
         self.contains(actor)
             && self.rules.contains(ability)

@@ -143,6 +143,9 @@ impl<'a> Check<'a> {
 
     #[inline]
     pub fn effect_spec(self, spec: &EffectSpec) -> Result<(), WorldError> {
+        if spec.made_under.0.is_some_and(|it| it != self.rules.hash()) {
+            return Err(WorldError::ForeignId("made effect"));
+        }
         self.id(spec.effect)?;
         self.finite("level", spec.level)?;
         self.context(&spec.context)?;
