@@ -90,12 +90,14 @@ mod extension;
 mod formula;
 mod id;
 pub mod import;
+mod lang;
 pub mod limits;
 mod load;
 mod observers;
 mod priority;
 mod query;
 mod rules;
+mod source;
 mod space;
 mod spec;
 #[doc(hidden)]
@@ -116,13 +118,15 @@ pub use id::{
     AbilityId, ActorId, ArchetypeId, AttributeId, EffectHandle, EffectId, FieldId, PhaseId,
     PredictionKey, Seed, TagId, TaskId, Team,
 };
+pub use load::RulesBuilder;
 #[doc(hidden)]
-pub use load::trial;
-pub use load::{Diagnostic, LoadError, RulesBuilder, Sources};
+pub use load::script as trial;
 pub use observers::Observers;
 pub use priority::{Bot, Priority};
 pub use query::{Query, Subjects, View};
 pub use rules::{FieldKind, Named, Operation, Replicate, Rules, Runs, UnknownName};
+pub use source::diagnostic::{Diagnostic, LoadError};
+pub use source::files::Sources;
 pub use space::{Space, Vec3};
 pub use spec::{ActorSpec, Applicable, EffectSpec};
 pub use store::Task;

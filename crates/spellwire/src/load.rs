@@ -1,57 +1,39 @@
-//! From text to checked rules.
+//! From files to checked rules, in stages. Each imports only from those before it.
 //!
-//! [`files`] gathers and parses the text, [`sections`] merges the files, [`names`] numbers what
-//! they define, [`define`] compiles each definition, and [`check`] looks at the whole. A fault
-//! never stops a stage: it goes to the [`report`], and what it spoiled reads as absent.
+//! | Stage | What it does |
+//! |---|---|
+//! | [`read`] | Gathers the files and parses their TOML |
+//! | [`merge`] | Joins their tables by name |
+//! | [`define`] | Numbers the definitions, and compiles each with the [language](crate::lang) |
+//! | [`scenario`] | Compiles a `[scenario]` or a `[simulation]` |
+//! | [`check`] | Looks at the whole |
+//!
+//! [`builder`] runs them. [`shape`] lists the keys that they accept.
 
-mod allowance;
 mod builder;
 mod check;
 mod define;
-mod diagnostic;
-mod disk;
-mod document;
-mod extent;
-mod files;
-mod fingerprint;
-mod limits;
-mod loader;
-mod names;
-mod report;
+mod hash;
+mod merge;
+mod read;
+mod scenario;
 mod schema;
-mod scope;
-mod sections;
+pub mod script;
 mod shape;
-mod sources;
-mod step;
-mod suggest;
-mod syntax;
-mod table;
-pub mod trial;
 
 use std::path::Path;
 use std::str::FromStr;
 
 pub use self::builder::RulesBuilder;
-pub use self::diagnostic::{Diagnostic, LoadError};
-use self::document::{Node, Span, Text, Value, Word};
-use self::loader::Loader;
-use self::names::Names;
-use self::report::{Lines, Report};
-use self::scope::{Scope, Site};
-use self::sources::SourceFile;
-pub use self::sources::Sources;
-use self::table::Field;
 use crate::formula::Who;
-use crate::{Query, Rules};
-
-/// Where a ruleset came from.
-pub(crate) struct Origin {
-    pub hash: u64,
-    sources: Sources,
-    warnings: Vec<Diagnostic>,
-    names: Names,
-}
+use crate::lang::loader::Loader;
+use crate::lang::scope::{Allowed, Scope};
+use crate::source::document::{Node, Text, Value};
+use crate::source::files::SourceFile;
+use crate::source::report::{Diagnostics, Lines};
+use crate::source::span::{Span, Word};
+use crate::source::table::Field;
+use crate::{Diagnostic, LoadError, Query, Rules, Sources};
 
 impl Rules {
     /// Loads a TOML file, or a folder whose `*.toml` files are merged.
@@ -95,7 +77,7 @@ impl Rules {
     /// # Errors
     /// If the formula is malformed, or names something that the rules do not have.
     pub fn query(&self, formula: &str, actors: &[&str]) -> Result<Query, LoadError> {
-        let report = Report::default();
+        let report = Diagnostics::default();
         let node = Node {
             span: Span::new(0, 0..formula.len()),
             value: Value::Text(Text::bare(formula)),
@@ -104,7 +86,12 @@ impl Rules {
             text: "formula",
             span: node.span,
         };
-        let loader = Loader::reopen(&report, &self.0.origin.names, self.defs());
+        let loader = Loader::reopen(
+            &report,
+            &self.0.origin.names,
+            &self.defs().tags,
+            &self.defs().extensions,
+        );
         let actors = (0..)
             .zip(actors)
             .map(|(index, name)| (*name, index))
@@ -118,7 +105,7 @@ impl Rules {
                 node: &node,
                 report: &report,
             },
-            Site::QUERY,
+            Allowed::QUERY,
         );
         let file = SourceFile {
             name: key.text.into(),

@@ -29,8 +29,8 @@ pub(crate) use walk::walk;
 mod lookup;
 pub use lookup::{Named, UnknownName};
 
-use crate::TickRate;
-use crate::load::Origin;
+use crate::lang::names::Names;
+use crate::{Diagnostic, Sources, TickRate};
 
 /// A checked, compiled ruleset. Cloning one is cheap, and shares it.
 #[derive(Clone)]
@@ -40,6 +40,14 @@ pub(crate) struct Compiled {
     pub defs: Definitions,
     pub plan: Plan,
     pub origin: Origin,
+}
+
+/// Where a ruleset came from.
+pub(crate) struct Origin {
+    pub hash: u64,
+    pub sources: Sources,
+    pub warnings: Vec<Diagnostic>,
+    pub names: Names,
 }
 
 impl Rules {

@@ -3,16 +3,16 @@
 use std::path::{Path, PathBuf};
 
 use super::define::{self, Imports};
-use super::files::Files;
-use super::loader::Loader;
-use super::names::Names;
-use super::report::{Lines, Report};
-use super::sections::{self, Sections};
-use super::sources::SourceFile;
-use super::trial::{Drafts, Loaded};
-use super::{LoadError, Origin, Sources, check, fingerprint};
-use crate::rules::Definitions;
-use crate::{Extensions, Rules, TickRate};
+use super::merge::{self, Sections};
+use super::read::Files;
+use super::scenario::Scripts;
+use super::{check, hash};
+use crate::lang::loader::Loader;
+use crate::lang::names::Names;
+use crate::rules::{Definitions, Origin};
+use crate::source::files::SourceFile;
+use crate::source::report::{Diagnostics, Lines};
+use crate::{Extensions, LoadError, Rules, Sources, TickRate};
 
 /// Gathers the parts of a ruleset, which are merged as the files of a folder are.
 ///
@@ -33,6 +33,11 @@ pub struct RulesBuilder {
     paths: Vec<PathBuf>,
     given: Sources,
     extensions: Extensions,
+}
+
+pub(super) struct Loaded {
+    pub rules: Rules,
+    pub scripts: Scripts,
 }
 
 impl RulesBuilder {
@@ -88,12 +93,12 @@ impl RulesBuilder {
     }
 
     pub(super) fn load(self) -> Result<Loaded, LoadError> {
-        let report = Report::default();
+        let report = Diagnostics::default();
         let mut files = Files::gather(&self.paths, self.given, &report);
-        let is_readable = files.is_complete() && sections::check_format(&files.documents, &report);
+        let is_readable = files.is_complete() && merge::check_format(&files.documents, &report);
         let compiled = is_readable.then(|| compile(&mut files, &self.extensions, &report));
         let warnings = report.finish(&Lines::new(&files.sources.files))?;
-        let (defs, names, hash, drafts) = compiled.expect("unreadable files have been reported");
+        let (defs, names, hash, scripts) = compiled.expect("unreadable files have been reported");
         let origin = Origin {
             hash,
             sources: files.sources,
@@ -102,7 +107,7 @@ impl RulesBuilder {
         };
         Ok(Loaded {
             rules: Rules::new(defs, origin),
-            drafts,
+            scripts,
         })
     }
 }
@@ -110,20 +115,20 @@ impl RulesBuilder {
 fn compile(
     files: &mut Files,
     extensions: &Extensions,
-    report: &Report,
-) -> (Definitions, Names, u64, Drafts) {
+    report: &Diagnostics,
+) -> (Definitions, Names, u64, Scripts) {
     let documents = std::mem::take(&mut files.documents);
     let sections = Sections::merge(&documents, report);
     let imports = Imports::read(&sections, &documents, files);
-    let names = Names::declare(&sections, &imports, report);
+    let names = define::names(&sections, &imports, report);
     let loader = Loader::new(report, &names, extensions);
     let mut defs = define::all(&loader, &sections, imports);
     if let Some(rate) = files.sources.tick_rate.and_then(TickRate::new) {
         defs.tick_rate = rate;
     }
-    let mut drafts = Drafts::read(&loader, &sections, &defs);
+    let mut scripts = Scripts::read(&loader, &sections, &defs);
     defs.tags = loader.take_tags();
-    check::whole(&loader, &mut defs, &mut drafts);
-    let hash = fingerprint::of(&sections, &defs);
-    (defs, names, hash, drafts)
+    check::whole(&loader, &mut defs, scripts.specs());
+    let hash = hash::of(&sections, &defs);
+    (defs, names, hash, scripts)
 }

@@ -3,20 +3,19 @@
 mod ability;
 mod archetype;
 mod attribute;
-mod cooldown;
 mod curve;
 mod effect;
 mod import;
+mod names;
 mod phase;
 mod tag;
 
 pub(super) use self::archetype::actor_keys;
-pub(super) use self::cooldown::Cooldowns;
 pub(super) use self::import::Imports;
-pub(super) use self::phase::phase_order;
-use super::loader::Loader;
-use super::sections::Sections;
+pub(super) use self::names::names;
+use super::merge::Sections;
 use crate::formula::Slots;
+use crate::lang::loader::{Cooldowns, Loader};
 use crate::rules::{Definitions, FieldDef, Tags};
 
 /// Everything but the tags, which a scenario may add to, and the orders of attributes.

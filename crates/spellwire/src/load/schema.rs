@@ -3,7 +3,7 @@
 use serde_json::{Map, Value, json};
 
 use super::shape::ruleset::FILE;
-use super::shape::{Kind, Shape, Verbs};
+use crate::source::shape::{Kind, Shape, Verbs};
 
 pub(super) fn json_schema() -> String {
     let mut definitions = Definitions::default();

@@ -1,9 +1,9 @@
 //! What the two orders of attributes share: finding what a formula reads, and showing a cycle.
 
 use crate::formula::{Expr, Formula};
-use crate::load::loader::Loader;
-use crate::load::report::Fault;
+use crate::lang::loader::Loader;
 use crate::rules::Definitions;
+use crate::source::report::Problem;
 use crate::{AttributeId, Reading};
 
 /// How many links of a cycle are shown with their lines, and how many are named.
@@ -55,12 +55,12 @@ pub(super) fn report_cycle(
         .iter()
         .filter_map(|&(_, reason)| Some(loader.span_of(reason?)));
     let span = spans.next().expect("only a formula can close a cycle");
-    let fault = Fault::new(
+    let problem = Problem::new(
         span,
         format!("`{first}` {what}, in the cycle {}", names.join(" → ")),
     );
-    let fault = spans.take(LINKS_SHOWN).fold(fault, |fault, span| {
-        fault.related(span, "part of the cycle")
+    let problem = spans.take(LINKS_SHOWN).fold(problem, |problem, span| {
+        problem.related(span, "part of the cycle")
     });
-    loader.report.error(fault.hint(hint));
+    loader.report.error(problem.hint(hint));
 }

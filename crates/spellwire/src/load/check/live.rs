@@ -3,7 +3,7 @@
 use super::cycle::{Reason, for_each_reading, report_cycle, sorted_by};
 use super::graph::Graph;
 use crate::formula::Formula;
-use crate::load::loader::Loader;
+use crate::lang::loader::Loader;
 use crate::rules::{Definitions, Lifetime};
 use crate::{AttributeId, Reading, TagId};
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::TagId;
-use crate::load::loader::{Loader, TagUse};
+use crate::lang::loader::{Loader, TagUse};
 use crate::rules::Tags;
 
 struct Demand {

@@ -3,7 +3,7 @@
 use super::cycle::{Reason, for_each_reading, report_cycle, sorted_by};
 use super::graph::Graph;
 use crate::formula::{Expr, Formula};
-use crate::load::loader::{Loader, footprint};
+use crate::lang::loader::{Loader, footprint};
 use crate::rules::Definitions;
 use crate::{ActorSpec, AttributeId, Reading};
 

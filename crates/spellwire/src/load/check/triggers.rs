@@ -1,7 +1,7 @@
 //! The size of the table of abilities that each event triggers.
 
 use crate::TagId;
-use crate::load::loader::{Loader, TagUse};
+use crate::lang::loader::{Loader, TagUse};
 use crate::rules::Definitions;
 
 /// An id in a list that may be half empty.

@@ -3,16 +3,17 @@
 use std::collections::BTreeSet;
 
 use crate::formula::{Formula, Slots, Who};
-use crate::load::loader::{Loader, TagUse};
-use crate::load::scope::{Scope, Site};
-use crate::load::sections::{Section, Sections};
+use crate::lang::loader::{Loader, TagUse};
+use crate::lang::scope::{Allowed, Scope};
+use crate::load::merge::Sections;
 use crate::load::shape::ability::{ABILITY, COOLDOWN};
-use crate::load::table::{Field, Table};
 use crate::rules::{AbilityDef, CooldownDef, Retrigger, Steps};
+use crate::source::table::Section;
+use crate::source::table::{Field, Table};
 use crate::{AbilityId, Runs};
 
 const LISTS: [&str; 3] = ["steps", "on_cancel", "on_end"];
-const CANCEL_IF: Site = Site::ABILITY.live().union(Site::SNAPSHOTS);
+const CANCEL_IF: Allowed = Allowed::ABILITY.live().union(Allowed::SNAPSHOTS);
 
 pub(super) fn all(loader: &Loader, sections: &Sections) -> Vec<AbilityDef> {
     let shared = &sections.all_abilities;
@@ -63,7 +64,7 @@ fn add_shared_conditions(loader: &Loader, shared: &Section, def: &mut AbilityDef
     def.activate_if.extend(
         shared
             .get("activate_if")
-            .map(|field| scope.formula(*field, Site::ABILITY)),
+            .map(|field| scope.formula(*field, Allowed::ABILITY)),
     );
     def.cancel_if.extend(
         shared
@@ -89,10 +90,10 @@ fn ability(loader: &Loader, table: Table, group: Option<u32>) -> AbilityDef {
         ("local", Runs::Local),
     ];
     let runs = table.choice("runs", &places).unwrap_or_default();
-    let site = if runs == Runs::Local {
-        Site::ABILITY | Site::CUES_ONLY
+    let allowed = if runs == Runs::Local {
+        Allowed::ABILITY | Allowed::CUES_ONLY
     } else {
-        Site::ABILITY
+        Allowed::ABILITY
     };
     let tags = |key, purpose| loader.tag_list(table.words(key), purpose);
     AbilityDef {
@@ -103,13 +104,13 @@ fn ability(loader: &Loader, table: Table, group: Option<u32>) -> AbilityDef {
             .words("effects")
             .filter_map(|name| loader.held_effect(name))
             .collect(),
-        activate_if: Vec::from_iter(scope.optional(table, "activate_if", site)),
+        activate_if: Vec::from_iter(scope.optional(table, "activate_if", allowed)),
         cancel_if: Vec::from_iter(scope.optional(table, "cancel_if", CANCEL_IF)),
         blocks: tags("blocks", TagUse::MatchesAbilities),
         cancels: tags("cancels", TagUse::MatchesAbilities),
         cost: scope.inside(".cost", |scope| {
             let cost = |entry: Field| {
-                let amount = scope.formula(entry, site);
+                let amount = scope.formula(entry, allowed);
                 Some((loader.stored_attribute(entry.key)?, amount))
             };
             table.sorted_entries("cost").filter_map(cost).collect()
@@ -117,8 +118,8 @@ fn ability(loader: &Loader, table: Table, group: Option<u32>) -> AbilityDef {
         cooldown: table
             .get("cooldown")
             .and_then(|field| cooldown(&mut scope, field, group?)),
-        global_cooldown: scope.optional(table, "global_cooldown", site),
-        queue: scope.optional(table, "queue", site),
+        global_cooldown: scope.optional(table, "global_cooldown", allowed),
+        queue: scope.optional(table, "queue", allowed),
         trigger: table
             .word("trigger")
             .and_then(|name| loader.tag(name, TagUse::Awaited)),
@@ -126,9 +127,12 @@ fn ability(loader: &Loader, table: Table, group: Option<u32>) -> AbilityDef {
         retrigger: retrigger(table),
         runs,
         consumable: table.bool("consumable").unwrap_or(false),
-        steps: scope.list(table.get("steps"), site | Site::WAITS),
-        on_cancel: Steps::new(scope.list(table.get("on_cancel"), site), Slots::default()),
-        on_end: Steps::new(scope.list(table.get("on_end"), site), Slots::default()),
+        steps: scope.list(table.get("steps"), allowed | Allowed::WAITS),
+        on_cancel: Steps::new(
+            scope.list(table.get("on_cancel"), allowed),
+            Slots::default(),
+        ),
+        on_end: Steps::new(scope.list(table.get("on_end"), allowed), Slots::default()),
         slots: scope.slots,
         lets: scope.lets,
         captures: scope.captures,
@@ -152,7 +156,7 @@ fn retrigger(table: Table) -> Retrigger {
 fn cooldown(scope: &mut Scope, field: Field, group: u32) -> Option<CooldownDef> {
     if !field.node.is_table() {
         return Some(CooldownDef {
-            time: scope.formula(field, Site::ABILITY),
+            time: scope.formula(field, Allowed::ABILITY),
             charges: None,
             group,
         });
@@ -161,11 +165,11 @@ fn cooldown(scope: &mut Scope, field: Field, group: u32) -> Option<CooldownDef> 
     table.word("group");
     scope.inside(".cooldown", |scope| {
         let charges = |field| -> Formula {
-            scope.bounded(field, Site::ABILITY, "at least 1", |count| count >= 1.0)
+            scope.bounded(field, Allowed::ABILITY, "at least 1", |count| count >= 1.0)
         };
         let charges = table.get("charges").map(charges);
         Some(CooldownDef {
-            time: scope.optional(table, "time", Site::ABILITY)?,
+            time: scope.optional(table, "time", Allowed::ABILITY)?,
             charges,
             group,
         })

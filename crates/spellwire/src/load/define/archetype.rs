@@ -1,13 +1,13 @@
 //! `[archetypes]`, whose keys a scenario's actors share.
 
 use crate::formula::Who;
-use crate::load::document::Word;
-use crate::load::loader::{Loader, TagUse};
-use crate::load::scope::{Scope, Site};
-use crate::load::sections::Section;
+use crate::lang::loader::{Loader, TagUse};
+use crate::lang::scope::{Allowed, Scope};
 use crate::load::shape::ruleset::{ARCHETYPE, GRANT, PRIORITY};
-use crate::load::table::{Field, Table};
 use crate::rules::ArchetypeDef;
+use crate::source::span::Word;
+use crate::source::table::Section;
+use crate::source::table::{Field, Table};
 use crate::{ActorSpec, Priority, Query};
 
 pub(super) fn all(loader: &Loader, written: &Section) -> Vec<ArchetypeDef> {
@@ -34,7 +34,7 @@ pub(in crate::load) fn actor_keys(
         Scope::new(loader, format!("{section}.{}", table.field.key.text)).with_source(Who::Holder);
     let mut spec = ActorSpec::new();
     for entry in table.sorted_entries("attributes") {
-        let base = scope.inside(".attributes", |scope| scope.formula(entry, Site::BASE));
+        let base = scope.inside(".attributes", |scope| scope.formula(entry, Allowed::BASE));
         match (loader.stored_attribute(entry.key), base.constant()) {
             (Some(attribute), Some(base)) if base.is_finite() => {
                 spec.attributes.push((attribute, base))
@@ -70,7 +70,7 @@ fn grant<Id>(
 fn priority(scope: &mut Scope, item: Field) -> Option<Priority> {
     let table = item.table(&PRIORITY)?;
     Some(Priority {
-        when: scope.optional(table, "when", Site::PRIORITY).map(Query),
+        when: scope.optional(table, "when", Allowed::PRIORITY).map(Query),
         on_self: table
             .choice("on", &[("enemy", false), ("self", true)])
             .unwrap_or(false),

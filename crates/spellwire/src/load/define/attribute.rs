@@ -3,14 +3,14 @@
 use super::Imports;
 use crate::Replicate;
 use crate::formula::{Expr, Formula, Slots};
-use crate::load::document::Word;
-use crate::load::loader::Loader;
-use crate::load::names::LEVEL;
-use crate::load::scope::{Scope, Site};
-use crate::load::sections::Section;
+use crate::lang::loader::Loader;
+use crate::lang::names::LEVEL;
+use crate::lang::scope::{Allowed, Scope};
 use crate::load::shape::ruleset::ATTRIBUTE;
-use crate::load::table::{Field, Table};
 use crate::rules::AttributeDef;
+use crate::source::span::Word;
+use crate::source::table::Section;
+use crate::source::table::{Field, Table};
 
 pub(super) fn all(
     loader: &Loader,
@@ -48,7 +48,7 @@ pub(super) fn all(
 fn attribute(loader: &Loader, field: Field, slots: &mut Slots) -> Option<AttributeDef> {
     loader.check_not_reserved(field.key, "an attribute");
     if !field.node.is_table() {
-        let base = Scope::new(loader, "attributes").formula(field, Site::BASE);
+        let base = Scope::new(loader, "attributes").formula(field, Allowed::BASE);
         return Some(AttributeDef {
             base: Some(base),
             ..AttributeDef::default()
@@ -67,20 +67,20 @@ fn attribute(loader: &Loader, field: Field, slots: &mut Slots) -> Option<Attribu
     scope.slots = *slots;
     let def = AttributeDef {
         name: String::new(),
-        base: scope.optional(table, "base", Site::BASE),
-        derive: scope.optional(table, "derive", Site::ATTRIBUTE),
-        min: scope.optional(table, "min", Site::ATTRIBUTE),
-        max: scope.optional(table, "max", Site::ATTRIBUTE),
+        base: scope.optional(table, "base", Allowed::BASE),
+        derive: scope.optional(table, "derive", Allowed::ATTRIBUTE),
+        min: scope.optional(table, "min", Allowed::ATTRIBUTE),
+        max: scope.optional(table, "max", Allowed::ATTRIBUTE),
         keep_ratio: table
             .choice("on_max_change", &[("clamp", false), ("keep_ratio", true)])
             .unwrap_or(false),
-        on_change: scope.steps(table.get("on_change"), Site::ON_CHANGE),
+        on_change: scope.steps(table.get("on_change"), Allowed::ON_CHANGE),
         replicate: if meta { Replicate::None } else { replicate },
         precision: table
             .get("precision")
             .and_then(|field| precision(&mut scope, field)),
         meta,
-        resolve: scope.steps(table.get("resolve"), Site::RESOLVE),
+        resolve: scope.steps(table.get("resolve"), Allowed::RESOLVE),
         captures: scope.captures,
     };
     *slots = scope.slots;

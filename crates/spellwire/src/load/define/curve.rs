@@ -1,13 +1,13 @@
 //! `[curves]`.
 
 use super::Imports;
-use crate::load::loader::Loader;
-use crate::load::report::Fault;
-use crate::load::scope::Scope;
-use crate::load::sections::Section;
+use crate::lang::loader::Loader;
+use crate::lang::scope::Scope;
 use crate::load::shape::ruleset::CURVE;
-use crate::load::table::{Field, Table};
 use crate::rules::{Curve, CurveShape};
+use crate::source::report::Problem;
+use crate::source::table::Section;
+use crate::source::table::{Field, Table};
 
 pub(super) fn all(loader: &Loader, written: &Section, imports: Imports) -> Vec<Curve> {
     let imported = imports.curves.into_values().map(|(curve, _)| curve);
@@ -45,7 +45,7 @@ fn curve(loader: &Loader, field: Field) -> Option<Curve> {
     for [first, second] in keys.array_windows().filter(|[a, b]| a.0 == b.0) {
         let message = format!("the curve `{}` has two keys at {}", field.key.text, first.0);
         loader.report.error(
-            Fault::new(second.2, message)
+            Problem::new(second.2, message)
                 .related(first.2, "the other one")
                 .hint("remove one"),
         );

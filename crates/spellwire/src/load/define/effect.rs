@@ -12,15 +12,15 @@ use self::stacking::stacking;
 
 use crate::Time;
 use crate::formula::{Formula, Slots};
-use crate::load::loader::{Loader, TagUse};
-use crate::load::names::{EffectFacts, Storage};
-use crate::load::scope::{Scope, Site};
-use crate::load::sections::Section;
+use crate::lang::loader::{Loader, TagUse};
+use crate::lang::names::{EffectFacts, Storage};
+use crate::lang::scope::{Allowed, Scope};
+use crate::lang::step::side;
 use crate::load::shape::effect::{AURA, EFFECT, HANDLER, MODIFIER, STACKING, STRONGEST};
-use crate::load::step::side;
-use crate::load::suggest::nearest;
-use crate::load::table::{Field, Table};
 use crate::rules::{Aura, EffectDef, Handler, Lifetime, Modifier, PeriodPolicy, Side, Strongest};
+use crate::source::suggest::nearest;
+use crate::source::table::Section;
+use crate::source::table::{Field, Table};
 
 const PERIOD_POLICIES: [(&str, PeriodPolicy); 3] = [
     ("keep", PeriodPolicy::Keep),
@@ -57,7 +57,7 @@ fn effect<'a>(
     let scope = &mut Scope::new(loader, format!("effects.{}", table.field.key.text));
     scope.params = Some(&facts.params);
     scope.slots = Slots(facts.params.names().len() as u32);
-    let (site, live) = (Site::EFFECT, Site::EFFECT.live());
+    let (allowed, live) = (Allowed::EFFECT, Allowed::EFFECT.live());
     let executes = !facts.is_lasting || table.has("period");
     let tags = |key, purpose| loader.tag_list(table.words(key), purpose);
     EffectDef {
@@ -75,7 +75,7 @@ fn effect<'a>(
             .words("abilities")
             .filter_map(|name| loader.ability(name))
             .collect(),
-        apply_if: scope.optional(table, "apply_if", site),
+        apply_if: scope.optional(table, "apply_if", allowed),
         active_if: scope.optional(table, "active_if", live),
         on_resume: table
             .choice("on_resume", &PERIOD_POLICIES)
@@ -89,13 +89,13 @@ fn effect<'a>(
         cue: table
             .word("cue")
             .and_then(|name| loader.tag(name, TagUse::Other)),
-        on_apply: scope.steps(table.get("on_apply"), site),
-        on_execute: scope.steps(table.get("on_execute"), site),
-        on_expire: scope.steps(table.get("on_expire"), site),
-        on_remove: scope.steps(table.get("on_remove"), site),
-        on_end: scope.steps(table.get("on_end"), site),
-        on_limit: scope.steps(table.get("on_limit"), site),
-        on_overflow: scope.steps(table.get("on_overflow"), site),
+        on_apply: scope.steps(table.get("on_apply"), allowed),
+        on_execute: scope.steps(table.get("on_execute"), allowed),
+        on_expire: scope.steps(table.get("on_expire"), allowed),
+        on_remove: scope.steps(table.get("on_remove"), allowed),
+        on_end: scope.steps(table.get("on_end"), allowed),
+        on_limit: scope.steps(table.get("on_limit"), allowed),
+        on_overflow: scope.steps(table.get("on_overflow"), allowed),
         handlers: scope.each(table.get("on_event"), handler),
         aura: scope.inside(".aura", |scope| aura(scope, table.table("aura", &AURA)?)),
         stacking: scope.inside(".stacking", |scope| {
@@ -122,7 +122,7 @@ fn lifetime(scope: &mut Scope, table: Table) -> Lifetime {
         }
         _ => {}
     }
-    let duration = scope.formula(field, Site::EFFECT);
+    let duration = scope.formula(field, Allowed::EFFECT);
     if duration.constant().is_some_and(|seconds| seconds <= 0.0) {
         let hint = "leave `duration` out for an instant effect, or write \"infinite\"";
         scope.loader.warn(
@@ -143,20 +143,20 @@ fn period(scope: &mut Scope, field: Field, facts: &EffectFacts) -> Formula {
         );
     }
     let wanted = "a period of at least a microsecond";
-    scope.bounded(field, Site::EFFECT, wanted, |seconds| {
+    scope.bounded(field, Allowed::EFFECT, wanted, |seconds| {
         Time::from_seconds(seconds) > Time::ZERO
     })
 }
 
 fn modifier(scope: &mut Scope, item: Field, executes: bool) -> Option<Modifier> {
     let (loader, table) = (scope.loader, item.table(&MODIFIER)?);
-    let site = if executes {
-        Site::EFFECT
+    let allowed = if executes {
+        Allowed::EFFECT
     } else {
-        Site::EFFECT.live()
+        Allowed::EFFECT.live()
     };
-    let change = scope.operation(table, site);
-    let when = scope.optional(table, "when", site);
+    let change = scope.operation(table, allowed);
+    let when = scope.optional(table, "when", allowed);
     let (channel, priority) = (rank(table, "channel"), rank(table, "priority"));
     let name = table.word("attribute")?;
     let attribute = if executes {
@@ -198,7 +198,7 @@ fn strongest<'a>(
     table: Table<'a>,
     groups: &mut Groups<'a>,
 ) -> Option<Strongest> {
-    let value = scope.optional(table, "value", Site::EFFECT.live());
+    let value = scope.optional(table, "value", Allowed::EFFECT.live());
     let next = groups.len() as u32;
     Some(Strongest {
         group: *groups.entry(table.word("group")?.text).or_insert(next),
@@ -209,10 +209,10 @@ fn strongest<'a>(
 fn handler(scope: &mut Scope, item: Field) -> Option<Handler> {
     let table = item.table(&HANDLER)?;
     Some(Handler {
-        when: scope.optional(table, "when", Site::HANDLER),
+        when: scope.optional(table, "when", Allowed::HANDLER),
         priority: rank(table, "priority"),
-        cooldown: scope.optional(table, "cooldown", Site::HANDLER),
-        steps: scope.steps(table.get("steps"), Site::HANDLER),
+        cooldown: scope.optional(table, "cooldown", Allowed::HANDLER),
+        steps: scope.steps(table.get("steps"), Allowed::HANDLER),
         event: scope.loader.tag(table.word("event")?, TagUse::Awaited)?,
     })
 }
@@ -223,8 +223,8 @@ fn aura(scope: &mut Scope, table: Table) -> Option<Aura> {
         .and_then(|name| scope.loader.held_effect(name));
     Some(Aura {
         team: side(table).unwrap_or(Side::Ally),
-        filter: scope.optional(table, "where", Site::EFFECT | Site::AIMED),
-        radius: scope.optional(table, "radius", Site::EFFECT)?,
+        filter: scope.optional(table, "where", Allowed::EFFECT | Allowed::AIMED),
+        radius: scope.optional(table, "radius", Allowed::EFFECT)?,
         effect: effect?,
     })
 }

@@ -4,14 +4,16 @@ use std::collections::BTreeMap;
 
 use super::curve::interpolation;
 use crate::import::{self, ImportError, Redirect};
-use crate::load::document::{Span, Word};
-use crate::load::files::{Document, Files};
-use crate::load::limits::MAX_DEFINITIONS;
-use crate::load::report::Fault;
-use crate::load::sections::{Section, Sections, defined_twice, too_many};
+use crate::load::merge::Sections;
+use crate::load::read::{Document, Files};
 use crate::load::shape::ruleset::CURVE_FILE;
-use crate::load::table::Field;
 use crate::rules::{Curve, CurveShape};
+use crate::source::limits::MAX_DEFINITIONS;
+use crate::source::report::Problem;
+use crate::source::report::{defined_twice, too_many};
+use crate::source::span::{Span, Word};
+use crate::source::table::Field;
+use crate::source::table::Section;
 
 /// What the imported files define, each with the place that imports it.
 #[derive(Default)]
@@ -81,19 +83,19 @@ impl Reader<'_, '_> {
         parse: fn(&str, &[u8]) -> Result<T, ImportError>,
     ) -> Option<T> {
         let relative = file.text()?;
-        let fault = match self
+        let problem = match self
             .files
             .import(&self.documents[file.span().file()], relative)
         {
             Ok((name, bytes)) => match parse(&name, bytes) {
                 Ok(imported) => return Some(imported),
-                Err(error) => Fault::new(file.span(), error.to_string())
+                Err(error) => Problem::new(file.span(), error.to_string())
                     .hint("correct the file, or export it again"),
             },
-            Err(error) => Fault::new(file.span(), format!("cannot import `{relative}`: {error}"))
+            Err(error) => Problem::new(file.span(), format!("cannot import `{relative}`: {error}"))
                 .hint("the path is relative to this file"),
         };
-        file.report.error(fault);
+        file.report.error(problem);
         file.report.note_missing_definitions();
         None
     }

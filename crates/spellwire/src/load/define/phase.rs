@@ -1,15 +1,16 @@
 //! `[phases]`.
 
 use crate::formula::Formula;
-use crate::load::document::Word;
-use crate::load::limits::MAX_PHASES;
-use crate::load::loader::Loader;
-use crate::load::report::Fault;
-use crate::load::scope::{Scope, Site};
-use crate::load::sections::{Section, too_many};
+use crate::lang::loader::Loader;
+use crate::lang::scope::{Allowed, Scope};
 use crate::load::shape::ruleset::{NEXT_PHASE, PHASE, PHASES};
-use crate::load::table::Field;
 use crate::rules::{PhaseDef, PhasesDef};
+use crate::source::limits::MAX_PHASES;
+use crate::source::report::Problem;
+use crate::source::report::too_many;
+use crate::source::span::Word;
+use crate::source::table::Field;
+use crate::source::table::Section;
 use crate::{PhaseId, Time};
 
 const ABORT: &str = "Abort";
@@ -28,7 +29,7 @@ const DEFAULT_RESTART: &str = "NewGame";
 const DEFAULT_HOLD: &str = "Gameplay";
 
 /// The names of the phases, with `Abort` last.
-pub(in crate::load) fn phase_order<'a>(section: &Section<'a>) -> Vec<&'a str> {
+pub(super) fn phase_order<'a>(section: &Section<'a>) -> Vec<&'a str> {
     let mut order = section
         .get("order")
         .map_or(DEFAULT_ORDER.to_vec(), |list| own_order(*list));
@@ -60,7 +61,7 @@ fn own_order(list: Field<'_>) -> Vec<&str> {
             continue;
         };
         list.report
-            .error(Fault::new(name.span, format!("`{}` {message}", name.text)).hint(hint));
+            .error(Problem::new(name.span, format!("`{}` {message}", name.text)).hint(hint));
     }
     order
 }
@@ -142,9 +143,9 @@ fn phase(loader: &Loader, field: Field) -> Option<PhaseDef> {
     Some(PhaseDef {
         name: name.into(),
         hold: false,
-        duration: scope.optional(table, "duration", Site::PHASE_RULE),
-        until: scope.optional(table, "until", Site::UNTIL),
-        on_enter: scope.steps(table.get("on_enter"), Site::ON_ENTER),
+        duration: scope.optional(table, "duration", Allowed::PHASE_RULE),
+        until: scope.optional(table, "until", Allowed::UNTIL),
+        on_enter: scope.steps(table.get("on_enter"), Allowed::ON_ENTER),
         next: scope.each(table.get("next"), |scope, item| next(scope, item, name)),
         captures: scope.captures,
     })
@@ -152,7 +153,7 @@ fn phase(loader: &Loader, field: Field) -> Option<PhaseDef> {
 
 fn next(scope: &mut Scope, item: Field, from: &str) -> Option<(PhaseId, Option<Formula>)> {
     let table = item.table(&NEXT_PHASE)?;
-    let when = scope.optional(table, "when", Site::PHASE_RULE);
+    let when = scope.optional(table, "when", Allowed::PHASE_RULE);
     let name = table.word("phase")?;
     if name.text == from {
         let hint = "go through another phase, or stay longer with `until`";

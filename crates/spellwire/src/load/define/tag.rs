@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 
 use super::Imports;
-use crate::load::document::Word;
-use crate::load::loader::Loader;
-use crate::load::sections::{Section, defined_twice};
-use crate::load::table::Field;
+use crate::lang::loader::Loader;
+use crate::source::report::defined_twice;
+use crate::source::span::Word;
+use crate::source::table::Field;
+use crate::source::table::Section;
 
 pub(super) fn declare(loader: &Loader, written: &Section, imports: &Imports) {
     let mut seen = BTreeMap::new();

@@ -1,8 +1,8 @@
 //! The keys of an ability.
 
-use super::Kind::*;
-use super::step::STEPS_AND_TASKS;
-use super::{FORMULAS_BY_NAME, NAMES, Shape, key, required, shape};
+use crate::lang::step::shape::STEPS_AND_TASKS;
+use crate::source::shape::Kind::*;
+use crate::source::shape::{FORMULAS_BY_NAME, NAMES, Shape, key, required, shape};
 
 #[rustfmt::skip]
 pub static ABILITY: Shape = shape("ability", &[&[

@@ -1,8 +1,8 @@
 //! The keys of an effect.
 
-use super::Kind::*;
-use super::step::{OPERATIONS, STEPS, TEAMS};
-use super::{FORMULAS_BY_NAME, NAMES, Shape, key, required, shape};
+use crate::lang::step::shape::{OPERATIONS, STEPS, TEAMS};
+use crate::source::shape::Kind::*;
+use crate::source::shape::{FORMULAS_BY_NAME, NAMES, Shape, key, required, shape};
 
 #[rustfmt::skip]
 pub static EFFECT: Shape = shape("effect", &[&[

@@ -1,11 +1,11 @@
 //! The top of a file, and its smaller sections.
 
-use super::Kind::*;
 use super::ability::{ABILITY, ALL_ABILITIES};
 use super::effect::EFFECT;
 use super::scenario::{SCENARIO, SIMULATION};
-use super::step::STEPS;
-use super::{FORMULAS_BY_NAME, Key, Kind, NAMES, Shape, key, required, shape};
+use crate::lang::step::shape::STEPS;
+use crate::source::shape::Kind::*;
+use crate::source::shape::{FORMULAS_BY_NAME, Key, Kind, NAMES, Shape, key, required, shape};
 
 pub const FIELD_TYPES: &[&str] = &["flag", "number", "vector", "tag"];
 const INTERPOLATION: Key = key(

@@ -1,9 +1,9 @@
 //! The keys of scenarios and simulations.
 
-use super::Kind::*;
 use super::ruleset::ARCHETYPE_KEYS;
-use super::step::{OPERATIONS, WITH};
-use super::{Key, Kind, NAMES, Shape, Verbs, key, required, shape};
+use crate::lang::step::shape::{OPERATIONS, WITH};
+use crate::source::shape::Kind::*;
+use crate::source::shape::{Key, Kind, NAMES, Shape, Verbs, key, required, shape};
 
 const POINT: Kind = List(&Formula);
 

@@ -1,7 +1,7 @@
 //! Warnings of an effect's keys that can do nothing.
 
-use crate::load::loader::Loader;
-use crate::load::table::Table;
+use crate::lang::loader::Loader;
+use crate::source::table::Table;
 
 const LASTING_KEYS: &[&str] = &[
     "grants",

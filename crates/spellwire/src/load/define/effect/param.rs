@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use crate::load::names::EffectFacts;
-use crate::load::scope::{Scope, Site};
-use crate::load::suggest::nearest;
-use crate::load::table::{Field, Table};
+use crate::lang::names::EffectFacts;
+use crate::lang::scope::{Allowed, Scope};
 use crate::rules::Param;
+use crate::source::suggest::nearest;
+use crate::source::table::{Field, Table};
 
 /// Keeps the search for a slip from growing with the square of the parameters.
 const DEFAULTS_COMPARED: usize = 16;
@@ -27,7 +27,7 @@ pub(super) fn params(scope: &mut Scope, table: Table, facts: &EffectFacts) -> Ve
         }
         let default = defaults
             .get(name)
-            .map(|field| scope.inside(".params", |scope| scope.formula(*field, Site::DEFAULT)));
+            .map(|field| scope.inside(".params", |scope| scope.formula(*field, Allowed::DEFAULT)));
         Param {
             name: name.into(),
             default,

@@ -1,9 +1,9 @@
 //! An effect's `stacking`.
 
 use super::PERIOD_POLICIES;
-use crate::load::scope::{Scope, Site};
-use crate::load::table::Table;
+use crate::lang::scope::{Allowed, Scope};
 use crate::rules::{DurationPolicy, Expiry, Overflow, Stacking};
+use crate::source::table::Table;
 
 pub(super) fn stacking(scope: &mut Scope, table: Table) -> Stacking {
     let durations = [
@@ -22,7 +22,7 @@ pub(super) fn stacking(scope: &mut Scope, table: Table) -> Stacking {
         ("clear", Overflow::Clear),
     ];
     let mut bounded =
-        |key, wanted, test| Some(scope.bounded(table.get(key)?, Site::EFFECT, wanted, test));
+        |key, wanted, test| Some(scope.bounded(table.get(key)?, Allowed::EFFECT, wanted, test));
     Stacking {
         by_source: table
             .choice("by", &[("target", false), ("source", true)])

@@ -1,0 +1,216 @@
+//! What a name in a formula reads.
+
+use super::{Allowed, Lowering, Scope};
+use crate::formula::{Expr, Local, Slot, Who};
+use crate::lang::syntax::Segment;
+use crate::source::span::Word;
+use crate::{FieldId, FieldKind, Reading};
+
+const LOCALS: [(&str, Allowed, Local); 8] = [
+    ("level", Allowed::LEVEL, Local::Level),
+    ("stacks", Allowed::INSTANCE, Local::Stacks),
+    ("amount", Allowed::AMOUNT, Local::Amount),
+    ("previous", Allowed::PREVIOUS, Local::Previous),
+    ("waited", Allowed::WAITED, Local::Waited),
+    ("targets", Allowed::TARGETS, Local::Targets),
+    ("index", Allowed::INDEX, Local::Index),
+    ("distance", Allowed::DISTANCE, Local::Distance),
+];
+const PARTIES: [&str; 4] = ["self", "source", "target", "other"];
+const PREFIXES: [&str; 4] = ["param", "context", "effect", "event"];
+const KEYWORDS: [&str; 6] = ["team", "and", "or", "not", "true", "false"];
+
+pub(super) fn is_reserved(name: &str) -> bool {
+    let locals = LOCALS.iter().map(|(local, ..)| local);
+    locals
+        .chain(&PARTIES)
+        .chain(&PREFIXES)
+        .chain(&KEYWORDS)
+        .any(|word| *word == name)
+}
+
+impl Scope<'_> {
+    pub(crate) fn param(&self, name: Word) -> Option<Slot> {
+        self.params?
+            .find(name, self.loader.report)
+            .map(|slot| Slot(slot as u32))
+    }
+
+    /// A context field, its type and, for a flag, its bit.
+    pub(crate) fn field(&self, name: Word) -> Option<(FieldId, FieldKind, u8)> {
+        let fields = &self.loader.names.fields;
+        let position = fields.find(name, self.loader.report)?;
+        let (kind, bit) = *fields.facts(position);
+        Some((FieldId::from_index(position), kind, bit))
+    }
+
+    fn named_actor(&self, name: &str) -> Option<Who> {
+        self.actors?.get(name).map(|&index| Who::Named(index))
+    }
+
+    fn is_party(&self, name: &str) -> bool {
+        PARTIES.contains(&name) || self.named_actor(name).is_some()
+    }
+}
+
+impl Lowering<'_, '_> {
+    pub(super) fn name(&mut self, path: &[Segment], allowed: Allowed) -> Option<Expr> {
+        let (first, rest) = path.split_first()?;
+        let word = self.word(first);
+        match (first.text, rest) {
+            (_, []) => self.bare(word, allowed),
+            ("param", [name]) => {
+                self.joined(path, |word| {
+                    self.loader.require(allowed, Allowed::INSTANCE, word)
+                })?;
+                self.scope.param(self.word(name)).map(Expr::Var)
+            }
+            ("context", [name, parts @ ..]) => {
+                self.joined(path, |word| {
+                    self.loader.require(allowed, Allowed::CONTEXT, word)
+                })?;
+                self.context_field(self.word(name), parts).map(Expr::Local)
+            }
+            (prefix, _) if self.scope.is_party(prefix) => {
+                let who = self.party(word, allowed);
+                let reading = self.joined(rest, |name| self.state(name));
+                Some(Expr::Read(who?, reading?))
+            }
+            _ if self.joined(path, |name| {
+                self.loader.names.attributes.position(name.text).is_some()
+            }) =>
+            {
+                self.joined(path, |name| self.bare(name, allowed))
+            }
+            (prefix, _) if PREFIXES.contains(&prefix) => {
+                let hint = "write `param.X`, `context.X`, `effect.has(Tag)` or `event.has(Tag)`";
+                self.joined(path, |name| {
+                    self.loader
+                        .error(name.span, format!("`{}` is not a value", name.text), hint)
+                });
+                None
+            }
+            _ => self.party(word, allowed).and(None),
+        }
+    }
+
+    fn bare(&self, name: Word, allowed: Allowed) -> Option<Expr> {
+        let attributes = &self.loader.names.attributes;
+        if let Some((_, needs, local)) = LOCALS.iter().find(|(local, ..)| *local == name.text) {
+            self.loader
+                .require(allowed, *needs, name)
+                .map(|()| Expr::Local(*local))
+        } else if name.text == "team" || attributes.position(name.text).is_some() {
+            self.loader.require(allowed, Allowed::HOLDER, name)?;
+            Some(Expr::Read(Who::Holder, self.state(name)?))
+        } else if let Some(slot) = self.scope.lets.get(name.text) {
+            self.loader
+                .require(allowed, Allowed::LETS, name)
+                .map(|()| Expr::Let(*slot))
+        } else if let Some(hint) = self.likely_intent(name.text) {
+            self.loader
+                .error(name.span, format!("`{}` is not a value", name.text), hint);
+            None
+        } else {
+            let locals = LOCALS
+                .iter()
+                .filter(|(_, needs, _)| allowed.contains(*needs));
+            let known = (attributes.names())
+                .chain(self.scope.lets.keys().map(String::as_str))
+                .chain(locals.map(|(local, ..)| *local))
+                .chain(["team"]);
+            self.loader
+                .report
+                .unknown(name.span, "name", name.text, known)
+        }
+    }
+
+    /// How to read something that is known, but not as a value.
+    fn likely_intent(&self, name: &str) -> Option<String> {
+        let names = self.loader.names;
+        let meant = if self
+            .scope
+            .params
+            .is_some_and(|params| params.position(name).is_some())
+        {
+            format!("param.{name}")
+        } else if names.fields.position(name).is_some() {
+            format!("context.{name}")
+        } else if self.scope.is_party(name) {
+            format!("{name}.SomeAttribute")
+        } else if names.curves.position(name).is_some() {
+            format!("curve({name}, level)")
+        } else if names.effects.position(name).is_some() {
+            format!("stacks({name})")
+        } else {
+            return None;
+        };
+        Some(format!("did you mean `{meant}`?"))
+    }
+
+    fn state(&self, name: Word) -> Option<Reading> {
+        match name.text {
+            "team" => Some(Reading::Team),
+            _ => self.loader.attribute(name).map(Reading::Current),
+        }
+    }
+
+    /// Whom a prefix such as `source` names.
+    pub(super) fn party(&self, name: Word, allowed: Allowed) -> Option<Who> {
+        let (needs, who) = match name.text {
+            "self" => (Allowed::HOLDER, Who::Holder),
+            "source" => (Allowed::SOURCE, self.scope.source),
+            "target" if allowed.contains(Allowed::AIMED) => (Allowed::TARGET, Who::Target),
+            "target" => (Allowed::TARGET, Who::Holder),
+            "other" => (Allowed::OTHER, Who::Other),
+            _ => {
+                return self
+                    .scope
+                    .named_actor(name.text)
+                    .or_else(|| self.unknown_party(name));
+            }
+        };
+        self.loader.require(allowed, needs, name).map(|()| who)
+    }
+
+    fn unknown_party(&self, name: Word) -> Option<Who> {
+        if self.loader.tags().find(name.text).is_some() {
+            let message = format!("`{}` is a tag, and not a value", name.text);
+            self.loader
+                .error(name.span, message, "test a tag with `has(…)`");
+            return None;
+        }
+        let actors = self
+            .scope
+            .actors
+            .into_iter()
+            .flat_map(|actors| actors.keys().copied());
+        self.loader.report.unknown(
+            name.span,
+            "prefix",
+            name.text,
+            actors.chain(PARTIES).chain(PREFIXES),
+        )
+    }
+
+    fn context_field(&self, name: Word, parts: &[Segment]) -> Option<Local> {
+        let (field, kind, bit) = self.scope.field(name)?;
+        let axis = |part: &Segment| ["x", "y", "z"].iter().position(|axis| *axis == part.text);
+        match (kind, parts) {
+            (FieldKind::Flag, []) => Some(Local::Flag(bit)),
+            (_, []) => Some(Local::Field(field)),
+            (FieldKind::Vector, [part]) if let Some(axis) = axis(part) => {
+                Some(Local::Axis(field, axis as u8))
+            }
+            _ => self.joined(parts, |part| {
+                let message = format!("`context.{}` has no `{}`", name.text, part.text);
+                self.loader.error(
+                    part.span,
+                    message,
+                    "a vector has `.x`, `.y` and `.z`, and a tag `.has(Tag)`",
+                );
+                None
+            }),
+        }
+    }
+}

@@ -1,0 +1,106 @@
+//! The hash by which a client and a server know that they have the same rules.
+
+use xxhash_rust::xxh3::Xxh3Default;
+
+use super::merge::Sections;
+use crate::formula::Formula;
+use crate::rules::Definitions;
+use crate::source::document::{Node, Value};
+
+/// Hashes what the files say, and not their names, comments, layout or order of keys.
+pub(super) fn of(sections: &Sections, defs: &Definitions) -> u64 {
+    let mut hash = Fingerprint(Xxh3Default::new());
+    hash.count(defs.tick_rate.get() as usize);
+    for section in [
+        &sections.context,
+        &sections.attributes,
+        &sections.effects,
+        &sections.abilities,
+        &sections.all_abilities,
+        &sections.archetypes,
+        &sections.phases,
+    ] {
+        hash.entries(section.iter().map(|(name, field)| (*name, field.node)));
+    }
+    // These three may have come from imports.
+    hash.count(defs.tags.names().len());
+    for (name, tag) in defs.tags.spellings() {
+        hash.text(name);
+        hash.count(tag.index());
+    }
+    for curve in &defs.curves {
+        hash.text(&curve.name);
+        hash.count(curve.shape as usize);
+        hash.count(curve.keys.len());
+        curve
+            .keys
+            .iter()
+            .flat_map(|&(x, y)| [x, y])
+            .for_each(|value| hash.number(value));
+    }
+    for attribute in &defs.attributes {
+        hash.text(&attribute.name);
+        hash.number(
+            attribute
+                .base
+                .as_ref()
+                .and_then(Formula::constant)
+                .filter(|base| base.is_finite())
+                .unwrap_or(0.0),
+        );
+    }
+    hash.0.digest()
+}
+
+struct Fingerprint(Xxh3Default);
+
+impl Fingerprint {
+    fn count(&mut self, count: usize) {
+        self.0.update(&(count as u64).to_le_bytes());
+    }
+
+    fn number(&mut self, number: f64) {
+        self.0.update(&number.to_le_bytes());
+    }
+
+    /// A multi-line string has the line endings of the checkout.
+    fn text(&mut self, text: &str) {
+        text.split('\r')
+            .for_each(|part| self.0.update(part.as_bytes()));
+        self.0.update(&[0xff]);
+    }
+
+    fn entries<'a>(&mut self, entries: impl Iterator<Item = (&'a str, &'a Node)>) {
+        let mut entries: Vec<_> = entries.collect();
+        entries.sort_by_key(|(key, _)| *key);
+        self.count(entries.len());
+        for (key, node) in entries {
+            self.text(key);
+            self.node(node);
+        }
+    }
+
+    fn node(&mut self, node: &Node) {
+        match &node.value {
+            Value::Text(text) => {
+                self.0.update(b"'");
+                self.text(&text.content);
+            }
+            Value::Number(number) => {
+                self.0.update(b"#");
+                self.number(*number);
+            }
+            Value::Bool(truth) => self.0.update(if *truth { b"t" } else { b"f" }),
+            Value::List(items) => {
+                self.0.update(b"[");
+                self.count(items.len());
+                items.iter().for_each(|item| self.node(item));
+            }
+            Value::Table(entries) => {
+                self.0.update(b"{");
+                self.entries(entries.iter().map(|entry| (&*entry.key, &entry.node)));
+            }
+            Value::Broken => {}
+        }
+    }
+}
