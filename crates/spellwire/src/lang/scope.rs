@@ -134,7 +134,7 @@ impl<'a> Scope<'a> {
                     place,
                 )
             }
-            _ => Formula::new(
+            Value::List(_) | Value::Table(_) | Value::Broken => Formula::new(
                 field
                     .expected("a number, a boolean or a formula in quotes")
                     .unwrap_or(WRONG),

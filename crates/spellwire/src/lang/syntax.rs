@@ -96,11 +96,10 @@ type Parsed<T> = Result<T, SyntaxError>;
 
 /// The dotted names in a text that may or may not be a formula.
 pub(crate) fn names(text: &str) -> impl Iterator<Item = Vec<Segment<'_>>> {
-    tokens(text)
-        .into_iter()
-        .flatten()
-        .filter_map(|(token, _)| match token {
-            Token::Name(path) => Some(path),
-            _ => None,
-        })
+    tokens(text).into_iter().flatten().filter_map(|(token, _)| {
+        let Token::Name(path) = token else {
+            return None;
+        };
+        Some(path)
+    })
 }

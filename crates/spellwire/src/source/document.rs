@@ -52,17 +52,22 @@ impl KeyValue {
 impl Node {
     /// The entry for `key`, if this is a table that has one.
     pub fn entry(&self, key: &str) -> Option<&KeyValue> {
-        match &self.value {
-            Value::Table(entries) => entries.iter().find(|entry| &*entry.key == key),
-            _ => None,
-        }
+        self.entries().iter().find(|entry| &*entry.key == key)
+    }
+
+    /// Empty unless this is a table.
+    pub fn entries(&self) -> &[KeyValue] {
+        let Value::Table(entries) = &self.value else {
+            return &[];
+        };
+        entries
     }
 
     pub fn as_str(&self) -> Option<&str> {
-        match &self.value {
-            Value::Text(text) => Some(&text.content),
-            _ => None,
-        }
+        let Value::Text(text) = &self.value else {
+            return None;
+        };
+        Some(&text.content)
     }
 
     pub fn is_table(&self) -> bool {
@@ -75,19 +80,19 @@ impl Node {
         match &self.value {
             Value::List(items) => items.iter().for_each(|item| item.visit(see)),
             Value::Table(entries) => entries.iter().for_each(|entry| entry.node.visit(see)),
-            _ => {}
+            Value::Text(_) | Value::Number(_) | Value::Bool(_) | Value::Broken => {}
         }
     }
 
     /// Where a part of this string was written.
     pub fn span_of(&self, part: Range<usize>) -> Span {
-        match &self.value {
-            Value::Text(text) => Span::new(
-                self.span.file(),
-                text.in_file(part.start)..text.in_file(part.end),
-            ),
-            _ => self.span,
-        }
+        let Value::Text(text) = &self.value else {
+            return self.span;
+        };
+        Span::new(
+            self.span.file(),
+            text.in_file(part.start)..text.in_file(part.end),
+        )
     }
 }
 

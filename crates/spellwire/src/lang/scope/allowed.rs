@@ -134,7 +134,7 @@ const HOMES: [(Allowed, &str); 19] = [
 ];
 
 impl Loader<'_> {
-    /// Reports `word` unless what it `needs` is there at `allowed`.
+    /// Reports `word` unless what it `needs` is `allowed`.
     pub(crate) fn require(&self, allowed: Allowed, needs: Allowed, word: Word) -> Option<()> {
         if allowed.contains(needs) {
             return Some(());

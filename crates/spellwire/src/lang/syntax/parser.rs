@@ -27,9 +27,19 @@ impl Operator {
             Self::Or => (Rank::Or, Rank::And),
             Self::And => (Rank::And, Rank::Not),
             Self::Binary(Binary::Add | Binary::Subtract) => (Rank::Sum, Rank::Product),
-            Self::Binary(Binary::Multiply | Binary::Divide) => (Rank::Product, Rank::Sign),
-            Self::Binary(Binary::Power) => (Rank::Power, Rank::Sign),
-            _ => (Rank::Comparison, Rank::Sum),
+            Self::Binary(Binary::Multiply | Binary::Divide | Binary::Modulo) => {
+                (Rank::Product, Rank::Sign)
+            }
+            // `min` and `max` are calls, so no rank of theirs is ever asked for.
+            Self::Binary(Binary::Power | Binary::Min | Binary::Max) => (Rank::Power, Rank::Sign),
+            Self::Binary(
+                Binary::Less
+                | Binary::LessOrEqual
+                | Binary::Greater
+                | Binary::GreaterOrEqual
+                | Binary::Equal
+                | Binary::NotEqual,
+            ) => (Rank::Comparison, Rank::Sum),
         }
     }
 }
@@ -71,10 +81,10 @@ impl<'a> Parser<'a> {
     }
 
     fn next_operator(&self) -> Option<Operator> {
-        match self.rest.last() {
-            Some((Token::Operator(operator), _)) => Some(*operator),
-            _ => None,
-        }
+        let (Token::Operator(operator), _) = self.rest.last()? else {
+            return None;
+        };
+        Some(*operator)
     }
 
     /// The longest term that has no operator looser than `loosest`.
@@ -99,7 +109,9 @@ impl<'a> Parser<'a> {
             }
             let right = match operator {
                 Operator::Binary(Binary::Power) => self.nested(at, Rank::Sign)?,
-                _ => self.term(operator.ranks().1)?,
+                Operator::Or | Operator::And | Operator::Binary(_) => {
+                    self.term(operator.ranks().1)?
+                }
             };
             range.end = right.range.end;
             links.push((operator, right));
@@ -153,7 +165,9 @@ impl<'a> Parser<'a> {
                     "write `(not …)`",
                 ));
             }
-            _ => return Err(self.value_missing(at)),
+            Token::Operator(_) | Token::Close | Token::Comma | Token::End => {
+                return Err(self.value_missing(at));
+            }
         };
         Ok(Term {
             range: at.start..end,

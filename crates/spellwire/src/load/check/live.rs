@@ -76,7 +76,13 @@ impl<'a> Live<'a> {
                         id.index()
                     }
                     Reading::Has(tag) | Reading::Count(tag) => self.tags + tag.index(),
-                    _ => return,
+                    Reading::Base(_)
+                    | Reading::Stacks(_)
+                    | Reading::Remaining(_)
+                    | Reading::Active(_)
+                    | Reading::Cooldown(_)
+                    | Reading::Charges(_)
+                    | Reading::Team => return,
                 };
                 self.graph.add(node, needed, Some(formula));
             });

@@ -124,11 +124,11 @@ impl<'a> Needs<'a> {
         let count = self.defs.attributes.len();
         self.nodes_read += footprint::count_nodes(expr);
         for_each_reading(expr, |reading| {
-            let needed = match reading {
-                Reading::Base(attribute) => attribute.index(),
-                Reading::Current(attribute) => count + attribute.index(),
-                _ => return,
+            let (Reading::Base(attribute) | Reading::Current(attribute)) = reading else {
+                return;
             };
+            let is_current = reading == Reading::Current(attribute);
+            let needed = attribute.index() + if is_current { count } else { 0 };
             self.wishes.add(node % count, needed % count, ());
             if let Some((formula, is_base)) = strictly {
                 self.strict.add(node, needed, (Some(formula), is_base));

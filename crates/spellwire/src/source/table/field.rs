@@ -70,10 +70,10 @@ impl<'a> Field<'a> {
     }
 
     pub fn bool(self) -> Option<bool> {
-        match self.node.value {
-            Value::Bool(truth) => Some(truth),
-            _ => self.expected("`true` or `false`, without quotes"),
-        }
+        let Value::Bool(truth) = self.node.value else {
+            return self.expected("`true` or `false`, without quotes");
+        };
+        Some(truth)
     }
 
     pub fn is_true(self) -> bool {
@@ -84,9 +84,12 @@ impl<'a> Field<'a> {
     where
         T: TryFrom<i64> + PartialOrd + std::fmt::Display,
     {
-        let whole = match self.node.value {
-            Value::Number(number) if number.fract() == 0.0 => T::try_from(number as i64).ok(),
-            _ => None,
+        let whole = if let Value::Number(number) = self.node.value
+            && number.fract() == 0.0
+        {
+            T::try_from(number as i64).ok()
+        } else {
+            None
         };
         whole.filter(|whole| range.contains(whole)).or_else(|| {
             self.expected(&format!(
@@ -110,24 +113,27 @@ impl<'a> Field<'a> {
     }
 
     pub fn items(self) -> impl ExactSizeIterator<Item = Field<'a>> {
-        let items: &[Node] = match &self.node.value {
-            Value::List(items) => items,
-            _ => self
-                .expected("a list in square brackets")
-                .unwrap_or_default(),
+        let items: &[Node] = if let Value::List(items) = &self.node.value {
+            items
+        } else {
+            self.expected("a list in square brackets")
+                .unwrap_or_default()
         };
         items.iter().map(move |node| Field { node, ..self })
     }
 
     /// A list of exactly `N` values.
     pub fn array<const N: usize>(self, wanted: &str) -> Option<[Field<'a>; N]> {
-        match &self.node.value {
-            Value::List(items) if items.len() == N => Some(std::array::from_fn(|index| Field {
+        if let Value::List(items) = &self.node.value
+            && items.len() == N
+        {
+            let item = |index| Field {
                 node: &items[index],
                 ..self
-            })),
-            _ => self.expected(wanted),
+            };
+            return Some(std::array::from_fn(item));
         }
+        self.expected(wanted)
     }
 
     /// The entries of a table whose keys are the user's own names.
@@ -201,10 +207,10 @@ impl<'a> Field<'a> {
     }
 
     fn raw_entries(self) -> Option<&'a [KeyValue]> {
-        match &self.node.value {
-            Value::Table(entries) => Some(entries),
-            _ => self.expected("a table, such as `{ key = value }`"),
-        }
+        let Value::Table(entries) = &self.node.value else {
+            return self.expected("a table, such as `{ key = value }`");
+        };
+        Some(entries)
     }
 
     pub fn child(self, entry: &'a KeyValue) -> Field<'a> {
