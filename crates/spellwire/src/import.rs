@@ -14,6 +14,7 @@
 mod attribute;
 mod curve;
 mod error;
+mod header;
 mod ini;
 mod json;
 mod number;
@@ -65,7 +66,9 @@ pub fn read(file_name: &str, bytes: &[u8]) -> Result<Imported, ImportError> {
 pub fn curves(file_name: &str, bytes: &[u8]) -> Result<Vec<Curve>, ImportError> {
     match read(file_name, bytes)? {
         Imported::Curves(curves) => Ok(curves),
-        other => Err(other.instead_of(Kind::Curves).in_file(file_name)),
+        other @ (Imported::Tags(_) | Imported::Attributes(_)) => {
+            Err(other.instead_of(Kind::Curves).in_file(file_name))
+        }
     }
 }
 
@@ -77,7 +80,9 @@ pub fn curves(file_name: &str, bytes: &[u8]) -> Result<Vec<Curve>, ImportError> 
 pub fn tags(file_name: &str, bytes: &[u8]) -> Result<TagList, ImportError> {
     match read(file_name, bytes)? {
         Imported::Tags(tags) => Ok(tags),
-        other => Err(other.instead_of(Kind::Tags).in_file(file_name)),
+        other @ (Imported::Curves(_) | Imported::Attributes(_)) => {
+            Err(other.instead_of(Kind::Tags).in_file(file_name))
+        }
     }
 }
 
@@ -89,7 +94,9 @@ pub fn tags(file_name: &str, bytes: &[u8]) -> Result<TagList, ImportError> {
 pub fn attributes(file_name: &str, bytes: &[u8]) -> Result<Vec<Attribute>, ImportError> {
     match read(file_name, bytes)? {
         Imported::Attributes(attributes) => Ok(attributes),
-        other => Err(other.instead_of(Kind::Attributes).in_file(file_name)),
+        other @ (Imported::Curves(_) | Imported::Tags(_)) => {
+            Err(other.instead_of(Kind::Attributes).in_file(file_name))
+        }
     }
 }
 

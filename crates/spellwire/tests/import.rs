@@ -267,3 +267,66 @@ fn a_list_in_a_json_cell_is_never_built() {
     });
     assert!(memory.bytes_max < 10 * json.len() as u64, "{memory:?}");
 }
+
+#[test]
+fn a_curve_table_without_a_header_is_refused() {
+    for table in [
+        "Slash,8,16,30\nStab,4,9,12",
+        "Slash;1;1,1;1,2\nStab;4;9;12",
+        "Knight,0,100,300\nMage,0,90,250",
+        "Damage by level\n\nSlash,0.5,0.75\nStab,4,9",
+        "Player.Level,3\nStab,4",
+        "101,8,16\n102,4,9",
+        "Slash,8,16",
+    ] {
+        assert_refused("t.csv", table, &["no header", "`---`"]);
+    }
+    for corner in ["Name", "Row Name", "Curves", "Spell / Level", "#", "Stats"] {
+        assert_eq!(only_value(&format!("{corner},5,20\nSlash,8,16")), 8.0);
+    }
+    assert_eq!(only_value("Notes,0\nSlash,8"), 8.0);
+    assert_eq!(only_value("Stufe,1,5,10\nHieb,8,16,20"), 8.0);
+}
+
+#[test]
+fn two_tables_on_one_sheet_are_refused() {
+    let (curves, tags) = ("---,1,2\nA,5,6\n", "Name,Tag,DevComment\nr,A.B,\n");
+    for (sheet, cell) in [
+        (format!("{curves}\n---,10,20\nB,7,8"), "A4"),
+        (format!("{curves}---,10,20\nB,7,8"), "A3"),
+        (format!("{curves}\nName,10,20\nB,7,8"), "A4"),
+        (format!("{curves}\n,10,20\nB,7,8"), "A4"),
+        (format!("{curves}\nFrost,1,2\nB,7,8"), "A4"),
+        (format!("{curves}Frost\nLevel,10,20,30\nB,7,8,9"), "A4"),
+        (format!("{curves}\n{tags}"), "A4"),
+        (format!("{tags}\n{curves}"), "A4"),
+        (format!("{tags}{tags}"), "A3"),
+        ("---,1,2,,---,3\nA,5,6,,B,7".to_owned(), "E1"),
+    ] {
+        assert_refused("t.csv", sheet, &["second table", cell]);
+    }
+    for spaced in [
+        "---,1\nA,5\n\nB,6",
+        "---,1\n\nA,5\n\nLevel,6",
+        "---,1\nA,5\nTime,6",
+    ] {
+        assert_eq!(self::curves("t.csv", spaced).len(), 2);
+    }
+}
+
+#[test]
+fn a_curve_whose_keys_the_exporter_lost_is_refused() {
+    let json = r#"[{"Name":"Short","1":5,"2":50},{"Name":"Long","1":1,"2":2,"3":3}]"#;
+    let words = ["`Short`", "longest curve", "same keys"];
+    assert_refused("t.json", json, &words);
+    assert_refused("t.csv", "---,1,2,3\nShort,5,50\nLong,1,2,3", &words);
+    assert_refused("t.csv", "---,1,2,3\nLong,1,2,3\nShort,5,50,", &words);
+}
+
+#[test]
+fn a_redirect_to_nothing_removes_a_tag() {
+    let lines = [("A", "None"), ("B", ""), ("C", "a"), ("D", "E"), ("A", "")];
+    let list = ini(&lines.map(|(old, new)| redirect(old, new)).concat());
+    assert_eq!(list.removed, ["A", "B", "C"]);
+    assert_eq!(list.redirects.len(), 1);
+}

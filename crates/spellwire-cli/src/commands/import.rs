@@ -94,6 +94,15 @@ fn write_tags(out: &mut impl Write, list: &TagList) -> io::Result<()> {
             Plain(&redirect.new)
         )?;
     }
+    if !list.removed.is_empty() {
+        writeln!(
+            out,
+            "\n# Removed tags. With the file under [import], a use of one is an error."
+        )?;
+    }
+    for tag in &list.removed {
+        writeln!(out, "# {}", Plain(tag))?;
+    }
     Ok(())
 }
 

@@ -35,7 +35,9 @@ impl fmt::Display for ImportError {
         let Fault { place, message } = &self.fault;
         match place {
             Place::File => write!(f, "{}: {message}", self.file),
-            _ => write!(f, "{}, {place}: {message}", self.file),
+            Place::Line(_) | Place::Cell { .. } | Place::Object(_) => {
+                write!(f, "{}, {place}: {message}", self.file)
+            }
         }
     }
 }
@@ -53,6 +55,16 @@ pub(super) enum Place {
     },
     /// The nth object of a JSON array, from 1.
     Object(usize),
+}
+
+impl Place {
+    /// Its row of a sheet or a JSON array, or else its line.
+    pub(super) fn row(self) -> usize {
+        match self {
+            Self::File => 0,
+            Self::Line(row) | Self::Cell { row, .. } | Self::Object(row) => row,
+        }
+    }
 }
 
 impl fmt::Display for Place {

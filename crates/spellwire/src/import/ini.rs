@@ -54,9 +54,11 @@ pub(super) fn read(text: &str) -> Result<TagList, Fault> {
         ));
     }
     let declared = tags.into_cells().map(|(name, note)| (name, note.text));
+    let (redirects, removed) = tag::follow(&redirects.into_cells().collect::<Vec<_>>())?;
     Ok(TagList {
         tags: tag::distinct(declared.collect())?,
-        redirects: tag::follow(&redirects.into_cells().collect::<Vec<_>>())?,
+        redirects,
+        removed,
         tables: tables.into_cells().map(|(asset, _)| asset.text).collect(),
     })
 }

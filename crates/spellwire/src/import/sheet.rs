@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::error::{Fault, Place, Quoted};
+use super::header;
 use super::number::{Habit, is_number};
 use super::table::{Cell, Field, Kind, Row, Table, check_cell_count};
 use super::text::trim;
@@ -30,12 +31,17 @@ pub(super) fn read(text: &str) -> Result<Table, Fault> {
             "no header found: expected a row of curve keys, or a `Tag` or `BaseValue` column",
         ));
     };
-    let mut records = records.split_off(header_index);
+    let mut above = records;
+    let mut records = above.split_off(header_index);
     let margin = margin(&records);
     for record in &mut records {
         record.drain(..margin);
     }
     let kind = kind_of(&records[0]);
+    header::check_single(&above, &records)?;
+    if kind == Kind::Curves {
+        header::check_present(&records[0])?;
+    }
     let header: Vec<_> = records.remove(0).into_iter().map(Rc::new).collect();
     if records.is_empty() && kind == Kind::Curves {
         return Err(header[0].fault("there are no rows under this header"));
@@ -173,7 +179,7 @@ fn row(kind: Kind, header: &[Rc<Cell>], mut record: Record) -> Result<Row, Fault
     let is_name = |heading: &Rc<Cell>| heading.text == "---" || heading.names("Name");
     let (name, corner) = match kind {
         Kind::Curves => (0, 1),
-        _ => (header.iter().position(is_name).unwrap_or(0), 0),
+        Kind::Tags | Kind::Attributes => (header.iter().position(is_name).unwrap_or(0), 0),
     };
     let name = record[name].clone();
     let fields = header.iter().cloned().zip(record).skip(corner);

@@ -14,6 +14,8 @@ pub struct TagList {
     pub tags: Vec<Tag>,
     /// Old names that stand for new ones.
     pub redirects: Vec<Redirect>,
+    /// Names that are redirected to nothing, as Unreal does with a tag that was removed.
+    pub removed: Vec<String>,
     /// The tag table assets that the file points to, which hold more tags.
     pub tables: Vec<String>,
 }
@@ -74,14 +76,16 @@ pub(super) fn distinct(declared: Vec<(Cell, String)>) -> Result<Vec<Tag>, Fault>
     Ok(tags)
 }
 
-/// Turns `A → B, B → C` into `A → C, B → C`.
-pub(super) fn follow(renamings: &[(Cell, Cell)]) -> Result<Vec<Redirect>, Fault> {
+/// Turns `A → B, B → C` into `A → C, B → C`. Those that lead to nothing are the removed tags.
+pub(super) fn follow(renamings: &[(Cell, Cell)]) -> Result<(Vec<Redirect>, Vec<String>), Fault> {
     let mut next: HashMap<String, &Cell> = HashMap::new();
     let mut olds = Vec::new();
     for (old, new) in renamings {
         check_name(old)?;
-        check_name(new)?;
-        if folded(old) == folded(new) {
+        if !folded(new).is_empty() {
+            check_name(new)?;
+        }
+        if folded(old).is_empty() || folded(old) == folded(new) {
             continue;
         }
         match next.insert(folded(old), new) {
@@ -94,7 +98,7 @@ pub(super) fn follow(renamings: &[(Cell, Cell)]) -> Result<Vec<Redirect>, Fault>
             }
         }
     }
-    let mut redirects = Vec::new();
+    let (mut redirects, mut removed) = (Vec::new(), Vec::new());
     for old in olds {
         let (mut end, mut passed) = (old, Vec::new());
         while let Some(&further) = next.get(&folded(end)) {
@@ -108,13 +112,19 @@ pub(super) fn follow(renamings: &[(Cell, Cell)]) -> Result<Vec<Redirect>, Fault>
         // Short cuts keep a long chain from being walked once for each link.
         next.extend(passed.into_iter().map(|name| (name, end)));
         let (old, new) = (old.text.clone(), end.text.clone());
-        redirects.push(Redirect { old, new });
+        if folded(end).is_empty() {
+            removed.push(old);
+        } else {
+            redirects.push(Redirect { old, new });
+        }
     }
-    Ok(redirects)
+    Ok((redirects, removed))
 }
 
+/// Unreal writes the empty name as `None`.
 fn folded(name: &Cell) -> String {
-    name.text.to_lowercase()
+    let name = name.text.to_lowercase();
+    if name == "none" { String::new() } else { name }
 }
 
 fn check_name(name: &Cell) -> Result<(), Fault> {
