@@ -77,7 +77,7 @@ pub use event::{
 };
 pub use phase::{Phase, PhaseTask};
 pub use plugin::{SpellwirePlugin, SpellwireSystems};
-pub use rules::RulesFile;
+pub use rules::{ConfirmReload, RulesFile};
 pub use session::{CastBar, EffectIcon, Role, Spellwire, has_authority};
 pub use transport::{PeerId, Transport};
 pub use {spellwire, spellwire_net};

@@ -33,6 +33,7 @@ pub(crate) struct Settings {
     pub server: ServerConfig,
     pub client: ClientConfig,
     pub takes_emits: bool,
+    pub allows_loss: bool,
 }
 
 /// The parts of one tick, in their order in `FixedUpdate`.
@@ -80,6 +81,7 @@ impl SpellwirePlugin {
             server: ServerConfig::new(),
             client: ClientConfig::new(),
             takes_emits: false,
+            allows_loss: false,
         };
         Self { source, settings }
     }
@@ -108,6 +110,14 @@ impl SpellwirePlugin {
         self.settings.takes_emits = take;
         self
     }
+
+    /// Says whether to reload even rules under which the running match loses something, as it does
+    /// under a file that is half written. By default they wait for a
+    /// [`ConfirmReload`](crate::ConfirmReload).
+    pub fn with_lossy_reloads(mut self, allow: bool) -> Self {
+        self.settings.allows_loss = allow;
+        self
+    }
 }
 
 impl Plugin for SpellwirePlugin {
@@ -121,6 +131,7 @@ impl Plugin for SpellwirePlugin {
             .init_resource::<Transport>()
             .insert_state(Phase::NONE)
             .add_message::<WorldEvent>()
+            .add_observer(rules::confirm)
             .configure_sets(
                 FixedUpdate,
                 (Receive, StartTick, Act.run_if(is_running), FinishTick, Send).chain(),

@@ -5,6 +5,7 @@ mod client;
 mod connections;
 mod server;
 
+pub(crate) use announce::FaultLog;
 use bevy_ecs::prelude::*;
 use bevy_time::{Fixed, Time};
 pub(crate) use client::Mirror;

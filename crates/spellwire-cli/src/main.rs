@@ -28,7 +28,6 @@ const EXIT_STATUSES: &str =
 fn main() -> ExitCode {
     match Cli::parse().command.run() {
         Ok(outcome) => outcome.into(),
-        Err(error) if terminal::is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
             match error.downcast_ref::<LoadError>() {
                 Some(diagnostics) => terminal::note(format_args!("{diagnostics:#}")),

@@ -1,6 +1,6 @@
 //! The ruleset that a command plays: the user's, or the embedded RPG.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use spellwire::{LoadError, Rules};
 
@@ -36,6 +36,12 @@ impl RulesArg {
         }
         Ok(rules)
     }
+}
+
+/// An output of this name would replace rules, or be read as rules by the next load of its folder.
+pub fn is_rules_name(path: &Path) -> bool {
+    path.extension()
+        .is_some_and(|it| it.eq_ignore_ascii_case("toml"))
 }
 
 pub fn rpg() -> Result<Rules, LoadError> {

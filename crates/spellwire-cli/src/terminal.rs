@@ -2,6 +2,7 @@
 
 use std::fmt::{self, Display, Write as _};
 use std::io::{self, Write};
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use anstyle::{AnsiColor, Style};
 use serde::Serialize;
@@ -12,10 +13,47 @@ pub const RED: Style = AnsiColor::Red.on_default().bold();
 pub const GREEN: Style = AnsiColor::Green.on_default().bold();
 pub const YELLOW: Style = AnsiColor::Yellow.on_default().bold();
 
-/// Where results go. Styles are dropped unless it is a terminal, and unlike
-/// `println!` a write to a closed pipe is an error that `main` keeps quiet about.
+static PIPE_IS_CLOSED: AtomicBool = AtomicBool::new(false);
+
+/// Where results go. Styles are dropped unless it is a terminal.
+///
+/// Once the reader has gone, what is written is discarded. The command goes on to its end, so
+/// that its exit status still says how it went.
 pub fn stdout() -> impl Write {
-    anstream::stdout()
+    Results(anstream::stdout())
+}
+
+/// Whether nobody reads the results any more, so that a command that would go on and on can stop.
+pub fn pipe_is_closed() -> bool {
+    PIPE_IS_CLOSED.load(Ordering::Relaxed)
+}
+
+struct Results<W>(W);
+
+impl<W: Write> Results<W> {
+    fn unless_closed(&mut self, act: impl FnOnce(&mut W) -> io::Result<()>) -> io::Result<()> {
+        if pipe_is_closed() {
+            return Ok(());
+        }
+        match act(&mut self.0) {
+            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => {
+                PIPE_IS_CLOSED.store(true, Ordering::Relaxed);
+                Ok(())
+            }
+            result => result,
+        }
+    }
+}
+
+impl<W: Write> Write for Results<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.unless_closed(|out| out.write_all(bytes))?;
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.unless_closed(W::flush)
+    }
 }
 
 /// Prints a command's one JSON object.
@@ -50,13 +88,6 @@ fn labelled(style: Style, label: &str, message: impl Display) {
 /// Such as `1 check` or `2 checks`.
 pub fn counted(count: usize, one: &str, many: &str) -> String {
     format!("{count} {}", if count == 1 { one } else { many })
-}
-
-pub fn is_closed_pipe(error: &anyhow::Error) -> bool {
-    error
-        .chain()
-        .filter_map(|cause| cause.downcast_ref::<io::Error>())
-        .any(|cause| cause.kind() == io::ErrorKind::BrokenPipe)
 }
 
 /// A user's text with its control characters escaped, so that it cannot drive

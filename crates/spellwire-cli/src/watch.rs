@@ -92,7 +92,10 @@ fn stamps(root: &Path, depth: usize) -> impl Iterator<Item = (PathBuf, (u64, Opt
                 .iter()
                 .any(|it| extension.eq_ignore_ascii_case(it))
     };
-    let entries = WalkDir::new(root).max_depth(depth).into_iter();
+    let entries = WalkDir::new(root)
+        .follow_links(true)
+        .max_depth(depth)
+        .into_iter();
     let files = entries.filter_entry(is_shown).flatten().filter(counts);
     files.filter_map(|entry| {
         let metadata = entry.path().metadata().ok().filter(|it| it.is_file())?;

@@ -92,6 +92,7 @@ mod id;
 pub mod import;
 mod lang;
 pub mod limits;
+pub mod live;
 mod load;
 mod observers;
 mod priority;

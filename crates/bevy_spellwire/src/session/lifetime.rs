@@ -9,8 +9,8 @@ use super::{End, Session};
 use crate::actor::Admitted;
 use crate::phase::{self, Registered};
 use crate::plugin::Settings;
-use crate::rules::LatestRules;
-use crate::tick::{Connections, Mirror};
+use crate::rules::{self, LatestRules};
+use crate::tick::{Connections, FaultLog, Mirror};
 use crate::{LocalActor, Phase, PlayerJoined, Role, Spellwire, Transport};
 
 pub(crate) fn follow_role(world: &mut World) {
@@ -23,6 +23,7 @@ pub(crate) fn follow_role(world: &mut World) {
         }
         end(world);
     }
+    rules::release_held(world);
     let rules = world.get_resource::<LatestRules>().map(|it| it.0.clone());
     if let Some((role, rules)) = role.zip(rules)
         && let Err(error) = start(world, role, rules)
@@ -51,6 +52,7 @@ fn start(world: &mut World, role: Role, rules: Rules) -> Result<(), ConfigError>
     };
     world.resource_mut::<Spellwire>().session = Some(Session { role, end, now });
     world.insert_resource(Connections::default());
+    world.insert_resource(FaultLog::default());
     world.insert_resource(Mirror::new(rules));
 
     if let Some(phase) = first_phase {

@@ -2,8 +2,9 @@
 
 use bevy_ecs::prelude::*;
 use bevy_math::DVec3;
+use spellwire::live::FaultFilter;
 use spellwire::{
-    AbilityId, ActorId, Context, EffectId, EventKind, Refusal, Rejection, Rules, TagId, Time,
+    AbilityId, ActorId, Context, EffectId, EventKind, Fault, Refusal, Rejection, Rules, TagId, Time,
 };
 
 use crate::{
@@ -17,7 +18,7 @@ pub(super) fn announce(world: &mut World, rules: &Rules, event: spellwire::Event
         .and_then(|it| world.resource::<Spellwire>().entity(it));
     match (&event.kind, entity) {
         (&EventKind::Phase { phase }, _) => phase::enter(world, Phase::of(rules, phase)),
-        (EventKind::Error(fault), _) => tracing::warn!("{fault}"),
+        (EventKind::Error(fault), _) => log(world, fault),
         (kind, Some(entity)) => Herald {
             world,
             rules,
@@ -138,5 +139,20 @@ impl Herald<'_> {
 
     fn entity_of(&self, actor: Option<ActorId>) -> Option<Entity> {
         self.world.resource::<Spellwire>().entity(actor?)
+    }
+}
+
+#[derive(Resource, Default)]
+pub(crate) struct FaultLog(FaultFilter);
+
+fn log(world: &mut World, fault: &Fault) {
+    let now = world.resource::<Spellwire>().now();
+    let now = spellwire::Time::from_seconds(now.as_secs_f64());
+    let FaultLog(filter) = &mut *world.resource_mut();
+    if let Some(summary) = filter.poll_summary(now) {
+        tracing::warn!("{summary}");
+    }
+    if filter.admits(now, fault) {
+        tracing::warn!("{fault}");
     }
 }

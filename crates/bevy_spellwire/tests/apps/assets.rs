@@ -230,3 +230,24 @@ fn files_that_come_later_are_noticed_even_an_import_that_was_missing() {
     wait(&mut app, |app| news(app).len() == 3);
     assert_eq!(app.value(knight, "Grit"), 3.0);
 }
+
+#[test]
+fn a_file_that_is_empty_or_cut_short_is_held_back_until_that_is_confirmed() {
+    let root = folder(&[("rules/main.toml", RULES)]);
+    let mut app = app(root.path(), "rules", Role::Offline);
+    let mage = app.local();
+    app.order(mage, |it| _ = it.activate("Ward", ()));
+    app.ticks(1);
+    let without_bolt = RULES.split("[abilities.Bolt]").next().unwrap();
+    let without_bolt = without_bolt.replace(", \"Bolt\"", "");
+    for passing in ["tick_rate = 50", &without_bolt] {
+        let report = edit(&mut app, &root, passing).unwrap_err();
+        assert!(report.contains("held back"), "{report}");
+        assert_eq!(edit(&mut app, &root, RULES), Ok(Vec::new()));
+        assert_eq!(app.value(mage, "Mana"), 45.0);
+    }
+    edit(&mut app, &root, &without_bolt).unwrap_err();
+    app.world_mut().trigger(bevy_spellwire::ConfirmReload);
+    app.ticks(2);
+    assert!(matches!(news(&app).last(), Some(Ok(lost)) if lost[0].name() == "Bolt"));
+}

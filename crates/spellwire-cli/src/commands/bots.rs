@@ -107,7 +107,18 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
     }
 
     let (total, after) = (crowd.tally(), crowd.traffic());
-    let rate = |bytes| play::per_client_second(bytes, start.elapsed() * crowd.size() as u32);
+    let client_time = start.elapsed() * crowd.size() as u32;
+    // A server that died shortly before the end has not timed out yet. So each bot waits to hear
+    // from it once more, or to lose it.
+    for _ in 0..Crowd::FRAMES_FOR_ALL {
+        frame(&mut crowd, false)?;
+    }
+    let heard = crowd.packets_heard();
+    while crowd.awaits_packets(&heard) {
+        frame(&mut crowd, false)?;
+    }
+
+    let rate = |bytes| play::per_client_second(bytes, client_time);
     let least = |count: fn(&Tally) -> u64| crowd.tallies().map(count).min().unwrap_or(0);
     let report = Report {
         connected: crowd.count_playing() + crowd.count_dismissed(),

@@ -15,7 +15,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
-    // The generator panics if a write fails, as one to a closed pipe would.
+    // The generator panics if a write fails.
     let mut script = Vec::new();
     clap_complete::generate(args.shell, &mut Cli::command(), "spellwire", &mut script);
     terminal::stdout().write_all(&script)?;

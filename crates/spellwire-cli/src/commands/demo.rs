@@ -56,7 +56,7 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
     let (address, tokens) = (host.udp.local_address(), vec![None; args.bots as usize]);
     let mut crowd = Crowd::new(address, trust, rules.clone(), args.net, args.seed, tokens)?;
 
-    args.record.start(host.world_mut())?;
+    let recording = args.record.start(host.world_mut())?;
     let mut director = Director::new(host.world_mut(), args.seconds, crowd.size())?;
     host.world_mut().set_report(Report::NONE.with_targets());
     let observers = Observers::new(host.world().phase());
@@ -77,9 +77,8 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
         }
         let due = ticks.wait();
         let playing = crowd.count_playing();
-        host.tick(due, |world| {
-            director.direct(world, playing, stop.is_raised())
-        })?;
+        let must_stop = stop.is_raised() || terminal::pipe_is_closed();
+        host.tick(due, |world| director.direct(world, playing, must_stop))?;
         host.events()
             .iter()
             .for_each(|event| observers.dispatch(event));
@@ -88,16 +87,23 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
             log.write(&mut terminal::stdout(), &host)?;
         }
         match director.stage() {
-            Stage::Gathering if stop.is_raised() => break,
+            Stage::Gathering if must_stop => break,
             Stage::Gathering if let Some(reason) = crowd.failures().next() => {
                 bail!("a bot could not join: {reason}");
             }
             Stage::Settling if agreement.check(&host, &crowd) => break,
-            _ => {}
+            Stage::Gathering
+            | Stage::Starting
+            | Stage::Fighting
+            | Stage::Ending
+            | Stage::Settling => {}
         }
     }
 
-    let recorded = args.record.finish(host.world_mut());
+    if let Some(log) = log {
+        log.finish(&mut terminal::stdout(), host.world())?;
+    }
+    let recorded = recording.finish(host.world_mut());
     let diverged = agreement.report_divergence();
     let report = summary.finish(&host, &crowd, diverged);
     if args.json {

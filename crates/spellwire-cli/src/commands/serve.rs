@@ -12,6 +12,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, bail};
 use cpu_time::ThreadTime;
+use spellwire::live::FaultFilter;
 use spellwire::{EventKind, Rules, Seed};
 use spellwire_udp::{Certificate, Security};
 use tracing::level_filters::LevelFilter;
@@ -45,6 +46,9 @@ pub struct Args {
     /// Reload the rules into the running match whenever their files change
     #[arg(long)]
     watch: bool,
+    /// Reload even rules that drop what the match holds, as a file that is half written does
+    #[arg(long, requires = "watch")]
+    allow_loss: bool,
     #[command(flatten)]
     record: RecordArg,
     /// The server's certificate chain, in PEM
@@ -80,12 +84,13 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
         host.grace = GRACE;
     }
     let metrics = args.metrics.map(Metrics::serve).transpose()?;
-    args.record.start(host.world_mut())?;
-    let tuning = args.tuning(&rules);
+    let recording = args.record.start(host.world_mut())?;
+    let mut tuning = args.tuning(&rules)?;
     let mut recorded = Ok(());
     tracing::info!("listening on {}", host.udp.local_address());
 
     let mut referee = Referee::default();
+    let mut faults = FaultFilter::default();
     let mut timings = Timings::new()?;
     let mut pace = Pace::new(rules.tick_rate());
     let end = args.seconds.map(|seconds| pace.due() + seconds);
@@ -93,12 +98,12 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
         let due = pace.wait();
         let busy = ThreadTime::now();
         host.tick(due, |world| referee.direct(world))?;
-        log_events(&host);
-        if let Some(tuning) = &tuning {
+        log_events(&host, &mut faults);
+        if let Some(tuning) = &mut tuning {
             tuning.apply(host.udp.server_mut());
         }
-        if recorded.is_ok() && args.record.has_failed(host.world()) {
-            recorded = args.record.finish(host.world_mut());
+        if recorded.is_ok() && recording.has_failed(host.world()) {
+            recorded = recording.finish(host.world_mut());
             tracing::error!("the recording has failed; the match goes on without it");
         }
         let cpu = busy.elapsed();
@@ -108,7 +113,10 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
         }
     }
 
-    let recorded = recorded.and(args.record.finish(host.world_mut()));
+    let recorded = recorded.and(recording.finish(host.world_mut()));
+    if let Some(summary) = faults.summary() {
+        tracing::warn!("{summary}");
+    }
     let report = timings.report(&host);
     tracing::info!(clients = host.stats.clients, "stopping");
     host.udp.shut_down();
@@ -121,12 +129,13 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
 }
 
 impl Args {
-    fn tuning(&self, rules: &Rules) -> Option<Tuning> {
+    fn tuning(&self, rules: &Rules) -> anyhow::Result<Option<Tuning>> {
         if self.watch && self.rules.path.is_none() {
             tracing::warn!("--watch has nothing to watch without --rules");
         }
-        let path = self.rules.path.clone().filter(|_| self.watch)?;
-        Some(Tuning::start(path, rules))
+        let path = self.rules.path.clone().filter(|_| self.watch);
+        path.map(|path| Tuning::start(path, rules, self.allow_loss))
+            .transpose()
     }
 
     fn security(&self) -> anyhow::Result<Security> {
@@ -164,13 +173,19 @@ fn start_logging(level: LevelFilter) {
         .init();
 }
 
-fn log_events(host: &Host) {
+fn log_events(host: &Host, faults: &mut FaultFilter) {
+    let now = host.world().now();
+    if let Some(summary) = faults.poll_summary(now) {
+        tracing::warn!("{summary}");
+    }
     for event in host.events() {
         match &event.kind {
             EventKind::Phase { phase } => {
                 tracing::info!("phase {}", Plain(host.world().rules().name(*phase)));
             }
-            EventKind::Error(fault) => tracing::warn!("{}", Plain(fault)),
+            EventKind::Error(fault) if faults.admits(now, fault) => {
+                tracing::warn!("{}", Plain(fault))
+            }
             _ => {}
         }
     }

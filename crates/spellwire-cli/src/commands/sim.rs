@@ -2,6 +2,7 @@
 
 mod figures;
 mod numbers;
+mod output;
 mod page;
 mod range;
 mod sheet;
@@ -11,12 +12,12 @@ mod text;
 
 use std::io::Write;
 use std::num::NonZeroUsize;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Context, ensure};
 use spellwire_lab::Simulation;
 use spellwire_net::Conditions;
 
+use self::output::{Format, Outputs};
 use self::range::SweepRange;
 use self::study::Study;
 use super::Outcome;
@@ -65,14 +66,14 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<Outcome> {
-    check_outputs(args)?;
+    let outputs = Outputs::check(args)?;
     let study = Study::run(args)?;
     let figures = figures::of(&study);
-    write(args.html.as_deref(), || {
-        page::render(&study).map(String::into_bytes)
+    outputs.write(|format| match format {
+        Format::Page => page::render(&study).map(String::into_bytes),
+        Format::Figures => sheet::figures(&figures),
+        Format::Fights => sheet::fights(&study),
     })?;
-    write(args.csv.as_deref(), || sheet::figures(&figures))?;
-    write(args.csv_fights.as_deref(), || sheet::fights(&study))?;
     if args.json {
         terminal::json(&figures)?;
     } else {
@@ -84,42 +85,4 @@ pub fn run(args: &Args) -> anyhow::Result<Outcome> {
         out.flush()?;
     }
     Ok(Outcome::Success)
-}
-
-/// Finds a slip in a path before the fights are played, and not after.
-fn check_outputs(args: &Args) -> anyhow::Result<()> {
-    let mut taken = Vec::new();
-    for path in [&args.html, &args.csv, &args.csv_fights]
-        .into_iter()
-        .flatten()
-    {
-        let shown = path.display();
-        let whole = std::path::absolute(path)?;
-        ensure!(!path.is_dir(), "cannot write `{shown}`: it is a folder");
-        ensure!(
-            whole.parent().is_some_and(Path::is_dir),
-            "cannot write `{shown}`: its folder does not exist"
-        );
-        let is_rules = path
-            .extension()
-            .is_some_and(|it| it.eq_ignore_ascii_case("toml"));
-        ensure!(
-            !is_rules,
-            "will not write a report to `{shown}`: that is the name of a rules file"
-        );
-        ensure!(
-            !taken.contains(&whole),
-            "two reports cannot both be written to `{shown}`"
-        );
-        taken.push(whole);
-    }
-    Ok(())
-}
-
-fn write(
-    path: Option<&Path>,
-    content: impl FnOnce() -> anyhow::Result<Vec<u8>>,
-) -> anyhow::Result<()> {
-    let Some(path) = path else { return Ok(()) };
-    std::fs::write(path, content()?).with_context(|| format!("cannot write `{}`", path.display()))
 }

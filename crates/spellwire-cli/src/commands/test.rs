@@ -53,21 +53,19 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
     let stop = StopSignal::install()?;
     let mut watch = Watch::new(&args.paths, usize::MAX);
     let mut outcome = run_once(&args, Some(&mut watch))?;
-    loop {
+    while !terminal::pipe_is_closed() {
         terminal::note(format_args!(
             "\n{DIM}waiting for a change; Ctrl-C stops{DIM:#}\n"
         ));
         if !watch.wait(|| stop.is_raised()) {
-            return Ok(outcome);
+            break;
         }
-        outcome = match run_once(&args, Some(&mut watch)) {
-            Err(error) if !terminal::is_closed_pipe(&error) => {
-                terminal::error(format_args!("{error:#}"));
-                Outcome::BadInput
-            }
-            outcome => outcome?,
-        };
+        outcome = run_once(&args, Some(&mut watch)).unwrap_or_else(|error| {
+            terminal::error(format_args!("{error:#}"));
+            Outcome::BadInput
+        });
     }
+    Ok(outcome)
 }
 
 fn run_once(args: &Args, watch: Option<&mut Watch>) -> anyhow::Result<Outcome> {
@@ -98,7 +96,7 @@ fn files(paths: &[PathBuf]) -> anyhow::Result<Vec<PathBuf>> {
         bail!("no file there has a `[scenario]` table; `spellwire init` writes an example");
     }
     let mut seen = BTreeSet::new();
-    files.retain(|file| seen.insert(file.clone()));
+    files.retain(|file| seen.insert(file.canonicalize().unwrap_or_else(|_| file.clone())));
     Ok(files)
 }
 

@@ -29,6 +29,9 @@ pub struct Crowd {
 }
 
 impl Crowd {
+    /// After this many frames, every bot has had one.
+    pub const FRAMES_FOR_ALL: usize = 2;
+
     /// A bot for each of `tokens`.
     pub fn new(
         server: SocketAddr,
@@ -70,7 +73,7 @@ impl Crowd {
         }
         self.frames += 1;
         let stride = if self.squads.len() > SQUADS_PER_FRAME {
-            2
+            Self::FRAMES_FOR_ALL
         } else {
             1
         };
@@ -144,6 +147,19 @@ impl Crowd {
         self.squads
             .iter()
             .fold(Traffic::default(), |sum, squad| sum + squad.traffic())
+    }
+
+    /// How many packets each squad has had.
+    pub fn packets_heard(&self) -> Vec<u64> {
+        let heard = |squad: &UdpClientPool| squad.traffic().packets_received;
+        self.squads.iter().map(heard).collect()
+    }
+
+    /// Whether a bot still plays whose squad has had no packet since it had `heard`.
+    pub fn awaits_packets(&self, heard: &[u64]) -> bool {
+        let now = self.packets_heard();
+        (0..self.size())
+            .any(|bot| now[bot / SQUAD] == heard[bot / SQUAD] && self.playing(bot).is_some())
     }
 
     pub fn shut_down(self) {

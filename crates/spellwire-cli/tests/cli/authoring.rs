@@ -192,3 +192,40 @@ fn the_tutorial_builds_rules_that_pass_their_scenario() {
     folder.run(&["check", "fight.toml", "--deny-warnings"], 0);
     assert_eq!(folder.json(&["test", "."], 0)["passed"], 2);
 }
+
+#[test]
+fn test_passes_over_no_file_that_was_meant_as_a_scenario() {
+    for text in [
+        "[Scenario]",
+        "[ senario ]",
+        "[scenarios]",
+        "SCENARIO.title = 'a'",
+        "[test]\ntimeline = []",
+        "[[check.timeline]]",
+    ] {
+        let other = "[package]\nscenario_count = 2\n[attributes]\nTimeline = 1\nScenario = 2";
+        let folder = Folder::with(&[("a.toml", PASSES), ("b.toml", text), ("c.toml", other)]);
+        assert_eq!(folder.json(&["test", "."], 2)["failed"], 1, "{text}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn test_follows_links_and_runs_each_file_once() {
+    let (folder, linked) = (
+        Folder::with(&[("a.toml", PASSES)]),
+        folder(&[("b.toml", FAILS)]),
+    );
+    for (target, name) in [
+        (linked.path(), "one"),
+        (linked.path(), "two"),
+        (folder.0.path(), "loop"),
+    ] {
+        std::os::unix::fs::symlink(target, folder.0.path().join(name)).unwrap();
+    }
+    let report = folder.json(&["test", "."], 1);
+    assert_eq!(
+        (&report["passed"], &report["failed"]),
+        (&json!(1), &json!(1))
+    );
+}

@@ -4,6 +4,7 @@ mod authoring;
 mod demo;
 mod frame;
 mod import;
+mod outputs;
 mod process;
 mod replay;
 mod rpg;

@@ -91,7 +91,9 @@ fn a_watching_server_takes_good_edits_refuses_broken_ones_and_stays_replayable()
     write("CT.csv", "---,1\nPunch,30\n");
     server.logged("reloaded the rules");
     fs::remove_file(folder.path().join("more.toml")).unwrap();
-    server.logged("\"Grit\" lost its value");
+    server.logged("held back");
+    server.signal("USR1");
+    server.logged("WARN the attribute \"Grit\" lost its value");
     report(&bots.finish());
     server.signal("TERM");
     let served = report(&server.finish());

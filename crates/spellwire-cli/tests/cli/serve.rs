@@ -103,3 +103,113 @@ fn a_secured_server_admits_only_bots_that_verify_it_and_hold_a_token() {
         assert!(run.stderr.contains(word), "{}", run.stderr);
     }
 }
+
+#[test]
+fn slow_scrapers_hold_up_no_other_and_head_is_answered() {
+    let line = "serve --listen 127.0.0.1:0 --metrics 127.0.0.1:0 --seconds 60";
+    let mut server = Running::start(&folder(&[]), line);
+    let metrics = server.logged("metrics at http://").replace("/metrics", "");
+    let ask = |request: &str| {
+        let mut stream = TcpStream::connect(&metrics).unwrap();
+        stream.write_all(request.as_bytes()).unwrap();
+        stream
+    };
+    let slow: Vec<_> = (0..70).map(|_| ask("GET /met")).collect();
+    let head = std::io::read_to_string(ask("HEAD /metrics HTTP/1.1\r\n\r\n")).unwrap();
+    assert!(
+        head.starts_with("HTTP/1.0 200") && head.ends_with("\r\n\r\n"),
+        "{head}"
+    );
+    let mut last = slow.last().unwrap();
+    last.write_all(b"rics HTTP/1.1\r\n\r\n").unwrap();
+    assert_eq!(
+        after(last, "HTTP/1.0 "),
+        "200 OK",
+        "it was still waited for"
+    );
+}
+
+#[test]
+fn bots_fail_when_their_server_dies_just_before_their_time_is_up() {
+    let rules = brawl("");
+    let line = "serve --rules . --listen 127.0.0.1:0 --seconds 60 --log-level debug";
+    let mut server = Running::start(&rules, line);
+    let address = server.logged("listening on ");
+    let line = format!("bots --rules . --connect {address} --count 1 --seconds 3");
+    let mut bots = Running::start(&rules, &line);
+    server.logged("joined");
+    std::thread::sleep(std::time::Duration::from_secs(1));
+    drop(server);
+    let run = bots.finish();
+    assert_eq!(run.status, Some(1), "{}", run.stderr);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_hang_up_stops_a_server_unless_it_runs_under_nohup() {
+    for (before, is_stopped) in [
+        (&["nohup"][..], false),
+        (&["env", "--default-signal=HUP"], true),
+    ] {
+        let child = std::process::Command::new(before[0])
+            .args(&before[1..])
+            .arg(env!("CARGO_BIN_EXE_spellwire"))
+            .args(words("serve --listen 127.0.0.1:0 --seconds 3 --json"))
+            .stdout(std::process::Stdio::piped())
+            .stderr(std::process::Stdio::piped())
+            .spawn();
+        let mut server = Running(child.unwrap());
+        server.logged("listening on ");
+        server.signal("HUP");
+        let ticks = report(&server.finish())["ticks"].as_u64().unwrap();
+        assert_eq!(ticks < 120, is_stopped, "{ticks}");
+    }
+}
+
+#[test]
+fn an_error_on_every_tick_is_logged_once_and_counted() {
+    let rules = folder(&[(
+        "rules.toml",
+        "attributes = { Mana = 1, Focus = 0 }
+        archetypes.Monk.effects = ['Trance']
+        [effects.Trance]
+        duration = 'infinite'
+        period = 0.02
+        modifiers = [{ attribute = 'Mana', add = 'Mana / Focus' }]",
+    )]);
+    let mut server = Running::start(&rules, "serve --rules . --listen 127.0.0.1:0 --seconds 3");
+    let address = server.logged("listening on ");
+    run_in(
+        &rules,
+        &format!("bots --rules . --connect {address} --count 3 --seconds 1"),
+    );
+    let demo = run_in(&rules, "demo --rules . --bots 2 --seconds 1");
+    for log in [server.finish().stderr, demo.stdout] {
+        assert_eq!(log.matches("Mana / Focus").count(), 1, "{log}");
+        assert!(log.contains("not shown again"), "{log}");
+    }
+}
+
+#[test]
+fn a_file_that_is_empty_or_gone_for_a_while_changes_nothing_in_a_watched_match() {
+    let folder = brawl("attributes.Grit = 1");
+    let line = "serve --rules . --listen 127.0.0.1:0 --seconds 60 --watch --log-level debug";
+    let mut server = Running::start(&folder, line);
+    let address = server.logged("listening on ");
+    let _bots = Running::start(
+        &folder,
+        &format!("bots --rules . --connect {address} --count 1"),
+    );
+    server.logged("joined");
+    let path = folder.path().join("rules.toml");
+    let text = std::fs::read_to_string(&path).unwrap();
+    for passing in [Some(""), text.split("[effects").next(), None] {
+        match passing {
+            Some(start) => std::fs::write(&path, start).unwrap(),
+            None => std::fs::remove_file(&path).unwrap(),
+        }
+        assert!(server.logged(" rules").contains("held back"));
+        std::fs::write(&path, &text).unwrap();
+        server.logged("the files say what the running rules do");
+    }
+}

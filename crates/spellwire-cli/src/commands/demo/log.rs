@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use std::sync::mpsc::channel;
 
 use anstyle::{AnsiColor, Style};
+use spellwire::live::FaultFilter;
 use spellwire::{
     AbilityId, ActorId, Context, EffectId, Event, EventKind, FieldId, Observers, Rules, TagId,
     Target, Time, World,
@@ -28,6 +29,7 @@ pub struct CombatLog {
     /// Each actor's styled name, and whether the log follows it.
     actors: HashMap<ActorId, (String, bool)>,
     tasks: Vec<String>,
+    faults: FaultFilter,
 }
 
 impl CombatLog {
@@ -50,6 +52,7 @@ impl CombatLog {
             observers: observers.clone(),
             actors: HashMap::new(),
             tasks: Vec::new(),
+            faults: FaultFilter::default(),
         };
         line(out, world, &heading(log.rules.name(world.phase())))?;
         Ok(log)
@@ -60,14 +63,23 @@ impl CombatLog {
         if self.actors.len() < host.stats.clients {
             self.learn_names(host);
         }
-        for text in host
-            .events()
-            .iter()
-            .filter_map(|event| self.describe(event, host.world()))
-        {
-            line(out, host.world(), &text)?;
+        let now = host.world().now();
+        if let Some(summary) = self.faults.poll_summary(now) {
+            line(out, host.world(), &summary)?;
+        }
+        for event in host.events() {
+            if !matches!(&event.kind, EventKind::Error(fault) if !self.faults.admits(now, fault))
+                && let Some(text) = self.describe(event, host.world())
+            {
+                line(out, host.world(), &text)?;
+            }
         }
         self.list_new_tasks(out, host.world())
+    }
+
+    pub fn finish(mut self, out: &mut impl Write, world: &World) -> io::Result<()> {
+        let summary = self.faults.summary();
+        summary.map_or(Ok(()), |summary| line(out, world, &summary))
     }
 
     fn learn_names(&mut self, host: &Host) {

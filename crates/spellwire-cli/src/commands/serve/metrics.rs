@@ -1,27 +1,18 @@
-//! Prometheus metrics, served by a thread of their own so that no scrape holds up a tick.
+//! Prometheus metrics, served by threads of their own so that no scrape holds up a tick.
 
-use std::io::{self, BufRead, BufReader, Read, Write};
-use std::net::{SocketAddr, TcpListener, TcpStream};
+mod http;
+
+use std::net::{SocketAddr, TcpListener};
 use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use anyhow::Context;
-use prometheus_client::encoding::text::encode;
 use prometheus_client::metrics::counter::Counter;
 use prometheus_client::metrics::gauge::Gauge;
 use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
 use prometheus_client::registry::Registry;
 
 use crate::play::Host;
-
-const CONTENT_TYPE: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
-
-/// A request is read up to this length, and its body never. `tiny_http` would
-/// allocate its `Content-Length`, and so let one request abort the process.
-const MAX_REQUEST_BYTES: u64 = 16 << 10;
-
-/// How long a silent scraper may keep the next one waiting.
-const SCRAPE_TIMEOUT: Duration = Duration::from_secs(2);
 
 pub struct Metrics {
     clients: Gauge,
@@ -66,13 +57,7 @@ impl Metrics {
         let listener = TcpListener::bind(address)
             .with_context(|| format!("cannot serve metrics on {address}"))?;
         tracing::info!("metrics at http://{}/metrics", listener.local_addr()?);
-        std::thread::spawn(move || {
-            for scraper in listener.incoming() {
-                if let Err(error) = scraper.and_then(|scraper| answer(&scraper, &registry)) {
-                    tracing::debug!(%error, "a scrape broke off");
-                }
-            }
-        });
+        std::thread::spawn(move || http::serve(&listener, registry));
         Ok(metrics)
     }
 
@@ -91,29 +76,4 @@ impl Metrics {
             counter.inner().store(total, Ordering::Relaxed);
         }
     }
-}
-
-fn answer(mut scraper: &TcpStream, registry: &Registry) -> io::Result<()> {
-    scraper.set_read_timeout(Some(SCRAPE_TIMEOUT))?;
-    scraper.set_write_timeout(Some(SCRAPE_TIMEOUT))?;
-    let mut lines = BufReader::new(scraper.take(MAX_REQUEST_BYTES)).lines();
-    let request = lines.next().transpose()?.unwrap_or_default();
-    while lines
-        .next()
-        .transpose()?
-        .is_some_and(|header| !header.is_empty())
-    {}
-
-    let mut body = String::new();
-    let status = if request.split([' ', '?']).take(2).eq(["GET", "/metrics"]) {
-        encode(&mut body, registry).map_err(io::Error::other)?;
-        "200 OK"
-    } else {
-        "404 Not Found"
-    };
-    let headers = format!(
-        "Content-Type: {CONTENT_TYPE}\r\nContent-Length: {}",
-        body.len()
-    );
-    scraper.write_all(format!("HTTP/1.0 {status}\r\n{headers}\r\n\r\n{body}").as_bytes())
 }

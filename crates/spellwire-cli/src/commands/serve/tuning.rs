@@ -1,6 +1,8 @@
 //! `--watch`: changed rules go into the running match.
 
 use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver};
 
 use spellwire::{LoadError, Rules};
@@ -10,11 +12,20 @@ use crate::terminal::{self, Plain};
 use crate::watch::Watch;
 
 /// Files are watched and compiled on a thread of their own, so that no tick waits for that.
-pub struct Tuning(Receiver<Result<Rules, LoadError>>);
+pub struct Tuning {
+    edits: Receiver<Result<Rules, LoadError>>,
+    allows_loss: bool,
+    /// The latest edit, if it is held back because the match would lose something.
+    held: Option<Rules>,
+    is_confirmed: Arc<AtomicBool>,
+}
 
 impl Tuning {
-    pub fn start(path: PathBuf, rules: &Rules) -> Self {
-        let (sender, receiver) = mpsc::channel();
+    pub fn start(path: PathBuf, rules: &Rules, allows_loss: bool) -> anyhow::Result<Self> {
+        let is_confirmed = Arc::new(AtomicBool::new(false));
+        #[cfg(unix)]
+        signal_hook::flag::register(signal_hook::consts::SIGUSR1, is_confirmed.clone())?;
+        let (sender, edits) = mpsc::channel();
         let mut watch = Watch::new(std::slice::from_ref(&path), 1);
         watch.follow(Ok(rules));
         let mut last = Some(rules.sources().clone());
@@ -31,15 +42,35 @@ impl Tuning {
                 watch.wait(|| false);
             }
         });
-        Self(receiver)
+        Ok(Self {
+            edits,
+            allows_loss,
+            held: None,
+            is_confirmed,
+        })
     }
 
     /// Between two ticks, puts the latest edit in force or says why not.
-    pub fn apply(&self, server: &mut Server) {
-        match self.0.try_iter().last() {
-            None => {}
+    pub fn apply(&mut self, server: &mut Server) {
+        let is_confirmed = self.is_confirmed.swap(false, Ordering::Relaxed);
+        let edit = self.edits.try_iter().last();
+        // A confirmation is for the edit that the log told of, and not for a later one.
+        let held = self.held.take_if(|_| is_confirmed || edit.is_some());
+        match edit {
+            None => held.into_iter().for_each(|rules| reload(server, rules)),
             Some(Ok(rules)) if rules.hash() == server.world().rules().hash() => {
                 tracing::info!("the files say what the running rules do");
+            }
+            Some(Ok(rules))
+                if !self.allows_loss
+                    && let Some(loss) = server.world().loss_under(&rules) =>
+            {
+                tracing::warn!(
+                    "the new rules are held back: {}; {}",
+                    Plain(loss),
+                    way_out()
+                );
+                self.held = Some(rules);
             }
             Some(Ok(rules)) => reload(server, rules),
             Some(Err(error)) => {
@@ -47,6 +78,13 @@ impl Tuning {
                 tracing::error!("the rules were not reloaded; the match goes on as it was");
             }
         }
+    }
+}
+
+fn way_out() -> String {
+    match cfg!(unix) {
+        true => format!("if that is meant, run `kill -USR1 {}`", std::process::id()),
+        false => "if that is meant, restart, or serve with --allow-loss".to_owned(),
     }
 }
 

@@ -14,12 +14,19 @@ const STYLE: &str = include_str!("page/style.css");
 /// The page runs nothing and fetches nothing.
 const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'";
 
+const GENERATOR: &str = "spellwire sim";
+
+pub fn is_start_of_report(start: &str) -> bool {
+    start.contains(&html! { meta name="generator" content=(GENERATOR); }.into_string())
+}
+
 pub fn render(study: &Study) -> anyhow::Result<String> {
     let page = html! {
         (DOCTYPE)
         html lang="en" {
             head {
                 meta charset="utf-8";
+                meta name="generator" content=(GENERATOR);
                 meta name="viewport" content="width=device-width, initial-scale=1";
                 meta http-equiv="Content-Security-Policy" content=(POLICY);
                 title { (Plain(study.first.title())) }

@@ -6,10 +6,13 @@ use serde_json::Value;
 use super::study::Study;
 use crate::terminal::Plain;
 
+pub const FIGURE_COLUMNS: [&str; 6] = ["part", "actor", "group", "name", "figure", "value"];
+pub const FIGHT_COLUMNS: [&str; 6] = ["file", "seed", "length", "actor", "dps", "won"];
+
 /// One row for each value in the JSON, with its path spread over columns that can be filtered.
 pub fn figures(figures: &Value) -> anyhow::Result<Vec<u8>> {
     let mut sheet = Writer::from_writer(Vec::new());
-    sheet.write_record(["part", "actor", "group", "name", "figure", "value"])?;
+    sheet.write_record(FIGURE_COLUMNS)?;
     write_values(&mut sheet, &mut Vec::new(), figures)?;
     Ok(sheet.into_inner()?)
 }
@@ -17,7 +20,7 @@ pub fn figures(figures: &Value) -> anyhow::Result<Vec<u8>> {
 /// One row for each actor in each fight.
 pub fn fights(study: &Study) -> anyhow::Result<Vec<u8>> {
     let mut sheet = Writer::from_writer(Vec::new());
-    sheet.write_record(["file", "seed", "length", "actor", "dps", "won"])?;
+    sheet.write_record(FIGHT_COLUMNS)?;
     for build in study.builds() {
         let file = text(&build.file.to_string_lossy());
         for fight in &build.summary.fights {
