@@ -57,7 +57,9 @@ impl Command {
     }
 
     /// Says that it runs late. The cooldown that it starts is backdated by this much, but never
-    /// to before the last one ended, so lateness cannot raise the rate of use.
+    /// to before the last one ended, so lateness cannot raise the rate of use. An activation that a
+    /// cooldown would have refused on time is refused, and a late press or release does not
+    /// lengthen `waited`.
     #[must_use]
     pub fn with_lateness(mut self, lateness: Time) -> Self {
         self.lateness = lateness;

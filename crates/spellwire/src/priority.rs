@@ -66,7 +66,7 @@ impl<'a> Bot<'a> {
     /// others: on a server both are the one world. `enemies` come nearest first.
     pub fn choose(
         &self,
-        view: &impl View,
+        view: &(impl View + ?Sized),
         world: &World,
         actor: ActorId,
         enemies: impl Iterator<Item = ActorId> + Clone,
@@ -96,7 +96,7 @@ impl<'a> Bot<'a> {
     #[inline(never)]
     fn pick(
         &self,
-        view: &impl View,
+        view: &(impl View + ?Sized),
         world: &World,
         actor: ActorId,
         enemies: impl Iterator<Item = ActorId> + Clone,
@@ -126,7 +126,7 @@ impl<'a> Bot<'a> {
     fn wish(
         &self,
         place: usize,
-        view: &impl View,
+        view: &(impl View + ?Sized),
         world: &World,
         actor: ActorId,
         enemies: impl Iterator<Item = ActorId>,
@@ -197,7 +197,7 @@ impl Aim {
     }
 
     #[inline(always)]
-    fn target(self, view: &impl View) -> Target {
+    fn target(self, view: &(impl View + ?Sized)) -> Target {
         match self {
             Self::Nothing => Target::none(),
             Self::Actor(actor) => Target::actor(actor),
@@ -211,7 +211,7 @@ impl Aim {
 #[inline]
 fn accepts(
     step: &TargetStep,
-    view: &impl View,
+    view: &(impl View + ?Sized),
     actor: ActorId,
     other: ActorId,
     subjects: Subjects<'_>,

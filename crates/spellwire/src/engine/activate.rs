@@ -8,8 +8,8 @@ use crate::rules::{Halves, Retrigger};
 use crate::state::{Cause, Strand};
 use crate::store::ActivationRef;
 use crate::{
-    AbilityId, ActorId, Context, EventKind, FaultKind, PredictionKey, Rejection, Response, Runs,
-    Target, Time,
+    AbilityId, ActorId, Command, Context, EventKind, FaultKind, PredictionKey, Rejection, Response,
+    Runs, Target, Time,
 };
 
 /// A wish to start an ability.
@@ -147,8 +147,25 @@ impl<'r> Engine<'r> {
         }
         match self.reader().ready_at(actor, ability) {
             ready_at if ready_at > self.store.now => Some(Obstacle::Cooldown(ready_at)),
+            _ if request.lateness > Time::ZERO && self.was_pressed_too_soon(request, frame) => {
+                Some(Obstacle::Cooldown(self.store.now))
+            }
             _ => self.price(def, frame, |_, _| ()).err(),
         }
+    }
+
+    /// Whether a cooldown that is over by now would have refused a late request on time. The
+    /// player saw that press refused, and so must not get a shot for it.
+    #[inline(never)]
+    fn was_pressed_too_soon(&mut self, request: &Request, frame: &mut Frame) -> bool {
+        // At the limit, the lateness no longer says when the key was pressed.
+        if request.lateness == Command::MAX_BACKDATE {
+            return false;
+        }
+        let queue = self.ability(request.ability).0.queue.as_ref();
+        let window = queue.and_then(|queue| self.time(queue, frame));
+        let pressed = self.store.now - request.lateness;
+        self.ready_since(frame.holder, request.ability) > pressed + window.unwrap_or_default()
     }
 
     /// Tests a request and words what bars it, leaving no event and no roll behind.
@@ -175,7 +192,7 @@ impl<'r> Engine<'r> {
         frame: &mut Frame,
     ) -> Response {
         let (actor, ability, reason) = (frame.holder, request.ability, obstacle.rejection());
-        if matches!(*obstacle, Obstacle::Cooldown(ready_at) if self.may_queue(ability, ready_at, frame))
+        if matches!(*obstacle, Obstacle::Cooldown(ready_at) if ready_at > self.store.now && self.may_queue(ability, ready_at, frame))
         {
             self.enqueue(actor, std::mem::replace(request, Request::new(ability)));
             return Response::Queued;

@@ -42,11 +42,29 @@ impl Store {
             Bound::Fixed(value) => value,
             Bound::Live(slot) => Some(self.values[(row, slot)])
                 .filter(|value| !value.is_nan())
-                .unwrap_or(open),
+                .unwrap_or_else(|| self.unknown_bound(row, plan.id, open)),
         };
         Bounds {
             min: bound(plan.min, f64::NEG_INFINITY),
             max: bound(plan.max, f64::INFINITY),
+        }
+    }
+
+    /// What stands in for a bound that has no value; `open` is its infinity. A client is not told
+    /// one that reads a secret, so it goes no further that way than the attribute is now.
+    #[cold]
+    fn unknown_bound(&self, row: Row, attribute: AttributeId, open: f64) -> f64 {
+        let base = self.values[(row, attribute.base_slot())];
+        let current = self.values[(row, attribute.current_slot())];
+        let furthest = if open > 0.0 {
+            base.max(current)
+        } else {
+            base.min(current)
+        };
+        if self.predicting && !furthest.is_nan() {
+            furthest
+        } else {
+            open
         }
     }
 

@@ -9,7 +9,7 @@ use crate::formula::tolerance;
 use crate::rules::{AbilityDef, Halves};
 use crate::state::{Age, Cause, CooldownState};
 use crate::store::{ActivationRef, TimerKind};
-use crate::{ActorId, AttributeId, EventKind, Operation, Time};
+use crate::{AbilityId, ActorId, AttributeId, EventKind, Operation, Time};
 
 type Price = SmallVec<[(AttributeId, f64); 4]>;
 
@@ -170,6 +170,24 @@ impl<'r> Engine<'r> {
         }
     }
 
+    /// When the cooldowns of an ability that is ready last stood in its way.
+    pub(super) fn ready_since(&self, actor: ActorId, ability: AbilityId) -> Time {
+        let reader = self.reader();
+        let own = reader
+            .cooldown_state(actor, ability)
+            .map_or(Time::ZERO, |it| {
+                // The charges in hand came back one after another.
+                let latest = if it.spent == 0 { it.due } else { it.since };
+                let earlier = reader.charges(actor, ability).saturating_sub(1);
+                latest
+                    - Time::from_micros((it.due - it.since).micros().saturating_mul(earlier.into()))
+            });
+        match self.ability(ability).0.global_cooldown {
+            Some(_) => own.max(self.store.actors[actor].global_cooldown),
+            None => own,
+        }
+    }
+
     /// A charge is back, and the next starts in full.
     fn return_charge(&mut self, actor: ActorId, mut cooldown: CooldownState) -> CooldownState {
         let now = self.store.now;
@@ -190,7 +208,7 @@ impl<'r> Engine<'r> {
                 ..Frame::of(actor)
             };
             match self.recharge_time(&cooldown, Time::in_series, &mut frame) {
-                Some(time) => (cooldown.since, cooldown.due) = (now, now + time),
+                Some(time) => (cooldown.since, cooldown.due) = (cooldown.due, cooldown.due + time),
                 None => cooldown.spent = 0,
             }
             self.store.values.release(block, vars);

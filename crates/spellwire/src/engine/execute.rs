@@ -1,7 +1,8 @@
 //! Executions of instant and periodic effects.
 
+use super::send::Writes;
 use super::{Change, Engine, Frame};
-
+use crate::rules::EffectDef;
 use crate::store::{Instance, InstanceRef, TimerKind};
 use crate::{EffectId, EventKind, Time};
 
@@ -24,6 +25,9 @@ impl Engine<'_> {
             }
         }
         frame.lacking = false;
+        if self.store.predicting && self.may_resolve_into_context(def) {
+            return;
+        }
         if let Some(cue) = def.cue.filter(|_| !self.work.budget.cut) {
             self.raise(on, frame.key, || EventKind::Cue {
                 cue,
@@ -32,6 +36,16 @@ impl Engine<'_> {
             });
         }
         self.run_steps_of(&def.on_execute, frame);
+    }
+
+    /// Whether an execution runs a `resolve` that can change its context. A client runs none, so
+    /// it leaves the cue and the steps that follow to the server.
+    #[cold]
+    fn may_resolve_into_context(&self, def: &EffectDef) -> bool {
+        def.modifiers.iter().any(|modifier| {
+            let resolve = &self.defs.attributes[modifier.attribute.index()].resolve;
+            Writes::of(self.defs, &resolve.steps).context
+        })
     }
 
     /// Executes an instance if it is active, and starts its next period.

@@ -1,10 +1,11 @@
 //! What can stand in the way of an activation.
 
-use crate::formula::{Expr, Formula, truth};
+use crate::formula::{Expr, Formula, Local, Who, truth};
 use crate::rules::{AbilityDef, Retrigger};
 use crate::store::Reader;
 use crate::{
-    AbilityId, ActorId, AttributeId, Reading, Rejection, Runs, Subjects, Time, View, limits, query,
+    AbilityId, ActorId, AttributeId, Reading, Rejection, Replicate, Runs, Subjects, Time, View,
+    limits, query,
 };
 
 pub(crate) enum Obstacle<'r> {
@@ -97,7 +98,7 @@ impl Reader<'_> {
     /// the way.
     pub fn foresee(
         self,
-        view: &impl View,
+        view: &(impl View + ?Sized),
         actor: ActorId,
         ability: AbilityId,
         target: Option<ActorId>,
@@ -135,11 +136,11 @@ impl Reader<'_> {
     fn foretell(
         self,
         expr: &Expr,
-        view: &impl View,
+        view: &(impl View + ?Sized),
         (actor, ability): (ActorId, AbilityId),
         target: Option<ActorId>,
     ) -> Option<f64> {
-        if expr.any(&|it| self.cannot_foretell(it)) {
+        if expr.any(&|it| self.cannot_foretell(it, view, target.filter(|&it| it != actor))) {
             return None;
         }
         let level = self.store.actors[actor].level_of(ability).unwrap_or(1.0);
@@ -148,13 +149,39 @@ impl Reader<'_> {
         Some(query::ask(expr, view, subjects)).filter(|it| !(it.is_nan() && self.store.predicting))
     }
 
-    fn cannot_foretell(self, expr: &Expr) -> bool {
+    /// `other` is the target, unless that is the actor itself.
+    fn cannot_foretell(
+        self,
+        expr: &Expr,
+        view: &(impl View + ?Sized),
+        other: Option<ActorId>,
+    ) -> bool {
         match *expr {
             Expr::Chance(_) | Expr::Random(_) | Expr::Var(_) => true,
-            Expr::Read(_, Reading::Current(it) | Reading::Base(it)) => {
-                self.store.predicting && self.rules.plan().attributes[it.index()].hidden
+            _ if !self.store.predicting => false,
+            Expr::Actors(_) | Expr::Local(Local::Distance) => true,
+            Expr::Read(who, reading) | Expr::ReadFrom { who, reading, .. } => {
+                match other.filter(|_| matches!(who, Who::Target | Who::Other)) {
+                    Some(other) => !self.is_public(reading) || view.read(other, reading).is_nan(),
+                    None => matches!(reading, Reading::Current(it) | Reading::Base(it)
+                        if self.rules.plan().attributes[it.index()].hidden),
+                }
             }
             _ => false,
+        }
+    }
+
+    /// Whether every client that sees an actor is told this about it.
+    fn is_public(self, reading: Reading) -> bool {
+        match reading {
+            Reading::Current(attribute) => self.rules.replicate(attribute) == Replicate::All,
+            Reading::Has(_) | Reading::Count(_) | Reading::Team => true,
+            Reading::Base(_)
+            | Reading::Stacks(_)
+            | Reading::Remaining(_)
+            | Reading::Active(_)
+            | Reading::Cooldown(_)
+            | Reading::Charges(_) => false,
         }
     }
 }

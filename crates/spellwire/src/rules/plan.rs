@@ -41,6 +41,7 @@ pub(crate) struct Plan {
 
 #[derive(Clone)]
 pub(crate) struct AttributePlan {
+    pub id: AttributeId,
     /// Its place in the dependency order.
     pub rank: u32,
     pub terms: Range<TermId>,
@@ -157,6 +158,7 @@ fn plan_attribute(
     let announced = (!def.on_change.steps.is_empty()).then(|| row.fresh());
     let is_read = !wiring.current[id.index()].is_empty() || !wiring.base[id.index()].is_empty();
     AttributePlan {
+        id,
         rank,
         terms: TermId(first as u32)..TermId(end as u32),
         min,

@@ -119,3 +119,4 @@ impl Game {
         faults.collect()
     }
 }
+mod specs;
