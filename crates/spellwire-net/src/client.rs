@@ -4,6 +4,7 @@ mod clock;
 mod event;
 mod game_data;
 mod group;
+mod history;
 mod ledger;
 mod outbox;
 mod prediction;
@@ -26,7 +27,7 @@ use prediction::Prediction;
 use receive::Parked;
 use replica::Replicas;
 use send::Sender;
-use spellwire::{Command, PhaseId, PredictionKey, Rules, Tick, Time};
+use spellwire::{AbilityId, Command, PhaseId, PredictionKey, Rules, Tick, Time};
 
 use crate::codec::Dense;
 
@@ -75,6 +76,8 @@ pub struct Client {
     beat: Beat,
     possession: Possess,
     prediction: Option<Box<Prediction>>,
+    /// The keys whose release a reload may have dropped.
+    lost_releases: Vec<AbilityId>,
     /// The game state of the client's own actor, and its beat.
     game_state: (Beat, Vec<u8>),
     replicas: Replicas,
@@ -113,6 +116,7 @@ impl Client {
             beat: 0,
             possession: Possess::default(),
             prediction: None,
+            lost_releases: Vec::new(),
             game_state: (Beat::MIN, Vec::new()),
             replicas: Replicas::new(&rules, &config),
             phase: PhaseId::FIRST,

@@ -19,6 +19,9 @@ pub(crate) use state::StateCodec;
 /// What a reader holds before it has read an actor.
 pub(crate) const PLACEHOLDER_ACTOR: ActorId = ActorId::new(0, NonZeroU32::MIN);
 
+/// An id that no actor has. It stands in for one that a client may not know of.
+pub(crate) const NOBODY: ActorId = ActorId::new(u32::MAX, NonZeroU32::MAX);
+
 /// An id that counts from 0 within its ruleset.
 pub(crate) trait Dense: Named {
     const FIRST: Self;

@@ -70,7 +70,8 @@ impl ServerConfig {
     }
 
     /// Sends each client at most this many bytes a second (default 64,000), not counting what the
-    /// transport adds.
+    /// transport adds. One send has at most
+    /// [`MAX_PACKETS_PER_SEND`](crate::limits::MAX_PACKETS_PER_SEND) packets.
     pub fn with_byte_budget(self, byte_budget: u32) -> Self {
         Self {
             byte_budget,

@@ -20,6 +20,9 @@ pub(crate) enum Field {
     Stacks(EffectId),
     /// When the effect's last instance runs out, in seconds of game time.
     Expiry(EffectId),
+    /// The part of those two that one actor applied. It goes only where that actor is shown.
+    StacksFrom(EffectId, ActorId),
+    ExpiryFrom(EffectId, ActorId),
     #[default]
     Team,
     /// Stands for the game's own bytes, which are no number.
@@ -34,6 +37,20 @@ pub(crate) enum Viewer {
 }
 
 impl Field {
+    /// The other actor that it names.
+    pub fn source(self) -> Option<ActorId> {
+        match self {
+            Self::StacksFrom(_, source) | Self::ExpiryFrom(_, source) => Some(source),
+            Self::Attribute(_)
+            | Self::Tag(_)
+            | Self::Cue(_)
+            | Self::Stacks(_)
+            | Self::Expiry(_)
+            | Self::Team
+            | Self::GameState => None,
+        }
+    }
+
     /// Raises the events that tell a game of a change: those of looping cues, and the others too
     /// if it asked for `changes`.
     pub fn announce(
@@ -64,7 +81,11 @@ impl Field {
                 effect,
                 stacks: value as u32,
             }),
-            Self::Expiry(_) | Self::Team | Self::GameState => {}
+            Self::Expiry(_)
+            | Self::StacksFrom(..)
+            | Self::ExpiryFrom(..)
+            | Self::Team
+            | Self::GameState => {}
         }
     }
 }
@@ -95,12 +116,18 @@ pub(crate) fn gather(
     );
     fields.extend(world.looping_cues(actor).map(|cue| (Field::Cue(cue), 1.0)));
     if viewer != (Viewer::Observer { effects: false }) {
-        for effect in world.effects(actor) {
-            fields.push((Field::Stacks(effect.effect), effect.stacks.into()));
-            fields.push((
-                Field::Expiry(effect.effect),
-                (world.now() + effect.remaining).seconds(),
-            ));
+        for instance in world.effects(actor) {
+            let (effect, source) = (instance.effect, instance.source);
+            let stacks = instance.stacks.into();
+            let expiry = (world.now() + instance.remaining).seconds();
+            fields.extend([
+                (Field::Stacks(effect), stacks),
+                (Field::Expiry(effect), expiry),
+            ]);
+            if viewer != Viewer::Owner {
+                fields.push((Field::StacksFrom(effect, source), stacks));
+                fields.push((Field::ExpiryFrom(effect, source), expiry));
+            }
         }
     }
     fields.push((Field::Team, world.read(actor, Reading::Team)));
@@ -109,15 +136,23 @@ pub(crate) fn gather(
     fields.retain(|&(_, value)| value != 0.0 && !value.is_nan());
 }
 
+/// A field's value in a sorted list.
+pub(crate) fn value_in(sorted: &[(Field, f64)], field: Field) -> f64 {
+    let place = sorted.binary_search_by_key(&field, |&(field, _)| field);
+    place.map_or(0.0, |place| sorted[place].1)
+}
+
 /// Makes one entry of each run of the same field: the latest expiry, or else the sum.
 fn merge_repeats(sorted: &mut Vec<(Field, f64)>) {
     sorted.dedup_by(|(field, value), (kept, total)| {
         if field != kept {
             return false;
         }
-        *total = match field {
-            Field::Expiry(_) => total.max(*value),
-            _ => *total + *value,
+        let is_expiry = matches!(field, Field::Expiry(_) | Field::ExpiryFrom(..));
+        *total = if is_expiry {
+            total.max(*value)
+        } else {
+            *total + *value
         };
         true
     });

@@ -52,7 +52,7 @@
 //! |---|---|
 //! | Players, reconnection | [`PlayerId`], [`Server::assign`], [`ServerEvent`], [`DisconnectReason`] |
 //! | Who sees whom | [`Group`], [`Server::set_group`] |
-//! | Movement and other data of the game's | [`Client::set_game_input`], [`Server::set_game_state`] |
+//! | Movement and other data of the game's | [`Client::set_game_input`], [`Client::value_at`], [`Server::set_game_state`] |
 //! | Loading screens | [`ServerConfig::with_loading_phase`], [`Client::tasks`] |
 //! | Cast bars over others | [`Client::nameplate`], [`CastBroadcast`] |
 //! | Contexts in messages of your own | [`ContextCodec`] |
@@ -72,6 +72,7 @@ mod harness;
 pub mod limits;
 mod link;
 mod log;
+mod progress;
 mod protocol;
 mod server;
 mod timeline;

@@ -25,6 +25,15 @@ pub const MAX_CLOCK_LEAD: Duration = Duration::from_secs(75);
 /// The furthest back that target data may say its player was looking. An older view tick counts as
 /// this old, so that nobody can hit what has long been out of range.
 pub const MAX_VIEW_AGE: Duration = Duration::from_secs(1);
+/// How long a player can still name an actor that has left its view, at the least. On a slow link
+/// it has its round trip and half of this.
+pub const MIN_VIEW_GRACE: Duration = Duration::from_secs(1);
+/// How long a player can still name an actor that has left its view, however slow its link.
+pub const MAX_VIEW_GRACE: Duration = Duration::from_secs(2);
+/// The longest that a press or a release is held back because its activation ran late.
+pub const MAX_INPUT_DELAY: Duration = Duration::from_secs(2);
+/// The most packets that go to one client in one send, whatever its byte budget.
+pub const MAX_PACKETS_PER_SEND: usize = 16;
 /// A one-shot cue that is older than this when it arrives is not played.
 pub const MAX_CUE_AGE: Duration = Duration::from_secs(3);
 /// How many bytes of events a client may fall behind before it is resynchronised from state.

@@ -9,7 +9,9 @@ mod up;
 pub(crate) use down::{DownHeader, Echo, Segment, Stamp, Update};
 pub use reason::DisconnectReason;
 pub use record::TaskInfo;
-pub(crate) use record::{Cast, Cue, Member, Owner, Possess, RecordKind, RuleFiles, Welcome};
+pub(crate) use record::{
+    Cast, Cue, DatedEvent, Member, Owner, Possess, RecordKind, RuleFiles, Welcome,
+};
 pub(crate) use sequence::{Ack, Arrivals, Low};
 use spellwire_wire::{Archive, Reader, Wire, WireError, Writer};
 pub(crate) use up::{Hello, Input, Order, UpHeader};
@@ -17,7 +19,7 @@ pub(crate) use up::{Hello, Input, Order, UpHeader};
 use crate::limits::{MAX_PACKET_BYTES, MAX_RECORD_BYTES};
 
 /// The version of the protocol. Both ends must have the same.
-pub const PROTOCOL_VERSION: u16 = 1;
+pub const PROTOCOL_VERSION: u16 = 2;
 
 /// A tick on the server's clock. It is the world's tick, except during a countdown, when it comes
 /// before the world's first and may be negative.
@@ -90,11 +92,17 @@ pub(crate) fn write_long(
     let start = bytes.len();
     write(bytes, kind, body)?;
     if bytes.len() - start > MAX_PACKET_BYTES {
-        let record = bytes.split_off(start);
-        write(bytes, RecordKind::Long, |w| {
-            w.length(&mut record.len(), MAX_RECORD_BYTES)
-        })?;
-        bytes.extend(record);
+        bind(bytes, start)?;
     }
+    Ok(())
+}
+
+/// Puts the records from `start` on behind their length, so that the client reads them together.
+pub(crate) fn bind(bytes: &mut Vec<u8>, start: usize) -> Result<(), WireError> {
+    let records = bytes.split_off(start);
+    write(bytes, RecordKind::Long, |w| {
+        w.length(&mut records.len(), MAX_RECORD_BYTES)
+    })?;
+    bytes.extend(records);
     Ok(())
 }

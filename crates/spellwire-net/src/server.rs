@@ -8,11 +8,13 @@ mod event;
 mod flight;
 mod frame;
 mod game_data;
+mod interest;
 mod loading;
 mod outflow;
 mod overdue;
 mod players;
 mod portrait;
+mod presence;
 mod receive;
 mod reload;
 mod replicate;
@@ -173,11 +175,14 @@ impl Server {
                 .note_events(&self.world_events[known..], self.beat);
         }
         self.busy.retain(|client| {
-            let seat = self
-                .connections
-                .get_mut(client)
-                .and_then(|c| c.seat.as_mut());
-            seat.is_some_and(|seat| seat.play(&mut self.world, self.timeline, self.beat))
+            self.connections.get_mut(client).is_some_and(|connection| {
+                connection.play(
+                    &mut self.world,
+                    &self.stage.portraits,
+                    self.timeline,
+                    self.beat,
+                )
+            })
         });
     }
 

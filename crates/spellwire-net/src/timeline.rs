@@ -2,10 +2,9 @@
 
 use std::time::Duration;
 
-use spellwire::{Action, Command, PredictionKey, Tick, TickRate, Time};
+use spellwire::{Tick, TickRate, Time};
 
-use crate::limits::MAX_VIEW_AGE;
-use crate::protocol::{Beat, Order};
+use crate::protocol::Beat;
 
 /// A world stands still on its first tick until the beat reaches that.
 #[derive(Clone, Copy, Debug)]
@@ -26,22 +25,5 @@ impl Timeline {
     /// How many beats a span of time has, rounded up.
     pub fn beats(self, span: Duration) -> Beat {
         self.rate.tick_at(span.into()).0.cast_signed()
-    }
-
-    /// The command of `order` as it runs on `beat`. The server and a replay both use this, and so
-    /// run the same command.
-    pub fn command(self, order: &Order, number: u32, beat: Beat) -> Command {
-        let mut command = order
-            .command
-            .clone()
-            .with_lateness(self.time(beat) - self.time(order.beat));
-        command.key = PredictionKey::new(number);
-        if let Action::Activate(target) | Action::Aim(target, _) = &mut command.action
-            && let Some(seen) = target.view_tick()
-        {
-            let oldest = self.tick(beat - self.beats(MAX_VIEW_AGE));
-            *target = std::mem::take(target).with_view_tick(seen.clamp(oldest, self.tick(beat)));
-        }
-        command
     }
 }

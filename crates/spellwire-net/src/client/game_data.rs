@@ -1,10 +1,11 @@
 //! The game's own input and state.
 
-use spellwire::{ActorId, Tick};
+use spellwire::{ActorId, AttributeId, TagId, Tick};
 
 use super::{Client, GameInputError};
+use crate::field::Field;
 use crate::limits::MAX_GAME_INPUT_BYTES;
-use crate::protocol::Input;
+use crate::protocol::{Beat, Input};
 
 /// How many changes of input are kept for [`Client::game_input_at`].
 const INPUTS_KEPT: usize = 1024;
@@ -42,6 +43,26 @@ impl Client {
         later
             .checked_sub(1)
             .map_or(&[], |position| &inputs[position].bytes)
+    }
+
+    /// An attribute of the client's own actor on a recent tick, after that tick's timers and
+    /// commands: the speed to replay that tick's [input](Self::game_input_at) with.
+    ///
+    /// Every tick from [`Self::server_tick`] to [`Self::tick`] is known, and corrected by each
+    /// rollback. Another reads as the nearest that is known. Without an actor, it gives 0.
+    pub fn value_at(&self, tick: Tick, attribute: AttributeId) -> f64 {
+        self.field_at(tick, Field::Attribute(attribute))
+    }
+
+    /// Whether the client's own actor had a tag, or one below it, on a recent tick. See
+    /// [`Self::value_at`].
+    pub fn has_tag_at(&self, tick: Tick, tag: TagId) -> bool {
+        self.field_at(tick, Field::Tag(tag)) > 0.0
+    }
+
+    fn field_at(&self, tick: Tick, field: Field) -> f64 {
+        let beat = tick.0.try_into().unwrap_or(Beat::MAX);
+        (self.prediction.as_ref()).map_or(0.0, |prediction| prediction.history.value(beat, field))
     }
 
     /// What the server's game gave [`Server::set_game_state`](crate::Server::set_game_state), and

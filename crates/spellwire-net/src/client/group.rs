@@ -1,6 +1,6 @@
 //! Reads the records about the actors in view: who they are, their cues and their casts.
 
-use spellwire::{AbilityId, ActorId, EventKind, Time};
+use spellwire::{AbilityId, EventKind, Time};
 use spellwire_wire::{NetIndex, Reader, WireError};
 
 use super::{Client, ledger};
@@ -50,10 +50,14 @@ impl Client {
     }
 
     pub(super) fn read_cast(&mut self, reader: &mut Reader<'_>) -> Result<(), WireError> {
-        let Cast { over, broadcast } = protocol::read(reader)?;
+        let Cast {
+            over,
+            broadcast,
+            time,
+        } = protocol::read(reader)?;
         let ability = self.ability_of(broadcast)?;
         if broadcast.started {
-            self.start_cast(broadcast, ability, true);
+            self.start_cast(broadcast, ability, time, true);
         }
         if over || !broadcast.started {
             self.stop_cast(
@@ -76,9 +80,14 @@ impl Client {
         let mut ended = self
             .replicas
             .enter(&mut member, self.log_beat, &mut self.outbox)?;
-        for start in member.casts {
-            let ability = self.ability_of(start)?;
-            self.start_cast(start, ability, !ledger::take(&mut ended, ability));
+        for cast in member.casts {
+            let ability = self.ability_of(cast.broadcast)?;
+            self.start_cast(
+                cast.broadcast,
+                ability,
+                cast.time,
+                !ledger::take(&mut ended, ability),
+            );
         }
         for ability in ended {
             self.outbox.show_cast_stopped(member.actor, ability);
@@ -93,12 +102,12 @@ impl Client {
             .ok_or(WireError::Invalid("a cast names no ability"))
     }
 
-    fn start_cast(&mut self, start: CastBroadcast, ability: AbilityId, is_news: bool) {
+    fn start_cast(&mut self, start: CastBroadcast, ability: AbilityId, time: Time, is_news: bool) {
         let Some((caster, replica)) = self.replicas.caster(start) else {
             return;
         };
         replica.casts.push(ability);
-        let (time, info) = self.describe_cast(caster, ability);
+        let info = self.describe_cast(ability, time);
         // The nameplates reckon with the tick's wrap.
         let server_tick = self.tick_of(self.server_beat()).0 as u32;
         self.replicas
@@ -121,15 +130,12 @@ impl Client {
             .handle_broadcast(self.now, 0, stop, None);
     }
 
-    /// Neither the name nor the time of a cast travels. They follow from the rules, and from what
-    /// is public of the caster.
-    fn describe_cast(&self, caster: ActorId, ability: AbilityId) -> (Time, CastInfo) {
-        let time = self.rules.cast_time(ability, self, caster);
+    fn describe_cast(&self, ability: AbilityId, time: Time) -> CastInfo {
         let mut info = CastInfo::new(self.rules.name(ability), time.into());
         if self.rules.waits_for_release(ability) {
             info = info.with_hold(time.into());
         }
-        (time, info)
+        info
     }
 
     /// The beat that the server is thought to be on now.

@@ -4,11 +4,11 @@ use std::collections::VecDeque;
 use std::mem::{Discriminant, discriminant};
 use std::time::Duration;
 
-use smallvec::SmallVec;
-use spellwire::{AbilityId, ActorId, Event, EventKind, PredictionKey};
+use smallvec::{Array, SmallVec};
+use spellwire::{AbilityId, ActorId, Event, EventKind, PredictionKey, TagId, World};
 
 use super::outbox::Outbox;
-use super::simulation::Simulation;
+use super::simulation::{Origin, Simulation};
 use crate::codec::Subject;
 use crate::protocol::Beat;
 
@@ -62,6 +62,24 @@ struct Entry {
     beat: Beat,
     /// Whether the present prediction still has it.
     predicted: bool,
+    origin: Origin,
+}
+
+impl Entry {
+    /// Whether an effect's timer raised both events on the same beat. Whoever refreshes an effect
+    /// gives it their own key and source, and its next tick is still the same tick.
+    fn is_same_tick(&self, identity: Identity, beat: Beat) -> bool {
+        (self.origin, self.beat) == (Origin::Timer, beat)
+            && (self.identity.kind, self.identity.subject) == (identity.kind, identity.subject)
+            && !matches!(identity.subject, Subject::Ability(_))
+    }
+}
+
+/// Whether a beat runs for the first time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Pass {
+    First,
+    Replay,
 }
 
 #[derive(Debug, Default)]
@@ -69,14 +87,32 @@ pub(super) struct Ledger {
     entries: VecDeque<Entry>,
     /// The casts whose start the game has seen, and not their stop.
     casting: Casts,
+    /// The looping cues that the game has seen added, and not removed.
+    looping: SmallVec<[TagId; 8]>,
+    /// The activations whose target data the prediction took on trust.
+    trusted: Vec<(Option<PredictionKey>, AbilityId)>,
 }
 
 impl Ledger {
     /// Takes an event of the predicting world. Kinds that do not travel are shown only the first
     /// time that their tick runs.
-    pub fn predict(&mut self, event: Event, beat: Beat, replaying: bool, outbox: &mut Outbox) {
+    pub fn predict(
+        &mut self,
+        event: Event,
+        (beat, origin): (Beat, Origin),
+        pass: Pass,
+        outbox: &mut Outbox,
+    ) {
+        if let EventKind::Targeted { ability, .. } = event.kind {
+            if !self.trusted.contains(&(event.key, ability)) {
+                self.trusted.push((event.key, ability));
+            }
+            if !outbox.wants_targets() {
+                return;
+            }
+        }
         let Some(identity) = Identity::of(&event) else {
-            if !replaying && event.actor.is_some() {
+            if pass == Pass::First && event.actor.is_some() {
                 outbox.show(event);
             }
             return;
@@ -85,32 +121,79 @@ impl Ledger {
             identity,
             beat,
             predicted: true,
+            origin,
         };
-        let is_repeated = |seen: &&mut Entry| !seen.predicted && seen.identity == identity;
-        if let Some(seen) = self.entries.iter_mut().find(is_repeated) {
-            *seen = entry;
-            return;
+        let timer = (origin == Origin::Timer).then_some(beat);
+        let seen = self.find(identity, timer, |seen| !seen.predicted);
+        match seen {
+            Some(seen) => self.entries[seen] = entry,
+            None => {
+                if self.entries.len() == MAX_ENTRIES {
+                    self.entries.pop_front();
+                }
+                self.entries.push_back(entry);
+            }
         }
-        if self.entries.len() == MAX_ENTRIES {
-            self.entries.pop_front();
-        }
-        self.entries.push_back(entry);
-        self.show(event, outbox);
-    }
-
-    /// Takes an event of the server's, and shows it unless it was predicted or is `stale`.
-    pub fn confirm(&mut self, event: Event, stale: bool, outbox: &mut Outbox) {
-        let identity = Identity::of(&event);
-        let seen = self
-            .entries
-            .iter()
-            .position(|seen| Some(seen.identity) == identity);
-        if seen.and_then(|seen| self.entries.remove(seen)).is_none() && !stale {
+        // Between replays, the looping cues that the game shows follow the predicted state.
+        let is_looping = matches!(
+            event.kind,
+            EventKind::CueAdded { .. } | EventKind::CueRemoved { .. }
+        );
+        if seen.is_none() || is_looping && pass == Pass::First {
             self.show(event, outbox);
         }
     }
 
+    /// Takes an event that the server had on `beat`, and shows it unless it was predicted or is
+    /// `stale`.
+    pub fn confirm(&mut self, event: Event, beat: Beat, stale: bool, outbox: &mut Outbox) {
+        let seen = Identity::of(&event).and_then(|it| self.find(it, Some(beat), |_| true));
+        if seen.and_then(|seen| self.entries.remove(seen)).is_some() || stale {
+            return;
+        }
+        let correction = self.correction_for(&event);
+        self.show(event, outbox);
+        correction.into_iter().for_each(|event| outbox.show(event));
+    }
+
+    /// The entry for an event: one with its identity, or else the same tick of an effect.
+    fn find(
+        &self,
+        identity: Identity,
+        beat: Option<Beat>,
+        is_free: impl Fn(&Entry) -> bool,
+    ) -> Option<usize> {
+        let mut entries = self.entries.iter();
+        let exact = entries
+            .clone()
+            .position(|it| is_free(it) && it.identity == identity);
+        exact.or_else(|| {
+            let beat = beat?;
+            entries.position(|it| is_free(it) && it.is_same_tick(identity, beat))
+        })
+    }
+
+    /// Takes back an activation that the server cancelled unforeseen, if the prediction had taken
+    /// it past a check of its target data, or to its end.
+    fn correction_for(&mut self, event: &Event) -> Option<Event> {
+        let EventKind::Cancelled { ability } = event.kind else {
+            return None;
+        };
+        let ended = Identity::of(&Event::new(None, event.key, EventKind::Ended { ability }))?;
+        let has_ended = self
+            .find(ended, None, |_| true)
+            .and_then(|at| self.entries.remove(at));
+        let trusted = self
+            .trusted
+            .iter()
+            .position(|&it| it == (event.key, ability));
+        let trusted = trusted.map(|at| self.trusted.swap_remove(at));
+        (has_ended.is_some() || trusted.is_some())
+            .then(|| Event::new(event.actor, event.key, EventKind::Corrected { ability }))
+    }
+
     pub fn begin_replay(&mut self) {
+        self.trusted.clear();
         for entry in &mut self.entries {
             entry.predicted = false;
         }
@@ -122,7 +205,7 @@ impl Ledger {
         self.entries.retain(|entry| {
             let key = entry.identity.key;
             let decided = key.map_or(entry.beat <= confirmed, |key| {
-                key.get() <= simulation.commands_run
+                key.get() <= simulation.commands_confirmed
             });
             if entry.predicted || !decided {
                 return true;
@@ -148,25 +231,54 @@ impl Ledger {
         });
     }
 
-    pub fn is_casting(&self) -> bool {
-        !self.casting.is_empty()
+    /// Shows the start of every cast that an actor came with.
+    pub fn start_casts(&mut self, world: &World, actor: ActorId, outbox: &mut Outbox) {
+        let mut shown = self.casting.clone();
+        for cast in world
+            .casts(actor)
+            .filter(|it| !take(&mut shown, it.ability))
+        {
+            let (ability, time) = (cast.ability, cast.ends - cast.started);
+            let started = EventKind::CastStarted { ability, time };
+            self.show(Event::new(Some(actor), None, started), outbox);
+        }
+    }
+
+    /// Removes and adds looping cues, until the game shows just those that are `playing`.
+    pub fn match_cues(
+        &mut self,
+        actor: ActorId,
+        playing: impl Iterator<Item = TagId>,
+        outbox: &mut Outbox,
+    ) {
+        let mut missing: SmallVec<[TagId; 8]> = playing.collect();
+        self.looping.retain(|&mut cue| {
+            let plays = take(&mut missing, cue);
+            if !plays {
+                outbox.show_on(actor, EventKind::CueRemoved { cue });
+            }
+            plays
+        });
+        for cue in missing {
+            self.looping.push(cue);
+            outbox.show_on(actor, EventKind::CueAdded { cue });
+        }
     }
 
     fn show(&mut self, event: Event, outbox: &mut Outbox) {
         match event.kind {
             EventKind::CastStarted { ability, .. } => self.casting.push(ability),
             EventKind::CastStopped { ability } if !take(&mut self.casting, ability) => return,
+            EventKind::CueAdded { cue } => self.looping.push(cue),
+            EventKind::CueRemoved { cue } if !take(&mut self.looping, cue) => return,
             _ => {}
         }
         outbox.show(event);
     }
 }
 
-/// Removes one `ability` from the list, and says whether there was one.
-pub(super) fn take(abilities: &mut Casts, ability: AbilityId) -> bool {
-    abilities
-        .iter()
-        .position(|&listed| listed == ability)
-        .map(|at| abilities.remove(at))
-        .is_some()
+/// Removes one `item` from the list, and says whether there was one.
+pub(super) fn take<A: Array<Item: PartialEq>>(list: &mut SmallVec<A>, item: A::Item) -> bool {
+    let place = list.iter().position(|listed| *listed == item);
+    place.map(|place| list.remove(place)).is_some()
 }

@@ -10,7 +10,7 @@ use crate::field::{self, Field};
 #[derive(Debug)]
 pub(super) struct Outbox {
     events: VecDeque<ClientEvent>,
-    changes: bool,
+    report: Report,
     corrections: u64,
 }
 
@@ -18,13 +18,17 @@ impl Outbox {
     pub fn new(report: Report) -> Self {
         Self {
             events: VecDeque::new(),
-            changes: report == report.with_changes(),
+            report,
             corrections: 0,
         }
     }
 
     pub fn pop(&mut self) -> Option<ClientEvent> {
         self.events.pop_front()
+    }
+
+    pub fn wants_targets(&self) -> bool {
+        self.report == self.report.with_targets()
     }
 
     pub fn corrections(&self) -> u64 {
@@ -49,9 +53,8 @@ impl Outbox {
     }
 
     pub fn show_change(&mut self, actor: ActorId, field: Field, previous: f64, value: f64) {
-        field.announce(previous, value, self.changes, |kind| {
-            self.show_on(actor, kind)
-        });
+        let changes = self.report == self.report.with_changes();
+        field.announce(previous, value, changes, |kind| self.show_on(actor, kind));
     }
 
     pub fn show_changes(&mut self, actor: ActorId, old: &[(Field, f64)], new: &[(Field, f64)]) {

@@ -4,21 +4,25 @@ use spellwire::state::ActorState;
 use spellwire::{Command, Event, EventKind, PhaseId, PredictionKey};
 use spellwire_wire::WireError;
 
-use super::ledger::{Casts, Ledger};
+use super::history::History;
+use super::ledger::{Casts, Ledger, Pass};
 use super::outbox::Outbox;
 use super::self_check::SelfCheck;
-use super::simulation::Simulation;
+use super::simulation::{Origin, Simulation};
 use super::{ClientStats, CommandError};
 use crate::ClientConfig;
 use crate::field::{self, Field, Viewer};
 use crate::limits::{MAX_CLOCK_LEAD, MAX_PENDING_COMMANDS};
-use crate::protocol::{Beat, Order, Owner};
+use crate::progress::Progress;
+use crate::protocol::{Beat, DatedEvent, Order, Owner};
 
 pub(super) struct Prediction {
     pub simulation: Simulation,
+    pub history: History,
     ledger: Ledger,
     /// The server's latest state, which the next one is told against.
     pub confirmed: ActorState,
+    confirmed_progress: Progress,
     /// Whether that state has yet to be rolled back to.
     fresh: bool,
     /// Whether the game has been told of the fields that the actor came with.
@@ -31,8 +35,11 @@ pub(super) struct Prediction {
 
 impl Prediction {
     pub fn new(mut simulation: Simulation, config: &ClientConfig, confirmed: ActorState) -> Self {
-        simulation.world.set_report(config.report);
+        simulation.world.set_report(config.report.with_targets());
+        simulation.world.track_changes(true);
         Self {
+            confirmed_progress: simulation.progress.clone(),
+            history: History::default(),
             simulation,
             ledger: Ledger::default(),
             confirmed,
@@ -57,15 +64,13 @@ impl Prediction {
             if let Some(check) = &mut self.check {
                 check.verify(&mut self.simulation, stats);
             }
-            let beat = self.simulation.beat + 1;
-            self.simulation
-                .next_beat(|event| self.ledger.predict(event, beat, false, outbox));
+            self.next_beat(Pass::First, outbox);
         }
     }
 
     pub fn finish_tick(&mut self, outbox: &mut Outbox) {
         self.simulation.finish_beat();
-        self.show_events(outbox);
+        self.show_events(Origin::Timer, outbox);
     }
 
     pub fn command(
@@ -75,7 +80,9 @@ impl Prediction {
     ) -> Result<PredictionKey, CommandError> {
         let simulation = &mut self.simulation;
         let position = simulation.pending.len();
-        let number = simulation.commands_run.checked_add(1 + position as u32);
+        let number = simulation
+            .commands_confirmed
+            .checked_add(1 + position as u32);
         let key = number
             .filter(|_| position < MAX_PENDING_COMMANDS)
             .and_then(PredictionKey::new);
@@ -84,8 +91,9 @@ impl Prediction {
             beat: simulation.beat,
             command,
         });
-        simulation.run(position);
-        self.show_events(outbox);
+        simulation.run_due_commands();
+        self.history.record(simulation);
+        self.show_events(Origin::Command, outbox);
         Ok(key)
     }
 
@@ -99,24 +107,43 @@ impl Prediction {
         stats: &mut ClientStats,
     ) -> Result<(), WireError> {
         let simulation = &mut self.simulation;
-        let run = owner.commands_run.checked_sub(simulation.commands_run);
+        let run = owner
+            .progress
+            .commands_run
+            .checked_sub(simulation.commands_confirmed);
         let run = run
             .filter(|&run| run as usize <= simulation.pending.len())
             .ok_or(WireError::Invalid("the server ran an unsent command"))?;
         simulation.pending.drain(..run as usize);
-        simulation.commands_run = owner.commands_run;
+        simulation.commands_confirmed = owner.progress.commands_run;
         simulation.confirmed_at = beat;
-        for event in owner.events {
-            let stale = stale && matches!(event.kind, EventKind::Cue { .. });
-            let event = Event::new(Some(simulation.actor), event.key, event.kind);
-            self.ledger.confirm(event, stale, outbox);
-        }
+        self.confirm_events(beat, stale, owner.events, outbox);
         if let Some(check) = &self.check {
             check.compare(beat, &owner.state, stats);
         }
         self.confirmed = owner.state;
+        self.confirmed_progress = owner.progress;
         self.fresh = true;
         Ok(())
+    }
+
+    /// Takes the events of a record of `beat`. If that is `stale`, no cue of it starts.
+    pub fn confirm_events(
+        &mut self,
+        beat: Beat,
+        stale: bool,
+        events: Vec<DatedEvent>,
+        outbox: &mut Outbox,
+    ) {
+        for DatedEvent { age, event } in events {
+            let is_cue = matches!(
+                event.kind,
+                EventKind::Cue { .. } | EventKind::CueAdded { .. }
+            );
+            let event = Event::new(Some(self.simulation.actor), event.key, event.kind);
+            self.ledger
+                .confirm(event, beat - Beat::from(age), stale && is_cue, outbox);
+        }
     }
 
     /// Rolls back to the server's latest state and replays up to `beat`, which moves on if it is
@@ -142,35 +169,30 @@ impl Prediction {
                 "an actor's state is too old to replay from",
             ));
         }
-        if std::mem::replace(&mut self.introduced, true) {
-            field::gather(
-                &self.simulation.world,
-                actor,
-                Viewer::Owner,
-                &mut self.before,
-            );
+        let is_new = !std::mem::replace(&mut self.introduced, true);
+        if !is_new {
+            gather_values(&self.simulation, &mut self.before);
         }
         stats.rollbacks += 1;
         self.replay(*beat, outbox)?;
         let world = &self.simulation.world;
-        if self.ledger.is_casting() {
-            let running = world.casts(actor).map(|cast| cast.ability);
-            self.ledger.stop_casts(actor, running.collect(), outbox);
+        let running = world.casts(actor).map(|cast| cast.ability);
+        self.ledger.stop_casts(actor, running.collect(), outbox);
+        if is_new {
+            self.ledger.start_casts(world, actor, outbox);
         }
-        field::gather(world, actor, Viewer::Owner, &mut self.after);
+        gather_values(&self.simulation, &mut self.after);
         outbox.show_changes(actor, &self.before, &self.after);
+        self.ledger
+            .match_cues(actor, world.looping_cues(actor), outbox);
         Ok(())
     }
 
     /// Ends what the game still shows on the actor.
     pub fn close(mut self, outbox: &mut Outbox) {
         let actor = self.simulation.actor;
-        let fields = &mut self.after;
         self.ledger.stop_casts(actor, Casts::new(), outbox);
-        if self.introduced {
-            field::gather(&self.simulation.world, actor, Viewer::Owner, fields);
-            outbox.end_cues(actor, fields.iter().copied());
-        }
+        self.ledger.match_cues(actor, std::iter::empty(), outbox);
     }
 
     fn replay(&mut self, until: Beat, outbox: &mut Outbox) -> Result<(), WireError> {
@@ -179,23 +201,39 @@ impl Prediction {
             check.forget();
         }
         self.ledger.begin_replay();
-        simulation.restore(simulation.confirmed_at, &self.confirmed)?;
-        while simulation.beat < until {
+        simulation.restore(
+            simulation.confirmed_at,
+            &self.confirmed,
+            &self.confirmed_progress,
+        )?;
+        self.history.record(simulation);
+        while self.simulation.beat < until {
             if let Some(check) = &mut self.check {
-                check.record(simulation);
+                check.record(&mut self.simulation);
             }
-            let beat = simulation.beat + 1;
-            simulation.next_beat(|event| self.ledger.predict(event, beat, true, outbox));
+            self.next_beat(Pass::Replay, outbox);
         }
-        self.ledger.end_replay(simulation, outbox);
+        self.ledger.end_replay(&self.simulation, outbox);
         Ok(())
     }
 
-    fn show_events(&mut self, outbox: &mut Outbox) {
-        let beat = self.simulation.beat;
+    fn next_beat(&mut self, pass: Pass, outbox: &mut Outbox) {
+        let beat = self.simulation.beat + 1;
         self.simulation
-            .world
-            .drain_events()
-            .for_each(|event| self.ledger.predict(event, beat, false, outbox));
+            .next_beat(|event, origin| self.ledger.predict(event, (beat, origin), pass, outbox));
+        self.history.record(&mut self.simulation);
     }
+
+    fn show_events(&mut self, origin: Origin, outbox: &mut Outbox) {
+        let when = (self.simulation.beat, origin);
+        for event in self.simulation.world.drain_events() {
+            self.ledger.predict(event, when, Pass::First, outbox);
+        }
+    }
+}
+
+/// The actor's fields without its looping cues, which the ledger follows.
+fn gather_values(simulation: &Simulation, fields: &mut Vec<(Field, f64)>) {
+    field::gather(&simulation.world, simulation.actor, Viewer::Owner, fields);
+    fields.retain(|(field, _)| !matches!(field, Field::Cue(_)));
 }

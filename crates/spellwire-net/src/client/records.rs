@@ -1,7 +1,7 @@
 //! Reads the log. Each record is read whole before anything is done about it.
 
 use spellwire::state::ActorState;
-use spellwire::{Event, EventKind, PhaseId, TaskId, Time};
+use spellwire::{Action, Command, Event, EventKind, PhaseId, TaskId, Time};
 use spellwire_wire::{Archive, Reader, WireError};
 
 use super::prediction::Prediction;
@@ -9,7 +9,9 @@ use super::simulation::Simulation;
 use super::{Client, ClientEvent};
 use crate::codec::{self, Dense};
 use crate::limits::{MAX_RECORD_BYTES, MAX_TASKS_SHOWN};
-use crate::protocol::{self, Beat, Owner, Possess, RecordKind, RuleFiles, TaskInfo, Welcome};
+use crate::protocol::{
+    self, Beat, DatedEvent, Owner, Possess, RecordKind, RuleFiles, TaskInfo, Welcome,
+};
 use crate::timeline::Timeline;
 
 impl Client {
@@ -34,7 +36,12 @@ impl Client {
         let Some(prediction) = &mut self.prediction else {
             return Ok(());
         };
-        prediction.reconcile(&mut self.beat, &mut self.outbox, &mut self.stats)
+        prediction.reconcile(&mut self.beat, &mut self.outbox, &mut self.stats)?;
+        for ability in std::mem::take(&mut self.lost_releases) {
+            // Only a client that is over its limits on commands is refused.
+            let _ = self.command(Command::new(ability, Action::Release));
+        }
+        Ok(())
     }
 
     fn read_record(&mut self, reader: &mut Reader<'_>) -> Result<(), WireError> {
@@ -54,6 +61,7 @@ impl Client {
             RecordKind::Cue => self.read_cue(reader),
             RecordKind::Cast => self.read_cast(reader),
             RecordKind::PhaseEnds => self.read_phase_ends(reader),
+            RecordKind::Events => self.read_events(reader),
         }
     }
 
@@ -94,6 +102,11 @@ impl Client {
         let rules = rules.ok_or(WireError::Invalid(
             "the server's new rules do not load here",
         ))?;
+        let pending = self.prediction.iter().flat_map(|it| &it.simulation.pending);
+        let releases = pending.filter(|order| order.command.action == Action::Release);
+        self.lost_releases = releases
+            .filter_map(|order| rules.ability(self.rules.name(order.command.ability)).ok())
+            .collect();
         self.possess(Possess::default());
         self.replicas.clear(&mut self.outbox);
         // Only the welcome that follows says which packets were written under the old rules.
@@ -153,6 +166,16 @@ impl Client {
         self.replicas.set_own(possession.actor, &mut self.outbox);
         self.game_state = (self.log_beat - 1, Vec::new());
         self.possession = possession;
+    }
+
+    fn read_events(&mut self, reader: &mut Reader<'_>) -> Result<(), WireError> {
+        let mut events = Vec::new();
+        DatedEvent::wire_all(reader, &mut events, &self.rules)?;
+        let stale = self.is_stale();
+        let prediction = self.prediction.as_mut();
+        let prediction = prediction.ok_or(WireError::Invalid("events came for no actor"))?;
+        prediction.confirm_events(self.log_beat, stale, events, &mut self.outbox);
+        Ok(())
     }
 
     fn read_owner(&mut self, reader: &mut Reader<'_>) -> Result<(), WireError> {

@@ -89,6 +89,18 @@ impl Replicas {
         self.replicas.get(&self.map.index(&actor)?)
     }
 
+    /// A field of `actor` that names its source. It counts only while that source has been in
+    /// view ever since, because its changes are sent only then.
+    pub fn value_from(&self, actor: ActorId, field: Field) -> Option<f64> {
+        let replica = self.get(actor)?;
+        let source = field.source().and_then(|source| self.get(source));
+        let entry = replica.place(field).ok().map(|place| replica.fields[place]);
+        let known = entry
+            .zip(source)
+            .filter(|((.., at), source)| *at >= source.entered_at);
+        Some(known.map_or(0.0, |((_, value, _), _)| value))
+    }
+
     pub fn set_own(&mut self, own: Option<ActorId>, outbox: &mut Outbox) {
         self.own = own;
         let index = own.and_then(|own| self.map.index(&own));
@@ -165,6 +177,15 @@ impl Replicas {
     }
 
     pub fn update(&mut self, update: &mut Update, beat: Beat, outbox: &mut Outbox) {
+        if update.field.source().is_some()
+            && let Some(replica) = self.replicas.get_mut(&update.index)
+            && replica.place(update.field).is_err()
+        {
+            let is_in_view = |source| self.actors.contains(&source);
+            replica
+                .fields
+                .retain(|(field, ..)| field.source().is_none_or(is_in_view));
+        }
         let Some((actor, replica)) = self.other(update.index) else {
             return;
         };

@@ -8,6 +8,7 @@ use spellwire_wire::{Reader, WireError, Writer};
 use super::ClientStats;
 use super::simulation::Simulation;
 use crate::codec::StateCodec;
+use crate::progress::Progress;
 use crate::protocol::Beat;
 
 /// How many beats are rolled back.
@@ -18,7 +19,7 @@ const KEPT: usize = 1024;
 #[derive(Debug, Default)]
 pub(super) struct SelfCheck {
     /// The predicted state at the end of each recent beat.
-    history: VecDeque<(Beat, ActorState)>,
+    history: VecDeque<(Beat, ActorState, Progress)>,
 }
 
 impl SelfCheck {
@@ -31,8 +32,9 @@ impl SelfCheck {
         if self.history.len() == KEPT {
             self.history.pop_front();
         }
+        let state = state_at_end(simulation);
         self.history
-            .push_back((simulation.beat, state_at_end(simulation)));
+            .push_back((simulation.beat, state, simulation.progress.clone()));
     }
 
     /// Counts a state from the server that is not what was predicted for its beat.
@@ -40,25 +42,26 @@ impl SelfCheck {
         let predicted = self
             .history
             .iter()
-            .find(|(predicted_at, _)| *predicted_at == beat);
+            .find(|(predicted_at, ..)| *predicted_at == beat);
         stats.mispredictions +=
-            u64::from(predicted.is_some_and(|(_, own)| own.hash() != state.hash()));
+            u64::from(predicted.is_some_and(|(_, own, _)| own.hash() != state.hash()));
     }
 
     /// Records the beat that has just ended, then comes to it again from an earlier state that has
     /// been through the codec.
     pub fn verify(&mut self, simulation: &mut Simulation, stats: &mut ClientStats) {
         self.record(simulation);
-        let (end, expected) = &self.history[self.history.len() - 1];
-        let (start, earlier) = &self.history[self.history.len().saturating_sub(1 + DEPTH)];
+        let (end, expected, _) = &self.history[self.history.len() - 1];
+        let (start, earlier, progress) =
+            &self.history[self.history.len().saturating_sub(1 + DEPTH)];
         let codec = StateCodec {
             rules: simulation.world.rules(),
             now: simulation.timeline.time(*start),
         };
-        let restored =
-            through(codec, earlier, expected).and_then(|state| simulation.restore(*start, &state));
+        let restored = through(codec, earlier, expected)
+            .and_then(|state| simulation.restore(*start, &state, progress));
         while simulation.beat < *end {
-            simulation.next_beat(drop);
+            simulation.next_beat(|_, _| ());
         }
         let agrees = restored.is_ok() && state_at_end(simulation).hash() == expected.hash();
         simulation.world.drain_events().for_each(drop);

@@ -135,7 +135,7 @@ impl Client {
         };
         let simulation = &mut prediction.simulation;
         header.epoch = self.possession.epoch;
-        header.commands_before = simulation.commands_run;
+        header.commands_before = simulation.commands_confirmed;
         header.wire(writer)?;
 
         let repeated_for = self.sender.interval * INPUT_REPEATS;

@@ -6,10 +6,18 @@ use spellwire::state::ActorState;
 use spellwire::{ActorId, Event, Rules, World};
 use spellwire_wire::WireError;
 
+use crate::progress::Progress;
 use crate::protocol::{Beat, Order, Owner};
 use crate::timeline::Timeline;
 
 const UNFIT_STATE: WireError = WireError::Invalid("an actor's state does not fit the rules");
+
+/// What set an event off.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Origin {
+    Timer,
+    Command,
+}
 
 /// A predicting world, and the commands that it runs.
 pub(super) struct Simulation {
@@ -19,9 +27,11 @@ pub(super) struct Simulation {
     pub beat: Beat,
     /// The beat of the server's latest state. No command is replayed before the next.
     pub confirmed_at: Beat,
-    pub commands_run: u32,
-    /// The commands after `commands_run`.
+    /// How many commands that state includes.
+    pub commands_confirmed: u32,
+    /// The commands after those.
     pub pending: VecDeque<Order>,
+    pub progress: Progress,
 }
 
 impl Simulation {
@@ -40,14 +50,21 @@ impl Simulation {
             timeline,
             beat,
             confirmed_at: beat,
-            commands_run: first.commands_run,
+            commands_confirmed: first.progress.commands_run,
+            progress: first.progress.clone(),
             pending: VecDeque::new(),
         })
     }
 
     /// Goes back to the end of `beat`.
-    pub fn restore(&mut self, beat: Beat, state: &ActorState) -> Result<(), WireError> {
+    pub fn restore(
+        &mut self,
+        beat: Beat,
+        state: &ActorState,
+        progress: &Progress,
+    ) -> Result<(), WireError> {
         self.beat = beat;
+        self.progress.clone_from(progress);
         self.world
             .restore(self.timeline.tick(beat), state)
             .map_err(|_| UNFIT_STATE)
@@ -60,26 +77,29 @@ impl Simulation {
     }
 
     /// Starts the next beat as the server would: timers, then the commands that are due.
-    pub fn next_beat(&mut self, mut raise: impl FnMut(Event)) {
+    pub fn next_beat(&mut self, mut raise: impl FnMut(Event, Origin)) {
         self.beat += 1;
         if self.beat > self.timeline.origin {
-            self.world.step().for_each(&mut raise);
+            self.world
+                .step()
+                .for_each(|event| raise(event, Origin::Timer));
         }
-        for position in 0..self.pending.len() {
-            if self.pending[position].beat.max(self.confirmed_at + 1) == self.beat {
-                self.run(position);
-            }
-        }
-        self.world.drain_events().for_each(raise);
+        self.run_due_commands();
+        self.world
+            .drain_events()
+            .for_each(|event| raise(event, Origin::Command));
     }
 
-    pub fn run(&mut self, position: usize) {
-        let number = self.commands_run.saturating_add(1 + position as u32);
-        let command = self
-            .timeline
-            .command(&self.pending[position], number, self.beat);
-        // The actor is always there, the command has been through the codec, and a refusal comes
-        // as an event.
-        let _ = self.world.command(self.actor, command);
+    pub fn run_due_commands(&mut self) {
+        let (world, progress) = (&mut self.world, &mut self.progress);
+        let run = progress
+            .commands_run
+            .saturating_sub(self.commands_confirmed);
+        for order in self.pending.iter().skip(run as usize) {
+            if progress.due(order, world, self.actor) > self.beat {
+                break;
+            }
+            progress.run(order, world, self.actor, self.timeline, self.beat);
+        }
     }
 }

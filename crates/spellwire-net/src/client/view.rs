@@ -76,6 +76,11 @@ impl Client {
         self.world().filter(|_| self.actor() == Some(actor))
     }
 
+    /// The seconds from the predicted tick to a game time in seconds.
+    fn time_until(&self, expiry: f64) -> f64 {
+        (expiry - self.rules.tick_rate().time_of(self.tick()).seconds()).max(0.0)
+    }
+
     fn fields(&self, actor: ActorId) -> Vec<(Field, f64)> {
         let mut fields = Vec::new();
         match self.world_of(actor) {
@@ -88,6 +93,7 @@ impl Client {
 
 /// Of another actor, `base` reads as the current value, `active` says whether it casts, cooldowns
 /// read 0, and so do effects unless the server [sends](crate::ServerConfig::with_effects) them.
+/// What one source applied reads 0 while that source is out of view.
 /// Positions are the game's own data, so no actor can be located.
 impl View for Client {
     fn rules(&self) -> &Rules {
@@ -106,10 +112,7 @@ impl View for Client {
             Reading::Has(tag) => f64::from(replica.value(Field::Tag(tag)) > 0.0),
             Reading::Count(tag) => replica.value(Field::Tag(tag)),
             Reading::Stacks(effect) => replica.value(Field::Stacks(effect)),
-            Reading::Remaining(effect) => {
-                let now = self.rules.tick_rate().time_of(self.tick()).seconds();
-                (replica.value(Field::Expiry(effect)) - now).max(0.0)
-            }
+            Reading::Remaining(effect) => self.time_until(replica.value(Field::Expiry(effect))),
             Reading::Active(ability) => f64::from(replica.casts.contains(&ability)),
             Reading::Team => replica.value(Field::Team),
             _ => 0.0,
@@ -117,11 +120,18 @@ impl View for Client {
     }
 
     fn read_from(&self, actor: ActorId, reading: Reading, source: ActorId) -> f64 {
-        match self.world_of(actor) {
-            Some(world) => world.read_from(actor, reading, source),
-            // Who applied another's effects is not sent.
-            None => self.read(actor, reading),
+        if let Some(world) = self.world_of(actor) {
+            return world.read_from(actor, reading, source);
         }
+        let value = |field| self.replicas.value_from(actor, field);
+        let value = if let Reading::Stacks(effect) = reading {
+            value(Field::StacksFrom(effect, source))
+        } else if let Reading::Remaining(effect) = reading {
+            value(Field::ExpiryFrom(effect, source)).map(|expiry| self.time_until(expiry))
+        } else {
+            None
+        };
+        value.unwrap_or_else(|| self.read(actor, reading))
     }
 
     fn current_phase(&self) -> PhaseId {

@@ -31,7 +31,9 @@ impl Subject {
             | EventKind::Cancelled { ability }
             | EventKind::CastStarted { ability, .. }
             | EventKind::CastStopped { ability } => Some(Self::Ability(ability)),
-            EventKind::Cue { cue, .. } => Some(Self::Cue(cue)),
+            EventKind::Cue { cue, .. }
+            | EventKind::CueAdded { cue }
+            | EventKind::CueRemoved { cue } => Some(Self::Cue(cue)),
             _ => None,
         }
     }
@@ -56,7 +58,7 @@ impl Default for OwnEvent {
 }
 
 /// Each kind at the position of its code.
-static KINDS: [EventKind; 13] = {
+static KINDS: [EventKind; 15] = {
     let effect = EffectId::FIRST;
     let ability = AbilityId::FIRST;
     [
@@ -89,6 +91,8 @@ static KINDS: [EventKind; 13] = {
             value: 0.0,
             context: Context::new(),
         },
+        EventKind::CueAdded { cue: TagId::FIRST },
+        EventKind::CueRemoved { cue: TagId::FIRST },
     ]
 };
 
@@ -132,6 +136,9 @@ impl OwnEvent {
                 super::id(archive, rules, cue)?;
                 archive.number(value)?;
                 ContextCodec::exact(rules).wire(archive, context)
+            }
+            EventKind::CueAdded { cue } | EventKind::CueRemoved { cue } => {
+                super::id(archive, rules, cue)
             }
             _ => Err(WireError::OutOfRange),
         }

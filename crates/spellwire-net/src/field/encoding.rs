@@ -4,7 +4,7 @@ use spellwire::{AttributeId, EffectId, Rules, TagId};
 use spellwire_wire::{Archive, WireError};
 
 use super::Field;
-use crate::codec::{self, Dense};
+use crate::codec::{self, Dense, NOBODY};
 
 impl Field {
     pub fn wire<A: Archive>(
@@ -25,6 +25,8 @@ impl Field {
                 Self::Expiry(effect),
                 Self::Team,
                 Self::GameState,
+                Self::StacksFrom(effect, NOBODY),
+                Self::ExpiryFrom(effect, NOBODY),
             ];
             codec::variant(archive, self, &kinds, 8)?;
         } else if A::READING {
@@ -49,6 +51,16 @@ impl Field {
             }
             Self::Expiry(effect) => {
                 codec::id(archive, rules, effect)?;
+                archive.number(value)
+            }
+            Self::StacksFrom(effect, source) => {
+                codec::id(archive, rules, effect)?;
+                codec::actor(archive, source)?;
+                count(archive, value, u32::MAX as usize)
+            }
+            Self::ExpiryFrom(effect, source) => {
+                codec::id(archive, rules, effect)?;
+                codec::actor(archive, source)?;
                 archive.number(value)
             }
             Self::Team => archive.number(value),

@@ -14,17 +14,18 @@ pub use task::TaskInfo;
 use super::Beat;
 use crate::codec::{self, OwnEvent, PLACEHOLDER_ACTOR, StateCodec};
 use crate::limits::MAX_RECORD_BYTES;
+use crate::progress::Progress;
 
 /// No list in a record is longer; the size of the record bounds it first.
 const MAX_ITEMS: usize = MAX_RECORD_BYTES;
 
-/// The first four bits of a record.
+/// What a record starts with.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum RecordKind {
     /// The records that follow are so many beats later.
     #[default]
     Later,
-    /// The next record is long: it is not worth reading before so many bytes are there.
+    /// Nothing more is read before so many bytes are there.
     Long,
     Welcome,
     Rules,
@@ -41,17 +42,28 @@ pub(crate) enum RecordKind {
     Cast,
     /// When the phase's duration runs out. A new phase has none until this says so.
     PhaseEnds,
+    /// Events of the client's own actor that came before another record. An [`Owner`] follows.
+    Events,
 }
 
 impl Wire for RecordKind {
     fn wire<A: Archive>(&mut self, archive: &mut A) -> Result<(), WireError> {
         use RecordKind::*;
+        /// This code, in the first four bits, says that four more are added to it.
+        const ESCAPE: u32 = 15;
         #[rustfmt::skip]
         let kinds = [
             Later, Long, Welcome, Rules, Phase, TaskAdded, TaskRemoved, Possess, Owner, Roster,
-            Enter, Leave, Cue, Cast, PhaseEnds,
+            Enter, Leave, Cue, Cast, PhaseEnds, Events,
         ];
-        codec::variant(archive, self, &kinds, 16)
+        let mut first = (*self as u32).min(ESCAPE);
+        let mut more = *self as u32 - first;
+        archive.below(&mut first, 16)?;
+        if first == ESCAPE {
+            archive.below(&mut more, 16)?;
+        }
+        *self = *(kinds.get((first + more) as usize)).ok_or(WireError::OutOfRange)?;
+        Ok(())
     }
 }
 
@@ -90,11 +102,32 @@ impl Wire for Possess {
     }
 }
 
+/// An event of the client's own actor.
+#[derive(Debug, Default)]
+pub(crate) struct DatedEvent {
+    /// How many beats before its record it happened.
+    pub age: u32,
+    pub event: OwnEvent,
+}
+
+impl DatedEvent {
+    pub fn wire_all<A: Archive>(
+        archive: &mut A,
+        events: &mut Vec<Self>,
+        rules: &Rules,
+    ) -> Result<(), WireError> {
+        archive.list(events, MAX_ITEMS, |archive, dated| {
+            archive.small(&mut dated.age)?;
+            dated.event.wire(archive, rules)
+        })
+    }
+}
+
 /// The client's own actor at the end of a beat, and what befell it since the last such record.
 #[derive(Debug, Default)]
 pub(crate) struct Owner {
-    pub commands_run: u32,
-    pub events: Vec<OwnEvent>,
+    pub progress: Progress,
+    pub events: Vec<DatedEvent>,
     /// A reader's must start as a copy of the old state.
     pub state: ActorState,
 }
@@ -107,10 +140,8 @@ impl Owner {
         now: Time,
         old: &ActorState,
     ) -> Result<(), WireError> {
-        archive.varint(&mut self.commands_run)?;
-        archive.list(&mut self.events, MAX_ITEMS, |archive, event| {
-            event.wire(archive, rules)
-        })?;
+        self.progress.wire(archive, rules)?;
+        DatedEvent::wire_all(archive, &mut self.events, rules)?;
         StateCodec { rules, now }.wire(archive, &mut self.state, old)
     }
 }

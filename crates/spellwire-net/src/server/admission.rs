@@ -35,12 +35,14 @@ impl Server {
         client
     }
 
-    /// Ends a connection, and tells the client why over the next few sends. Its actor stays.
+    /// Ends a connection, and tells the client why over the next few sends. Its actor stays, and
+    /// the keys that the player held come up.
     pub fn disconnect(&mut self, client: ClientId, mut reason: DisconnectReason) {
         let player = if let Some(connection) = self.connections.get_mut(&client) {
-            let player = connection.player;
+            let (player, actor) = (connection.player, connection.actor());
             connection.loading.release(&mut self.world, client);
             self.seat(client, None);
+            actor.into_iter().for_each(|actor| self.let_go(actor));
             self.connections.remove(&client);
             self.update_player(player, |player| player.client = None);
             player
@@ -122,7 +124,7 @@ impl Server {
             None => {}
         }
         self.callers.remove(&client);
-        let mut connection = Connection::new(now, player, &self.config);
+        let mut connection = Connection::new(now, player, &self.config, self.timeline.rate);
         connection.loading = Loading::begin(&mut self.world, &self.config, now, client, player);
         let known = self.players.entry(player).or_default();
         known.client = Some(client);

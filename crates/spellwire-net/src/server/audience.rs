@@ -2,20 +2,32 @@
 
 use std::collections::BTreeSet;
 
-use spellwire::{AbilityId, ActorId, Context, Rules, TagId, Tick, World};
+use spellwire::{AbilityId, ActiveCast, ActorId, Context, Rules, TagId, Tick, Time, World};
 use spellwire_wire::{NetIndex, PackageMap, Wire, WireError, Writer};
 
-use super::frame::{Frame, Key, News};
+use super::frame::{Frame, Key, News, Rank};
 use super::portrait::{Portrait, Portraits};
-use crate::field::Field;
+use crate::field::{self, Field};
 use crate::protocol::{self, Cast, Cue, Member, RecordKind, Update};
 use crate::{CastBroadcast, ContextCodec, ServerConfig};
+
+/// What became of a cast.
+#[derive(Clone, Copy)]
+pub(super) enum CastNews {
+    /// It is `over` if it ended on the tick that it began.
+    Started {
+        tick: Tick,
+        time: Time,
+        over: bool,
+    },
+    Stopped,
+}
 
 #[derive(Debug, Default)]
 pub(super) struct Audience {
     map: PackageMap<ActorId>,
     members: BTreeSet<ActorId>,
-    /// Those who entered in this frame, whose records say all there is to say.
+    /// Those who entered in this frame, whose records have all their fields.
     newcomers: BTreeSet<ActorId>,
     pub frame: Frame,
 }
@@ -30,19 +42,66 @@ impl Audience {
         self.newcomers.clear();
     }
 
-    pub fn enter(&mut self, world: &World, actor: ActorId, portrait: &Portrait) {
-        let mut member = member(world, self.map.assign(actor), actor, portrait);
+    /// Gives an actor its index. All of a frame's newcomers get theirs before any is introduced,
+    /// since one's fields may name another.
+    pub fn admit(&mut self, actor: ActorId) {
+        self.map.assign(actor);
         self.members.insert(actor);
         self.newcomers.insert(actor);
-        self.record(News::Roster, RecordKind::Enter, |w| {
-            member.wire(w, world.rules())
-        });
+    }
+
+    pub fn is_newcomer(&self, actor: ActorId) -> bool {
+        self.newcomers.contains(&actor)
+    }
+
+    /// Tells all about a newcomer, with those of its `casts` that no record of this frame starts.
+    pub fn introduce(
+        &mut self,
+        rules: &Rules,
+        actor: ActorId,
+        portrait: &Portrait,
+        casts: impl Iterator<Item = ActiveCast>,
+    ) {
+        if let Some(mut member) = self.member(rules, actor, portrait, casts) {
+            self.record((Rank::Arrival, News::Roster), RecordKind::Enter, |w| {
+                member.wire(w, rules)
+            });
+        }
+    }
+
+    /// Sends the fields that were held back until the actor that they name came into view.
+    pub fn reveal_sources(&mut self, rules: &Rules, portraits: &Portraits) {
+        if self.newcomers.is_empty() {
+            return;
+        }
+        for &actor in self.members.difference(&self.newcomers) {
+            let Some(portrait) = portraits.get(&actor) else {
+                continue;
+            };
+            for &(field, _) in &portrait.fields {
+                let updates = &mut self.frame.updates;
+                if field
+                    .source()
+                    .is_some_and(|it| self.newcomers.contains(&it))
+                    && write_update(
+                        &self.map,
+                        rules,
+                        (actor, field),
+                        portrait,
+                        &mut updates.bytes,
+                    )
+                {
+                    updates.label((actor, field));
+                }
+            }
+        }
     }
 
     pub fn leave(&mut self, actor: ActorId) {
         self.members.remove(&actor);
         if let Some(mut index) = self.map.release(&actor) {
-            self.record(News::Roster, RecordKind::Leave, |writer| index.wire(writer));
+            let label = (Rank::Departure, News::Roster);
+            self.record(label, RecordKind::Leave, |writer| index.wire(writer));
         }
     }
 
@@ -50,7 +109,7 @@ impl Audience {
         &mut self,
         rules: &Rules,
         config: &ServerConfig,
-        actor: ActorId,
+        (rank, actor): (Rank, ActorId),
         cue: TagId,
         value: f64,
         context: &Context,
@@ -71,36 +130,34 @@ impl Audience {
             };
             let bytes = &mut self.frame.records.bytes;
             if protocol::write(bytes, RecordKind::Cue, |w| cue.wire(w, rules, contexts)).is_ok() {
-                return self.frame.records.label(News::Cue(actor));
+                return self.frame.records.label((rank, News::Cue(actor)));
             }
         }
     }
 
-    /// Tells of a cast's start if it has a tick, and else of its stop.
     pub fn cast(
         &mut self,
         rules: &Rules,
-        actor: ActorId,
+        (rank, actor): (Rank, ActorId),
         ability: AbilityId,
-        began: Option<Tick>,
-        over: bool,
+        news: CastNews,
     ) {
-        if !self.newcomers.contains(&actor)
-            && let Some(index) = self.map.index(&actor)
-        {
-            let mut cast = Cast {
-                over,
-                broadcast: broadcast(rules, index, ability, began),
-            };
-            self.record(News::Cast(actor), RecordKind::Cast, |writer| {
-                cast.wire(writer)
+        if let Some(index) = self.map.index(&actor) {
+            let mut cast = cast(rules, index, ability, news);
+            self.record((rank, News::Cast(actor)), RecordKind::Cast, |w| {
+                cast.wire(w)
             });
         }
     }
 
     pub fn change(&mut self, rules: &Rules, key: Key, portrait: &Portrait) {
-        let out = &mut self.frame.updates.bytes;
-        if !self.newcomers.contains(&key.0) && write_update(&self.map, rules, key, portrait, out) {
+        if write_update(
+            &self.map,
+            rules,
+            key,
+            portrait,
+            &mut self.frame.updates.bytes,
+        ) {
             self.frame.updates.label(key);
         }
     }
@@ -126,9 +183,13 @@ impl Audience {
         if !self.frame.roster.is_empty() {
             return Ok(());
         }
-        let member = |actor| {
-            let index = self.map.index(actor)?;
-            Some(member(world, index, *actor, portraits.get(actor)?))
+        let member = |&actor| {
+            self.member(
+                world.rules(),
+                actor,
+                portraits.get(&actor)?,
+                world.casts(actor),
+            )
         };
         let mut members = self.members.iter().filter_map(member).collect();
         protocol::write_long(&mut self.frame.roster, RecordKind::Roster, |writer| {
@@ -136,9 +197,37 @@ impl Audience {
         })
     }
 
+    fn member(
+        &self,
+        rules: &Rules,
+        actor: ActorId,
+        portrait: &Portrait,
+        casts: impl Iterator<Item = ActiveCast>,
+    ) -> Option<Member> {
+        let index = self.map.index(&actor)?;
+        let casts = casts.map(|running| {
+            let news = CastNews::Started {
+                tick: rules.tick_rate().tick_at(running.started),
+                time: running.ends - running.started,
+                over: false,
+            };
+            cast(rules, index, running.ability, news)
+        });
+        let fields = portrait.fields.iter().copied();
+        Some(Member {
+            index,
+            actor,
+            fields: fields
+                .filter(|&(field, _)| is_public(&self.map, field))
+                .collect(),
+            game_state: portrait.game_state.clone(),
+            casts: casts.collect(),
+        })
+    }
+
     fn record(
         &mut self,
-        news: News,
+        label: (Rank, News),
         kind: RecordKind,
         body: impl FnOnce(&mut Writer<'_>) -> Result<(), WireError>,
     ) {
@@ -148,8 +237,15 @@ impl Audience {
             Ok(()),
             "all that a world holds fits a {kind:?} record"
         );
-        self.frame.records.label(news);
+        self.frame.records.label(label);
     }
+}
+
+/// Whether a field names no actor from outside the group.
+fn is_public(map: &PackageMap<ActorId>, field: Field) -> bool {
+    field
+        .source()
+        .is_none_or(|source| map.index(&source).is_some())
 }
 
 fn write_update(
@@ -159,7 +255,7 @@ fn write_update(
     portrait: &Portrait,
     out: &mut Vec<u8>,
 ) -> bool {
-    let Some(index) = map.index(&actor) else {
+    let Some(index) = map.index(&actor).filter(|_| is_public(map, field)) else {
         return false;
     };
     let bytes = if field == Field::GameState {
@@ -170,7 +266,7 @@ fn write_update(
     let mut update = Update {
         index,
         field,
-        value: portrait.value(field),
+        value: field::value_in(&portrait.fields, field),
         bytes,
     };
     let start = out.len();
@@ -180,36 +276,22 @@ fn write_update(
         .is_ok()
 }
 
-fn member(world: &World, index: NetIndex, actor: ActorId, portrait: &Portrait) -> Member {
-    let rules = world.rules();
-    let casts = world.casts(actor).map(|cast| {
-        let began = rules.tick_rate().tick_at(cast.started);
-        broadcast(rules, index, cast.ability, Some(began))
-    });
-
-    Member {
-        index,
-        actor,
-        fields: portrait.fields.clone(),
-        game_state: portrait.game_state.clone(),
-        casts: casts.collect(),
-    }
-}
-
-fn broadcast(
-    rules: &Rules,
-    index: NetIndex,
-    ability: AbilityId,
-    began: Option<Tick>,
-) -> CastBroadcast {
+fn cast(rules: &Rules, index: NetIndex, ability: AbilityId, news: CastNews) -> Cast {
     let caster = index.0.cast_signed();
     let reference = ability.index() as i64 + 1;
-    let Some(tick) = began else {
-        return CastBroadcast::stop(caster, reference);
-    };
-    // The receiver reckons with the tick's wrap.
-    CastBroadcast::start(caster, reference, tick.0 as u32)
-        .with_consumable(rules.is_consumable(ability))
+    match news {
+        CastNews::Started { tick, time, over } => Cast {
+            over,
+            // The receiver reckons with the tick's wrap.
+            broadcast: CastBroadcast::start(caster, reference, tick.0 as u32)
+                .with_consumable(rules.is_consumable(ability)),
+            time,
+        },
+        CastNews::Stopped => Cast {
+            broadcast: CastBroadcast::stop(caster, reference),
+            ..Cast::default()
+        },
+    }
 }
 
 /// A cue's value as observers get it: to a hundredth, or, below 1, to seven digits.

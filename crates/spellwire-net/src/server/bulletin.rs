@@ -3,6 +3,7 @@
 use spellwire::{Event, EventKind, Time, World};
 use spellwire_wire::{Archive, Wire, WireError};
 
+use super::frame::{Pieces, Rank};
 use crate::codec::{self, Dense};
 use crate::limits::MAX_TASKS_SHOWN;
 use crate::protocol::{self, Beat, RecordKind, TaskInfo, Welcome};
@@ -12,7 +13,9 @@ use crate::timeline::Timeline;
 pub(super) struct Bulletin {
     phase_ends: Option<Time>,
     tasks: Vec<TaskInfo>,
-    /// The records of what changed since the last send.
+    /// The phases that were entered since the last send.
+    phases: Pieces<Rank>,
+    /// The records of what else changed.
     news: Vec<u8>,
     /// The records that say it all. Empty until a client needs them.
     welcome: Vec<u8>,
@@ -23,9 +26,14 @@ impl Bulletin {
         let (rules, news) = (world.rules(), &mut self.news);
         news.clear();
         self.welcome.clear();
-        for (_, event) in events {
+        self.phases.clear();
+        for (position, (_, event)) in events.iter().enumerate() {
             if let EventKind::Phase { mut phase } = event.kind {
-                protocol::write(news, RecordKind::Phase, |w| codec::id(w, rules, &mut phase))?;
+                let bytes = &mut self.phases.bytes;
+                protocol::write(bytes, RecordKind::Phase, |w| {
+                    codec::id(w, rules, &mut phase)
+                })?;
+                self.phases.label(Rank::Event(position));
                 self.phase_ends = None;
             }
         }
@@ -44,6 +52,10 @@ impl Bulletin {
             protocol::write(news, RecordKind::TaskAdded, |w| task.wire(w, rules))?;
         }
         Ok(())
+    }
+
+    pub fn phases(&self) -> &Pieces<Rank> {
+        &self.phases
     }
 
     pub fn news(&self) -> &[u8] {

@@ -2,14 +2,16 @@
 
 use std::time::Duration;
 
-use spellwire::{ActorId, World};
+use spellwire::{ActorId, TickRate, World};
 use spellwire_wire::{Archive, Wire, WireError};
 
 use super::audience::Audience;
-use super::frame::{Frame, News};
+use super::frame::{Frame, Merge, Rank};
+use super::interest::{self, Interest};
 use super::loading::Loading;
 use super::outflow::Outflow;
 use super::portrait::Portraits;
+use super::presence::Presence;
 use super::seat::Seat;
 use super::{ConnectionStats, Group, PlayerId};
 use crate::bucket::Bucket;
@@ -18,6 +20,7 @@ use crate::limits::{
     MAX_PENDING_COMMANDS,
 };
 use crate::protocol::{self, Beat, Owner, Possess, RecordKind};
+use crate::timeline::Timeline;
 use crate::{DisconnectReason, ServerConfig};
 
 #[derive(Debug)]
@@ -40,19 +43,12 @@ pub(super) struct Connection {
     pub home: Group,
     /// The group whose every record the client has been given.
     pub group: Option<Group>,
+    /// The group that it sees, and those that it saw lately.
+    watched: Presence,
     /// How much of the backlog is a snapshot, which is no sign of a slow client.
     snapshot_bytes: usize,
     /// The beat of the log's last record.
     pub log_beat: Beat,
-}
-
-/// What came of telling a client about its group.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Told {
-    /// The records change what an index means.
-    pub changed_roster: bool,
-    /// The client has the frames before this one, and so needs this one's updates.
-    pub follows_frame: bool,
 }
 
 /// What a client must be told before anything else.
@@ -63,7 +59,12 @@ pub(super) enum Greeting {
 }
 
 impl Connection {
-    pub fn new(now: Duration, player: PlayerId, config: &ServerConfig) -> Self {
+    pub fn new(
+        now: Duration,
+        player: PlayerId,
+        config: &ServerConfig,
+        tick_rate: TickRate,
+    ) -> Self {
         let packets = MAX_PACKETS_PER_SECOND.into();
         let commands = f64::from(MAX_COMMANDS_PER_SECOND);
         Self {
@@ -73,7 +74,7 @@ impl Connection {
             // Room for an honest client's clock to run fast, and for what an outage held back.
             command_limit: Bucket::new(now, 1.25 * commands, 2.0 * MAX_PENDING_COMMANDS as f64),
             loading: Loading::default(),
-            outflow: Outflow::new(now, config),
+            outflow: Outflow::new(now, config, tick_rate),
             greeting: Some(Greeting::Welcome),
             seat: None,
             epoch: 0,
@@ -81,6 +82,7 @@ impl Connection {
             watching: None,
             home: Group::default(),
             group: None,
+            watched: Presence::default(),
             snapshot_bytes: 0,
             log_beat: 0,
         }
@@ -120,82 +122,119 @@ impl Connection {
         Ok(())
     }
 
-    /// Appends the records about the client's own actor.
-    pub fn tell_own(
+    /// Runs what is due on `beat`, and says whether more waits.
+    pub fn play(
+        &mut self,
+        world: &mut World,
+        portraits: &Portraits,
+        timeline: Timeline,
+        beat: Beat,
+    ) -> bool {
+        let since = self.grace_start(timeline, beat);
+        self.seat.as_mut().is_some_and(|seat| {
+            let interest = Interest {
+                portraits,
+                watched: &self.watched,
+                own: seat.actor,
+                since,
+            };
+            seat.play(world, interest, timeline, beat)
+        })
+    }
+
+    /// An actor that was in view on this beat or later still counts as in view.
+    pub fn grace_start(&self, timeline: Timeline, beat: Beat) -> Beat {
+        beat - timeline.beats(interest::grace(self.outflow.flight.round_trip()))
+    }
+
+    /// Notes the group that the client sees from this send on.
+    pub fn look_at(&mut self, group: Group, timeline: Timeline, beat: Beat) {
+        if !self.watched.is_in(group) {
+            self.watched.leave(timeline, beat, |_| true);
+            self.watched.enter(group, beat);
+        }
+    }
+
+    /// Says whether the client can take its group's frame. If not, it will get a roster.
+    pub fn keeps_up_with(&mut self, frame: &Frame) -> bool {
+        let backlog = self.outflow.log.backlog();
+        let lag = backlog.saturating_sub(self.snapshot_bytes) + frame.records.bytes.len();
+        if lag > MAX_LOG_BACKLOG {
+            self.group = None;
+            self.outflow.stats.resyncs += 1;
+        }
+        self.group.is_some()
+    }
+
+    /// Appends the `shared` records, and among them those about the client's own actor.
+    pub fn tell_news(
         &mut self,
         world: &World,
-        changed: bool,
+        portraits: &Portraits,
+        (since, beat): (Beat, Beat),
+        shared: &mut Merge<'_>,
         scratch: &mut Owner,
         records: &mut Vec<u8>,
     ) -> Result<(), WireError> {
-        if let Some(seat) = &mut self.seat
-            && !world.contains(seat.actor)
-        {
-            seat.report_last_events(world, scratch, records)?;
-            self.vacate();
+        let is_gone = self.actor().is_some_and(|actor| !world.contains(actor));
+        if !is_gone {
+            self.tell_possession(records)?;
         }
-        if self.epoch_told != self.epoch {
-            self.epoch_told = self.epoch;
-            let mut possess = Possess {
-                epoch: self.epoch,
-                actor: self.actor(),
+        if let Some(seat) = &mut self.seat {
+            let interest = Interest {
+                portraits,
+                watched: &self.watched,
+                own: seat.actor,
+                since,
             };
-            protocol::write(records, RecordKind::Possess, |writer| possess.wire(writer))?;
+            let changed =
+                (portraits.get(&seat.actor)).is_some_and(|it| it.touched_at == Some(beat));
+            if seat.capture(world, interest, changed, scratch) {
+                seat.report(world, shared, scratch, records)?;
+            }
         }
-        self.seat
-            .as_mut()
-            .map_or(Ok(()), |seat| seat.report(world, changed, scratch, records))
+        if is_gone {
+            shared.copy_before(Rank::Departure, records);
+            self.vacate();
+            self.tell_possession(records)?;
+        }
+        shared.copy_before(Rank::End, records);
+        Ok(())
     }
 
-    /// Appends the group's records, or its whole roster if the client lacks that.
-    pub fn tell_group(
+    fn tell_possession(&mut self, records: &mut Vec<u8>) -> Result<(), WireError> {
+        if std::mem::replace(&mut self.epoch_told, self.epoch) == self.epoch {
+            return Ok(());
+        }
+        let mut possess = Possess {
+            epoch: self.epoch,
+            actor: self.actor(),
+        };
+        protocol::write(records, RecordKind::Possess, |writer| possess.wire(writer))
+    }
+
+    /// Appends the whole roster of a group, and says whether it did. A roster waits until the log
+    /// is short, so that rosters never pile up in it.
+    pub fn tell_roster(
         &mut self,
         world: &World,
         portraits: &Portraits,
         group: Group,
         audience: &mut Audience,
         records: &mut Vec<u8>,
-    ) -> Result<Told, WireError> {
-        let backlog = self.outflow.log.backlog();
-        self.snapshot_bytes = self.snapshot_bytes.min(backlog);
-        let lag = backlog - self.snapshot_bytes + audience.frame.records.bytes.len();
-        if lag > MAX_LOG_BACKLOG && self.group.take().is_some() {
-            self.outflow.stats.resyncs += 1;
-        }
-        if self.group == Some(group) {
-            let changed_roster = self.copy_frame(&audience.frame, records);
-            return Ok(Told {
-                changed_roster,
-                follows_frame: true,
-            });
-        }
-        // A roster waits until the log is short, so that rosters never pile up in it.
-        self.group = (backlog <= MAX_LOG_BACKLOG / 4).then_some(group);
+    ) -> Result<bool, WireError> {
+        self.group = (self.outflow.log.backlog() <= MAX_LOG_BACKLOG / 4).then_some(group);
         if self.group.is_some() {
             audience.prepare_roster(world, portraits)?;
             self.add_snapshot(&audience.frame.roster, records);
             self.outflow.forget_updates();
         }
-        Ok(Told {
-            changed_roster: self.group.is_some(),
-            follows_frame: false,
-        })
+        Ok(self.group.is_some())
     }
 
-    /// Appends the records that are for this client, and says whether any changes the roster.
-    pub fn copy_frame(&self, frame: &Frame, records: &mut Vec<u8>) -> bool {
-        let own = self.actor();
-        let choked = self.outflow.is_choked();
-        let mut changed_roster = false;
-        frame.records.copy(records, |news| {
-            changed_roster |= news == News::Roster;
-            match news {
-                News::Roster => true,
-                News::Cast(actor) => Some(actor) != own,
-                News::Cue(actor) => Some(actor) != own && !choked,
-            }
-        });
-        changed_roster
+    /// Forgets the part of a snapshot that the client has by now.
+    pub fn begin_send(&mut self) {
+        self.snapshot_bytes = self.snapshot_bytes.min(self.outflow.log.backlog());
     }
 
     pub fn add_snapshot(&mut self, snapshot: &[u8], records: &mut Vec<u8>) {

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use spellwire::{ActorId, Rules};
+use spellwire::{ActorId, Rules, TickRate};
 use spellwire_wire::{Wire, WireError};
 
 use super::ConnectionStats;
@@ -12,12 +12,12 @@ use super::overdue::Overdue;
 use super::portrait::Portraits;
 use crate::ServerConfig;
 use crate::bucket::Bucket;
-use crate::limits::{MAX_PACKET_BYTES, MIN_BYTE_BUDGET};
+use crate::limits::{MAX_PACKET_BYTES, MAX_PACKETS_PER_SEND, MIN_BYTE_BUDGET};
 use crate::log::LogSender;
 use crate::protocol::{self, Ack, Beat, DownHeader, Echo, Low, PacketKind, Segment, Stamp, Update};
 
-/// The most packets for one client in one send.
-const MAX_BURST: usize = 4;
+/// However small the budget, one send may have this many packets while it lasts.
+const MIN_BURST: usize = 4;
 /// A packet may always be this long, on credit, so that the longest update gets through.
 const MIN_ROOM: usize = 400;
 /// Once the client's clock has had this many packets to settle, one in [`ECHO_EVERY`] has an echo.
@@ -33,6 +33,8 @@ pub(super) struct Sight<'a> {
     pub portraits: &'a Portraits,
     /// Absent while the client's roster is out of date.
     pub audience: Option<&'a Audience>,
+    /// No packet of this send has gone yet, so the frame's updates are still owed.
+    pub is_first: bool,
     pub own_actor: Option<ActorId>,
     pub own_game_state: &'a [u8],
 }
@@ -53,13 +55,16 @@ pub(super) struct Outflow {
     /// The client's clock in its latest packet, and the time and beat of that packet's arrival.
     pub heard: Option<(Low<16>, Duration, Beat)>,
     budget: Bucket,
+    /// The most packets in one send: enough for twice a send's share of the budget.
+    burst: usize,
     full_rate: f64,
     rate: f64,
     overdue: Overdue,
 }
 
 impl Outflow {
-    pub fn new(now: Duration, config: &ServerConfig) -> Self {
+    pub fn new(now: Duration, config: &ServerConfig, tick_rate: TickRate) -> Self {
+        let share = (config.byte_budget / config.send_rate.min(tick_rate.get())) as usize;
         let rate = f64::from(config.byte_budget);
         Self {
             log: LogSender::default(),
@@ -68,6 +73,7 @@ impl Outflow {
             roster_end: 0,
             heard: None,
             budget: Bucket::new(now, rate, rate / f64::from(config.send_rate.min(4))),
+            burst: (2 * share.div_ceil(MAX_PACKET_BYTES)).clamp(MIN_BURST, MAX_PACKETS_PER_SEND),
             full_rate: rate,
             rate,
             overdue: Overdue::default(),
@@ -99,7 +105,7 @@ impl Outflow {
         })
     }
 
-    /// Sends this send's packets: one, more while the log is long, or none while in debt.
+    /// Sends this send's packets: one, more while more is owed, or none while in debt.
     pub fn transmit(
         &mut self,
         mut sight: Sight<'_>,
@@ -107,7 +113,7 @@ impl Outflow {
         mut send: impl FnMut(&[u8]),
     ) -> Result<(), WireError> {
         self.adapt_rate();
-        for _ in 0..MAX_BURST {
+        for _ in 0..self.burst {
             let available = self.budget.available(sight.now);
             if available == 0 {
                 break;
@@ -118,16 +124,16 @@ impl Outflow {
             self.stats.bytes_sent += buffers.packet.len() as u64;
             send(&buffers.packet);
             sight = Sight {
-                audience: None,
+                is_first: false,
                 own_game_state: &[],
                 ..sight
             };
-            if !self.log.has_segment() {
+            let owes_updates = sight.audience.is_some() && !self.overdue.is_empty();
+            if !self.log.has_segment() && !owes_updates {
                 break;
             }
         }
-        // No packet has gone, so the frame is owed.
-        if let Some(audience) = sight.audience {
+        if let Some(audience) = sight.audience.filter(|_| sight.is_first) {
             self.overdue.extend(audience.frame.updates.labels());
         }
         Ok(())
@@ -154,7 +160,9 @@ impl Outflow {
     ) -> Result<(), WireError> {
         let Buffers { packet, body } = buffers;
         let room = room - DownHeader::MAX_BYTES - sight.own_game_state.len();
-        let has_updates = |group: &Audience| group.frame.keys.is_some() || !self.overdue.is_empty();
+        let has_updates = |group: &Audience| {
+            sight.is_first && group.frame.keys.is_some() || !self.overdue.is_empty()
+        };
         let audience = sight.audience.filter(|group| has_updates(group));
         let log_room = room - audience.map_or(0, |_| Update::MAX_BYTES.max(room / 3));
 

@@ -38,6 +38,9 @@ impl Overdue {
     ) {
         let updates = &audience.frame.updates;
         self.pack_queue(sight, audience, room, body, cargo);
+        if !sight.is_first {
+            return;
+        }
         if self.is_empty() && body.len() + updates.bytes.len() <= room {
             updates.copy(body, |(actor, _)| Some(actor) != sight.own_actor);
             cargo.shared.clone_from(&audience.frame.keys);

@@ -1,6 +1,7 @@
 //! Which player has which actor and which connection.
 
-use spellwire::ActorId;
+use spellwire::state::ActorState;
+use spellwire::{AbilityId, ActorId};
 
 use super::seat::Seat;
 use super::{ClientId, Group, PlayerId, Server, ServerError};
@@ -40,14 +41,18 @@ impl Server {
         Ok(())
     }
 
-    /// Takes its actor from `player`, who then only watches. The actor stays in the world.
+    /// Takes its actor from `player`, who then only watches. The actor stays in the world, no
+    /// longer marked as a player's, and the keys that the player held come up.
     pub fn unassign(&mut self, player: PlayerId) {
         let Some(actor) = self.players.get(&player).and_then(|player| player.actor) else {
             return;
         };
         if let Some(client) = self.client_of(player) {
             self.seat(client, None);
+            self.let_go(actor);
         }
+        // An actor that has gone has no mark to take off.
+        let _ = self.world.set_player(actor, false);
         self.stage.touch(actor).owner = None;
         self.update_player(player, |player| player.actor = None);
     }
@@ -78,9 +83,31 @@ impl Server {
         // A client has no picture of its own actor from outside, so a change needs a new roster.
         connection.group = None;
         if let Some(old) = connection.vacate() {
-            self.stage.touch(old.actor).commands_run = old.commands_run;
+            self.stage.touch(old.actor).commands_run = old.progress.commands_run;
         }
         connection.seat = actor.map(|actor| Seat::new(actor, self.stage.touch(actor).commands_run));
+    }
+
+    /// Releases every key that an actor's player may have been holding, now that it cannot.
+    pub(super) fn let_go(&mut self, actor: ActorId) {
+        let rules = self.world.rules().clone();
+        let is_held = |ability: &AbilityId| rules.waits_for_release(*ability);
+        // An ability that ends on its release may start a queued one, which the second pass finds.
+        for _ in 0..2 {
+            let mut held: Vec<_> = self.world.running(actor).filter(is_held).collect();
+            held.sort_unstable();
+            held.dedup();
+            for ability in held {
+                // This fails only if the actor has gone.
+                let _ = self.world.release(actor, ability);
+            }
+        }
+        let mut state = ActorState::default();
+        if self.world.owner_state(actor, &mut state).is_ok()
+            && let Some(queued) = state.queued.filter(|queued| is_held(&queued.ability))
+        {
+            let _ = self.world.cancel(actor, queued.ability);
+        }
     }
 
     /// Changes what is known of a player, and forgets one of whom nothing is left to know.

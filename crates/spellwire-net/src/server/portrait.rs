@@ -4,6 +4,7 @@ use foldhash::HashMap;
 use smallvec::SmallVec;
 use spellwire::ActorId;
 
+use super::presence::Presence;
 use super::{Group, PlayerId};
 use crate::field::Field;
 use crate::protocol::Beat;
@@ -21,7 +22,9 @@ pub(super) struct Portrait {
     /// The groups that the game wants it in.
     pub groups: SmallVec<[Group; 2]>,
     /// The groups that know of it.
-    pub shown: SmallVec<[Group; 2]>,
+    pub shown: Presence,
+    /// It has despawned, and is kept only while a player can still name it.
+    pub is_gone: bool,
     pub owner: Option<PlayerId>,
     /// Kept between connections, so that no prediction key is used twice.
     pub commands_run: u32,
@@ -37,19 +40,11 @@ impl Default for Portrait {
             game_state_changed: false,
             home: Group::default(),
             groups: [Group::default()].into_iter().collect(),
-            shown: SmallVec::new(),
+            shown: Presence::default(),
+            is_gone: false,
             owner: None,
             commands_run: 0,
             touched_at: None,
         }
-    }
-}
-
-impl Portrait {
-    pub fn value(&self, field: Field) -> f64 {
-        let place = self
-            .fields
-            .binary_search_by_key(&field, |&(field, _)| field);
-        place.map_or(0.0, |place| self.fields[place].1)
     }
 }

@@ -32,7 +32,7 @@ impl Server {
         let misfits = self.world.reload(rules)?;
         self.rules_record = record;
         self.config.loading_phase = loading_phase.unwrap_or(Dense::FIRST);
-        self.stage.start_over(&self.world);
+        self.stage.start_over(&self.world, self.timeline, self.beat);
         for (client, player) in self.clients().collect::<Vec<_>>() {
             self.seat(client, self.actor_of(player));
         }

@@ -2,12 +2,16 @@
 
 use std::time::Duration;
 
+use spellwire_wire::WireError;
+
 use super::connection::{Connection, Greeting};
+use super::frame::{Merge, Rank};
 use super::outflow::{Buffers, Sight};
 use super::{ClientId, Server};
 use crate::DisconnectReason;
 use crate::codec::OwnEvent;
-use crate::protocol::Owner;
+use crate::limits::MAX_VIEW_GRACE;
+use crate::protocol::{DatedEvent, Owner};
 
 /// Buffers that are kept between sends.
 #[derive(Debug, Default)]
@@ -46,17 +50,19 @@ impl Server {
 
     /// Hands each event to the seat of its actor, if that has one.
     fn deal_events(&mut self) {
-        for (_, event) in self.stage.events.drain(..) {
+        for (position, (beat, event)) in self.stage.events.drain(..).enumerate() {
             let owner = event
                 .actor
                 .and_then(|actor| self.stage.portraits.get(&actor)?.owner);
             let client = owner.and_then(|owner| self.players.get(&owner)?.client);
             let connection = client.and_then(|client| self.connections.get_mut(&client));
             if let Some(seat) = connection.and_then(|connection| connection.seat.as_mut()) {
-                seat.keep_event(OwnEvent {
+                let age = (self.beat - beat).try_into().unwrap_or(u32::MAX);
+                let event = OwnEvent {
                     key: event.key,
                     kind: event.kind,
-                });
+                };
+                seat.keep_event(Rank::Event(position), DatedEvent { age, event });
             }
         }
     }
@@ -68,39 +74,45 @@ impl Server {
         send: impl FnMut(&[u8]),
     ) -> Result<(), DisconnectReason> {
         connection.check_health(now, self.config.timeout)?;
+        connection.begin_send();
+        self.scratch.records.clear();
+        let is_greeted = self.greet(connection)?;
+        let (world, portraits) = (&self.world, &self.stage.portraits);
         let records = &mut self.scratch.records;
-        records.clear();
-        if let Some(greeting) = connection.greeting.take() {
-            if greeting == Greeting::NewRules {
-                connection.add_snapshot(&self.rules_record, records);
-            }
-            let welcome = self
-                .bulletin
-                .welcome(&self.world, self.timeline, self.beat)?;
-            connection.add_snapshot(welcome, records);
-            connection.log_beat = self.beat;
-        } else {
+        let own = connection.actor().and_then(|actor| portraits.get(&actor));
+        connection.home = own.map_or(connection.home, |portrait| portrait.home);
+        let group = connection.watching.unwrap_or(connection.home);
+        connection.look_at(group, self.timeline, self.beat);
+
+        // A client that moves hears its old group out, so that it misses no cue.
+        let known = connection
+            .group
+            .and_then(|it| self.stage.audiences.get(&it));
+        let frame = known
+            .map(|it| &it.frame)
+            .filter(|it| connection.keeps_up_with(it));
+        let phases = (!is_greeted).then(|| self.bulletin.phases());
+        let mut shared = Merge::new(
+            phases,
+            frame,
+            connection.actor(),
+            connection.outflow.is_choked(),
+        );
+        let span = (connection.grace_start(self.timeline, self.beat), self.beat);
+        let owner = &mut self.scratch.owner;
+        connection.tell_news(world, portraits, span, &mut shared, owner, records)?;
+        let mut changed_roster = shared.changed_roster;
+        if !is_greeted {
             records.extend_from_slice(self.bulletin.news());
         }
 
-        let world = &self.world;
-        let portraits = &self.stage.portraits;
-        let own = connection.actor().and_then(|actor| portraits.get(&actor));
-        let changed = own.is_some_and(|portrait| portrait.touched_at == Some(self.beat));
-        connection.tell_own(world, changed, &mut self.scratch.owner, records)?;
-
-        connection.home = own.map_or(connection.home, |portrait| portrait.home);
-        let group = connection.watching.unwrap_or(connection.home);
-        // A client that moves hears its old group out, so that it misses no cue.
-        if let Some(old) = connection.group.filter(|&old| old != group)
-            && let Some(audience) = self.stage.audiences.get(&old)
-        {
-            connection.copy_frame(&audience.frame, records);
-        }
         let audience = self.stage.audiences.entry(group).or_default();
-        let told = connection.tell_group(world, portraits, group, audience, records)?;
+        let follows_frame = connection.group == Some(group);
+        if !follows_frame {
+            changed_roster |= connection.tell_roster(world, portraits, group, audience, records)?;
+        }
         connection.commit(self.beat, records, &mut self.scratch.prefix)?;
-        if told.changed_roster {
+        if changed_roster {
             connection.outflow.roster_end = connection.outflow.log.end();
         }
         let sight = Sight {
@@ -108,7 +120,8 @@ impl Server {
             beat: self.beat,
             rules: world.rules(),
             portraits,
-            audience: told.follows_frame.then_some(audience),
+            audience: follows_frame.then_some(audience),
+            is_first: true,
             own_actor: connection.actor(),
             own_game_state: own.map_or(&[], |portrait| &portrait.game_state),
         };
@@ -117,16 +130,39 @@ impl Server {
             .transmit(sight, &mut self.scratch.buffers, send)?)
     }
 
-    /// Drops the actors that were despawned, now that their last events are out.
+    /// Starts a client's records with a welcome if it needs one, and says whether it did.
+    fn greet(&mut self, connection: &mut Connection) -> Result<bool, WireError> {
+        let Some(greeting) = connection.greeting.take() else {
+            return Ok(false);
+        };
+        let records = &mut self.scratch.records;
+        if greeting == Greeting::NewRules {
+            connection.add_snapshot(&self.rules_record, records);
+        }
+        let welcome = self
+            .bulletin
+            .welcome(&self.world, self.timeline, self.beat)?;
+        connection.add_snapshot(welcome, records);
+        connection.log_beat = self.beat;
+        Ok(true)
+    }
+
+    /// Takes despawned actors from their players, now that their last events are out, and forgets
+    /// those that nobody can name any more.
     fn forget_the_gone(&mut self) {
         let mut touched = std::mem::take(&mut self.stage.touched);
         touched.retain(|&actor| !self.world.contains(actor));
         for actor in touched.drain(..) {
-            let gone = self.stage.portraits.remove(&actor);
-            if let Some(owner) = gone.and_then(|gone| gone.owner) {
+            self.stage.gone.push_back((self.beat, actor));
+            let gone = self.stage.portraits.get_mut(&actor);
+            if let Some(owner) = gone.and_then(|gone| gone.owner.take()) {
                 self.update_player(owner, |player| player.actor = None);
             }
         }
         self.stage.touched = touched;
+        let oldest = self.beat - self.timeline.beats(MAX_VIEW_GRACE);
+        while let Some((_, actor)) = self.stage.gone.pop_front_if(|(beat, _)| *beat < oldest) {
+            self.stage.portraits.remove(&actor);
+        }
     }
 }

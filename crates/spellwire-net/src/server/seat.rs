@@ -6,10 +6,13 @@ use spellwire::state::ActorState;
 use spellwire::{ActorId, Rules, World};
 use spellwire_wire::{Archive, Reader, WireError};
 
+use super::frame::{Merge, Rank};
+use super::interest::Interest;
 use crate::DisconnectReason;
-use crate::codec::{OwnEvent, StateCodec};
+use crate::codec::StateCodec;
 use crate::limits::MAX_PENDING_COMMANDS;
-use crate::protocol::{self, Beat, Input, Order, Owner, RecordKind, UpHeader};
+use crate::progress::Progress;
+use crate::protocol::{self, Beat, DatedEvent, Input, Order, Owner, RecordKind, UpHeader};
 use crate::timeline::Timeline;
 
 /// The most changes of input that wait for their beat. Later ones are dropped.
@@ -18,9 +21,9 @@ const MAX_WAITING_INPUTS: usize = 256;
 #[derive(Debug)]
 pub(super) struct Seat {
     pub actor: ActorId,
-    /// The commands after `commands_run`, in order.
+    /// The commands that have not run yet, in order.
     orders: VecDeque<Order>,
-    pub commands_run: u32,
+    pub progress: Progress,
     pub late_commands: u64,
     pub input: Input,
     /// Sorted by beat.
@@ -30,7 +33,7 @@ pub(super) struct Seat {
     /// Whether the client waits for word, even that nothing changed.
     owed: bool,
     started: bool,
-    events: Vec<OwnEvent>,
+    events: Vec<(Rank, DatedEvent)>,
 }
 
 impl Seat {
@@ -38,7 +41,7 @@ impl Seat {
         Self {
             actor,
             orders: VecDeque::new(),
-            commands_run,
+            progress: Progress::after(commands_run),
             late_commands: 0,
             input: Input {
                 beat: Beat::MIN,
@@ -74,7 +77,7 @@ impl Seat {
         while more(reader)? {
             let mut order = Order::default();
             order.wire(reader, rules, header.beat)?;
-            let known = u64::from(self.commands_run) + self.orders.len() as u64;
+            let known = u64::from(self.progress.commands_run) + self.orders.len() as u64;
             if position > known {
                 return Err(WireError::Invalid("a command's number skips ahead").into());
             }
@@ -92,82 +95,94 @@ impl Seat {
     }
 
     /// Runs what is due on `beat`, and says whether more waits.
-    pub fn play(&mut self, world: &mut World, timeline: Timeline, beat: Beat) -> bool {
+    pub fn play(
+        &mut self,
+        world: &mut World,
+        interest: Interest<'_>,
+        timeline: Timeline,
+        beat: Beat,
+    ) -> bool {
         while let Some(input) = self.inputs.pop_front_if(|input| input.beat <= beat) {
             self.input = input;
         }
-        while let Some(order) = self.orders.pop_front_if(|order| order.beat <= beat) {
-            self.commands_run += 1;
+        while let Some(mut order) =
+            (self.orders).pop_front_if(|order| self.progress.due(order, world, self.actor) <= beat)
+        {
             self.late_commands += u64::from(order.beat < beat);
             self.owed = true;
-            // A refusal reaches the client as an event. An error means that the actor is gone,
-            // which it is about to learn.
-            let _ = world.command(
-                self.actor,
-                timeline.command(&order, self.commands_run, beat),
-            );
+            interest.restrict(&mut order.command.action);
+            self.progress.run(&order, world, self.actor, timeline, beat);
         }
         self.is_busy()
     }
 
     /// Keeps an event for the next record. The first record is a state alone, which already holds
     /// all that came before it.
-    pub fn keep_event(&mut self, event: OwnEvent) {
+    pub fn keep_event(&mut self, rank: Rank, event: DatedEvent) {
         if self.started {
-            self.events.push(event);
+            self.events.push((rank, event));
         }
     }
 
-    /// Appends an [`Owner`] record, if there is news. The state is looked at only if it `changed`.
+    /// Puts the state to send in `scratch`, and says whether there is news. The actor is looked at
+    /// only if it `changed`. One that has gone still has its last events to tell.
+    pub fn capture(
+        &mut self,
+        world: &World,
+        interest: Interest<'_>,
+        changed: bool,
+        scratch: &mut Owner,
+    ) -> bool {
+        let owed = std::mem::take(&mut self.owed) || !self.events.is_empty();
+        if !owed && !changed {
+            return false;
+        }
+        for (_, dated) in &mut self.events {
+            interest.redact_event(&mut dated.event.kind);
+        }
+        if world.owner_state(self.actor, &mut scratch.state).is_err() {
+            scratch.state.clone_from(&self.told);
+            return self.started;
+        }
+        interest.redact_state(&mut scratch.state, &self.told);
+        owed || !StateCodec::same(&scratch.state, &self.told)
+    }
+
+    /// Appends the actor's events, each in its place among the `shared` records, and then the
+    /// state that has been captured.
     pub fn report(
         &mut self,
         world: &World,
-        changed: bool,
+        shared: &mut Merge<'_>,
         scratch: &mut Owner,
         records: &mut Vec<u8>,
     ) -> Result<(), WireError> {
-        let owed = std::mem::take(&mut self.owed) || !self.events.is_empty();
-        if !owed && !changed {
-            return Ok(());
-        }
-        let captured = world.owner_state(self.actor, &mut scratch.state);
-        captured.map_err(|_| WireError::Invalid("the actor is gone"))?;
-        if !owed && StateCodec::same(&scratch.state, &self.told) {
-            return Ok(());
-        }
-        self.write(world, scratch, records)
-    }
-
-    /// Appends the events with which the actor went.
-    pub fn report_last_events(
-        &mut self,
-        world: &World,
-        scratch: &mut Owner,
-        records: &mut Vec<u8>,
-    ) -> Result<(), WireError> {
-        scratch.state.clone_from(&self.told);
-        if self.started {
-            self.write(world, scratch, records)
-        } else {
-            Ok(())
-        }
-    }
-
-    fn write(
-        &mut self,
-        world: &World,
-        scratch: &mut Owner,
-        records: &mut Vec<u8>,
-    ) -> Result<(), WireError> {
-        scratch.commands_run = self.commands_run;
+        let rules = world.rules();
+        let mut events = self.events.drain(..).peekable();
+        let mut first_run = None;
         scratch.events.clear();
-        scratch.events.append(&mut self.events);
+        while let Some(&(rank, _)) = events.peek() {
+            if !scratch.events.is_empty() {
+                first_run.get_or_insert(records.len());
+                protocol::write(records, RecordKind::Events, |writer| {
+                    DatedEvent::wire_all(writer, &mut scratch.events, rules)
+                })?;
+                scratch.events.clear();
+            }
+            shared.copy_before(rank, records);
+            let next = shared.next_rank();
+            while let Some((_, event)) = events.next_if(|&(rank, _)| rank <= next) {
+                scratch.events.push(event);
+            }
+        }
+        scratch.progress.clone_from(&self.progress);
         protocol::write_long(records, RecordKind::Owner, |writer| {
-            scratch.wire(writer, world.rules(), world.now(), &self.told)
+            scratch.wire(writer, rules, world.now(), &self.told)
         })?;
         self.started = true;
         std::mem::swap(&mut self.told, &mut scratch.state);
-        Ok(())
+        // A replay between the events and the state that holds them would show them again.
+        first_run.map_or(Ok(()), |start| protocol::bind(records, start))
     }
 
     fn keep_input(&mut self, input: &Input) {

@@ -1,11 +1,14 @@
 //! Works out what each group is to be told of the actors in its view.
 
-use std::collections::BTreeMap;
+use std::cell::LazyCell;
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
-use spellwire::{ActorId, Event, EventKind, World};
+use spellwire::{AbilityId, ActorId, Event, EventKind, Tick, World};
 
 use super::Group;
-use super::audience::Audience;
+use super::audience::{Audience, CastNews};
+use super::frame::Rank;
+use super::interest;
 use super::portrait::{Portrait, Portraits};
 use crate::ServerConfig;
 use crate::codec::Subject;
@@ -21,6 +24,8 @@ pub(super) struct Stage {
     pub touched: Vec<ActorId>,
     /// The events since the last send that clients may be told of.
     pub events: Vec<(Beat, Event)>,
+    /// The actors whose portraits outlast them, each with the beat on which it went.
+    pub gone: VecDeque<(Beat, ActorId)>,
     fields: Vec<(Field, f64)>,
 }
 
@@ -33,12 +38,12 @@ impl Stage {
     }
 
     /// Forgets all that was published under the old rules.
-    pub fn start_over(&mut self, world: &World) {
+    pub fn start_over(&mut self, world: &World, timeline: Timeline, beat: Beat) {
         self.audiences.clear();
         self.events.clear();
         self.portraits
             .values_mut()
-            .for_each(|portrait| portrait.shown.clear());
+            .for_each(|portrait| portrait.shown.leave(timeline, beat, |_| true));
         self.touched
             .extend(self.portraits.keys().copied().chain(world.actors()));
     }
@@ -70,54 +75,80 @@ impl Stage {
         self.audiences.values_mut().for_each(Audience::begin_frame);
         self.touched.sort_unstable();
         self.touched.dedup();
-        for index in 0..self.touched.len() {
-            self.publish_state(world, config, self.touched[index], beat);
-        }
+        self.admit_arrivals(world, beat);
+        self.publish_states(world, config, timeline);
         self.publish_events(world, config, timeline);
-        self.publish_departures();
+        self.publish_departures(timeline, beat);
         for audience in self.audiences.values_mut() {
+            if config.effects {
+                audience.reveal_sources(world.rules(), &self.portraits);
+            }
             audience.frame.seal();
         }
     }
 
-    fn publish_departures(&mut self) {
+    /// An actor that has come and gone since the last send still enters, if an event needs it.
+    fn admit_arrivals(&mut self, world: &World, beat: Beat) {
+        let named = LazyCell::new(|| named_in(&self.events));
+        for &actor in &self.touched {
+            let portrait = self.portraits.entry(actor).or_default();
+            portrait.touched_at = Some(beat);
+            portrait.is_gone = !world.contains(actor);
+            for &group in &portrait.groups {
+                if !portrait.shown.is_in(group) && (!portrait.is_gone || named.contains(&actor)) {
+                    portrait.shown.enter(group, beat);
+                    self.audiences.entry(group).or_default().admit(actor);
+                }
+            }
+        }
+    }
+
+    fn publish_states(&mut self, world: &World, config: &ServerConfig, timeline: Timeline) {
+        let (rules, effects) = (world.rules(), config.effects);
+        let started = LazyCell::new(|| casts_started(&self.events, timeline));
+        for &actor in &self.touched {
+            let Some(portrait) = self.portraits.get_mut(&actor) else {
+                continue;
+            };
+            field::gather(world, actor, Viewer::Observer { effects }, &mut self.fields);
+            std::mem::swap(&mut portrait.fields, &mut self.fields);
+            let game_state_changed = std::mem::take(&mut portrait.game_state_changed);
+            for group in &portrait.groups {
+                let Some(audience) = self.audiences.get_mut(group) else {
+                    continue;
+                };
+                if audience.is_newcomer(actor) {
+                    let earlier = world.casts(actor).filter(|cast| {
+                        let tick = rules.tick_rate().tick_at(cast.started);
+                        !started.contains(&(actor, cast.ability, tick))
+                    });
+                    audience.introduce(rules, actor, portrait, earlier);
+                } else if !portrait.is_gone {
+                    let mut change = |field| audience.change(rules, (actor, field), portrait);
+                    field::compare(&self.fields, &portrait.fields, |field, _, _| change(field));
+                    if game_state_changed {
+                        change(Field::GameState);
+                    }
+                }
+            }
+        }
+    }
+
+    fn publish_departures(&mut self, timeline: Timeline, beat: Beat) {
         for actor in &self.touched {
             let Some(portrait) = self.portraits.get_mut(actor) else {
                 continue;
             };
-            portrait.shown.retain(|group| {
-                let stays = portrait.groups.contains(group);
-                if !stays && let Some(audience) = self.audiences.get_mut(group) {
+            if portrait.is_gone {
+                portrait.groups.clear();
+            }
+            portrait.shown.leave(timeline, beat, |group| {
+                let leaves = !portrait.groups.contains(&group);
+                if leaves && let Some(audience) = self.audiences.get_mut(&group) {
                     audience.leave(*actor);
                 }
-                stays
+                leaves
             });
-        }
-    }
-
-    fn publish_state(&mut self, world: &World, config: &ServerConfig, actor: ActorId, beat: Beat) {
-        let portrait = self.portraits.entry(actor).or_default();
-        portrait.touched_at = Some(beat);
-        if !world.contains(actor) {
-            portrait.groups.clear();
-            return;
-        }
-        let effects = config.effects;
-        field::gather(world, actor, Viewer::Observer { effects }, &mut self.fields);
-        std::mem::swap(&mut portrait.fields, &mut self.fields);
-        let game_state_changed = std::mem::take(&mut portrait.game_state_changed);
-        for &group in &portrait.groups {
-            let audience = self.audiences.entry(group).or_default();
-            if !portrait.shown.contains(&group) {
-                portrait.shown.push(group);
-                audience.enter(world, actor, portrait);
-                continue;
-            }
-            let mut change = |field| audience.change(world.rules(), (actor, field), portrait);
-            field::compare(&self.fields, &portrait.fields, |field, _, _| change(field));
-            if game_state_changed {
-                change(Field::GameState);
-            }
         }
     }
 
@@ -130,8 +161,9 @@ impl Stage {
                 continue;
             };
             let is_fleeting = || fleeting.binary_search(&position).is_ok();
-            for group in &portrait.shown {
-                let Some(audience) = self.audiences.get_mut(group) else {
+            let at = (Rank::Event(position), actor);
+            for group in portrait.shown.groups() {
+                let Some(audience) = self.audiences.get_mut(&group) else {
                     continue;
                 };
                 match event.kind {
@@ -139,13 +171,13 @@ impl Stage {
                         cue,
                         value,
                         ref context,
-                    } => audience.cue(rules, config, actor, cue, value, context),
-                    EventKind::CastStarted { ability, .. } => {
-                        let began = Some(timeline.tick(*beat));
-                        audience.cast(rules, actor, ability, began, is_fleeting());
+                    } => audience.cue(rules, config, at, cue, value, context),
+                    EventKind::CastStarted { ability, time } => {
+                        let (tick, over) = (timeline.tick(*beat), is_fleeting());
+                        audience.cast(rules, at, ability, CastNews::Started { tick, time, over });
                     }
                     EventKind::CastStopped { ability } if !is_fleeting() => {
-                        audience.cast(rules, actor, ability, None, false);
+                        audience.cast(rules, at, ability, CastNews::Stopped);
                     }
                     _ => break,
                 }
@@ -175,4 +207,32 @@ impl Stage {
         fleeting.sort_unstable();
         fleeting
     }
+}
+
+/// The actors that a client has to know of to make sense of these events.
+fn named_in(events: &[(Beat, Event)]) -> BTreeSet<ActorId> {
+    let mut named = BTreeSet::new();
+    for (_, event) in events {
+        if let EventKind::Cue { context, .. } = &event.kind {
+            named.extend(interest::named_in(context).chain(event.actor));
+        } else if let EventKind::CastStarted { .. } = event.kind {
+            named.extend(event.actor);
+        } else if let EventKind::Applied { source, .. } = event.kind {
+            named.extend(Some(source).filter(|&source| Some(source) != event.actor));
+        }
+    }
+    named
+}
+
+fn casts_started(
+    events: &[(Beat, Event)],
+    timeline: Timeline,
+) -> BTreeSet<(ActorId, AbilityId, Tick)> {
+    let start = |(beat, event): &(Beat, Event)| {
+        let EventKind::CastStarted { ability, .. } = event.kind else {
+            return None;
+        };
+        Some((event.actor?, ability, timeline.tick(*beat)))
+    };
+    events.iter().filter_map(start).collect()
 }

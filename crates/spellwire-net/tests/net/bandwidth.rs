@@ -3,6 +3,8 @@
 use spellwire::{ActorSpec, Bot, EventKind, Rules, Seed, Team, Tick, World};
 use spellwire_net::{ClientEvent, Conditions, Harness, ServerConfig, Turn};
 
+use crate::game::{Game, spawn};
+
 /// What QUIC adds to each packet.
 const OVERHEAD: u64 = 35;
 const FIGHTERS: usize = 50;
@@ -84,4 +86,29 @@ fn fifty_fighters_cost_at_most_4000_bytes_a_second_down_and_2500_up() {
         seen.count() * 100 > hits * 95,
         "all but the last moment's cues are seen"
     );
+}
+
+#[test]
+fn updates_may_use_the_whole_byte_budget() {
+    for (budget, actors) in [(64_000, 25), (400_000, 160)] {
+        let config = spellwire_net::ServerConfig::new().with_byte_budget(budget);
+        let mut game = Game::served("", 1, config);
+        let crowd: Vec<_> = (0..actors)
+            .map(|_| spawn(game.server().world_mut()))
+            .collect();
+        game.play(3.0, |turn| match turn {
+            Turn::Server(server) => {
+                let state = [server.world().tick().0 as u8; 64];
+                for &actor in &crowd {
+                    server.set_game_state(actor, &state).unwrap();
+                }
+            }
+            Turn::Client(_, client) if client.tick().0 > 150 => {
+                for &actor in &crowd {
+                    assert_eq!(client.game_state(actor).unwrap().0, client.server_tick());
+                }
+            }
+            _ => {}
+        });
+    }
 }

@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use spellwire::state::ActorState;
 use spellwire::{
-    Action, ActorId, AttributeId, Command, Event, EventKind, Reading, Replicate, Rules, Seed,
-    TagId, Target, Tick, View, World,
+    AbilityId, Action, ActorId, AttributeId, Command, Event, EventKind, Reading, Replicate, Rules,
+    Seed, TagId, Target, Tick, View, World,
 };
 use spellwire_net::{
     Client, ClientConfig, ClientEvent, ClientStatus, Conditions, Harness, PlayerId, Server,
@@ -102,6 +102,31 @@ impl Game {
             conditions,
             seed,
         )
+    }
+
+    /// Players at 200 ms who have every ability of some rules, one second into their match.
+    pub fn of(rules: &str, players: usize) -> Self {
+        Self::served(rules, players, ServerConfig::new())
+    }
+
+    pub fn served(rules: &str, players: usize, config: ServerConfig) -> Self {
+        let bare: Rules = rules.parse().unwrap();
+        let abilities: Vec<_> = bare.all::<AbilityId>().map(|id| bare.name(id)).collect();
+        let rules = format!("{rules}\n[archetypes.Duelist]\nabilities = {abilities:?}");
+        let config = (config, ClientConfig::new().with_self_check(true));
+        let mut game = Self::with(&rules.parse().unwrap(), config, players, link("200ms"), 1);
+        game.wait(1.0);
+        game
+    }
+
+    /// Has the first player do something with an ability now.
+    pub fn act(&mut self, ability: &str, action: Action) {
+        let ability = self.world().rules().ability(ability).unwrap();
+        self.command(FIRST, Command::new(ability, action));
+    }
+
+    pub fn press(&mut self, ability: &str, target: impl Into<Option<ActorId>>) {
+        self.act(ability, Action::Activate(Target::actors(target.into())));
     }
 
     pub fn with(
@@ -203,6 +228,7 @@ impl Game {
                 state_hash(world, own)
             );
             assert_eq!(client.current_phase(), world.phase());
+            assert_eq!(client.stats().self_check_failures, 0);
             for other in client.actors().filter(|&other| other != own) {
                 for attribute in rules.all::<AttributeId>() {
                     let reading = Reading::Current(attribute);

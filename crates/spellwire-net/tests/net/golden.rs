@@ -33,7 +33,7 @@ fn a_join_and_a_jab_have_their_golden_bytes() {
     tap.run(12);
     let down = tap.sent_to(tap.id);
     let hello = [
-        &[0x01, 0x01][..],
+        &[0x01, 0x02][..],
         &rules.hash().to_le_bytes(),
         &[0x00, 0x00],
     ]
@@ -49,7 +49,7 @@ fn a_join_and_a_jab_have_their_golden_bytes() {
         (down[36], "00 ff 4b 02 90 57 02 94 00"),
         (
             down[37],
-            "04 ff 5b 02 80 62 00 b0 01 80 19 18 30 01 15 70 01 48 00 02 01 e1 1b 00",
+            "04 ff 5b 02 80 63 00 d0 01 80 19 18 00 03 01 05 01 07 01 48 00 02 01 e1 1b 00",
         ),
     ];
     for (packet, bytes) in golden {

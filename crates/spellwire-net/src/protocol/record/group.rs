@@ -1,6 +1,6 @@
 //! The records about the actors in a client's view.
 
-use spellwire::{ActorId, Context, Rules, TagId};
+use spellwire::{ActorId, Context, Rules, TagId, Time};
 use spellwire_wire::{Archive, NetIndex, Wire, WireError};
 
 use super::MAX_ITEMS;
@@ -16,7 +16,7 @@ pub(crate) struct Member {
     pub actor: ActorId,
     pub fields: Vec<(Field, f64)>,
     pub game_state: Vec<u8>,
-    pub casts: Vec<CastBroadcast>,
+    pub casts: Vec<Cast>,
 }
 
 impl Default for Member {
@@ -91,12 +91,20 @@ pub(crate) struct Cast {
     /// The cast ended on the tick that it began, and no stop will follow.
     pub over: bool,
     pub broadcast: CastBroadcast,
+    /// How long the cast takes, in a start only. Observers could not work that out.
+    pub time: Time,
 }
 
 impl Wire for Cast {
     fn wire<A: Archive>(&mut self, archive: &mut A) -> Result<(), WireError> {
         archive.flag(&mut self.over)?;
         archive.align()?;
-        self.broadcast.wire(archive)
+        self.broadcast.wire(archive)?;
+        if self.broadcast.started {
+            let mut micros = self.time.micros();
+            archive.varint(&mut micros)?;
+            self.time = Time::from_micros(micros);
+        }
+        Ok(())
     }
 }
