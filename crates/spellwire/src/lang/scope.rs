@@ -5,12 +5,14 @@ mod call;
 mod lowering;
 mod name;
 mod question;
+mod slips;
 
 use std::collections::BTreeMap;
 use std::fmt::{Display, Write};
 
 pub(crate) use self::allowed::Allowed;
 use self::lowering::Lowering;
+pub(crate) use self::slips::Slips;
 use super::loader::{Loader, footprint};
 use super::names::Namespace;
 use crate::formula::{Captures, Expr, Formula, Slot, Slots, Who};
@@ -37,6 +39,7 @@ pub(crate) struct Scope<'a> {
     /// Where snapshots are kept.
     pub slots: Slots,
     pub captures: Captures,
+    pub slips: Slips,
 }
 
 impl<'a> Scope<'a> {
@@ -50,6 +53,7 @@ impl<'a> Scope<'a> {
             actors: None,
             slots: Slots::default(),
             captures: Captures::default(),
+            slips: Slips::default(),
         }
     }
 

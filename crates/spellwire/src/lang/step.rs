@@ -59,6 +59,7 @@ impl Scope<'_> {
         if on == On::Targets || verb.key.text == "emit" {
             allowed |= Allowed::AIMED;
         }
+        self.note_targets(table, verb, on);
         if allowed.contains(Allowed::CUES_ONLY) && CHANGES.contains(&verb.key.text) {
             let message = format!(
                 "`{}` changes the world, which a \"local\" ability cannot do",
@@ -80,6 +81,25 @@ impl Scope<'_> {
                 false => self.verb(table, verb, allowed)?,
             },
         })
+    }
+
+    fn note_targets(&self, table: Table, verb: Field, on: On) {
+        let (slips, span) = (&self.slips, verb.key.span);
+        match verb.key.text {
+            "target" => slips.note_target_step(),
+            "area" => {
+                if table
+                    .get("around")
+                    .is_some_and(|it| it.node.as_str() != Some("self"))
+                {
+                    slips.note_use_of_targets(span);
+                }
+                slips.note_targets_replaced();
+            }
+            "each" | "emit" => slips.note_use_of_targets(span),
+            _ if on == On::Targets => slips.note_use_of_targets(span),
+            _ => {}
+        }
     }
 
     fn on(&self, table: Table, allowed: Allowed) -> On {
@@ -117,7 +137,7 @@ impl Scope<'_> {
             "remove" => self.remove(table, verb, allowed)?,
             "modify_cooldown" => self.modify_cooldown(table, verb, allowed)?,
             "dispel" => Verb::Dispel {
-                limit: self.optional(table, "limit", allowed),
+                limit: self.count(table, "limit", allowed),
                 tag: loader.tag(verb.word()?, TagUse::MatchesEffects)?,
             },
             "send" => Verb::Send {
@@ -150,7 +170,7 @@ impl Scope<'_> {
             team: side(table).unwrap_or(Side::Enemy),
             filter: self.optional(table, "where", allowed | Allowed::AIMED),
             distinct: table.bool("distinct").unwrap_or(false),
-            limit: self.optional(table, "limit", allowed),
+            limit: self.count(table, "limit", allowed),
         }))
     }
 

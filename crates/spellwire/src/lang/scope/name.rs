@@ -160,7 +160,10 @@ impl Lowering<'_, '_> {
         let (needs, who) = match name.text {
             "self" => (Allowed::HOLDER, Who::Holder),
             "source" => (Allowed::SOURCE, self.scope.source),
-            "target" if allowed.contains(Allowed::AIMED) => (Allowed::TARGET, Who::Target),
+            "target" if allowed.contains(Allowed::AIMED) => {
+                self.scope.slips.note_use_of_targets(name.span);
+                (Allowed::TARGET, Who::Target)
+            }
             "target" => (Allowed::TARGET, Who::Holder),
             "other" => (Allowed::OTHER, Who::Other),
             _ => {

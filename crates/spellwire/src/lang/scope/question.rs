@@ -67,6 +67,12 @@ impl Lowering<'_, '_> {
             self.named(subject, |name| self.loader.tag(name, purpose))
         };
         let local = match (prefix[0].text, &prefix[1..]) {
+            ("effect", []) if self.scope.slips.tests_own_tags() => {
+                let tag = tag(Allowed::EFFECT_TAGS, TagUse::Other)?;
+                let span = self.node.span_of(subject.range.clone());
+                self.scope.slips.note_own_tag_test(tag, span);
+                Local::EffectHas(tag)
+            }
             ("effect", []) => Local::EffectHas(tag(Allowed::EFFECT_TAGS, TagUse::MatchesCause)?),
             ("event", []) => Local::EventHas(tag(Allowed::EVENT_TAGS, TagUse::MatchesCause)?),
             ("context", [name])

@@ -84,7 +84,7 @@ impl Scope<'_> {
     pub(super) fn apply(&mut self, table: Table, verb: Field, allowed: Allowed) -> Option<Verb> {
         Some(Verb::Apply(Box::new(Making {
             level: self.optional(table, "level", allowed),
-            stacks: self.optional(table, "stacks", allowed),
+            stacks: self.count(table, "stacks", allowed),
             ..self.making(table, verb, allowed)?
         })))
     }
@@ -98,7 +98,7 @@ impl Scope<'_> {
     }
 
     pub(super) fn remove(&mut self, table: Table, verb: Field, allowed: Allowed) -> Option<Verb> {
-        let stacks = self.optional(table, "stacks", allowed);
+        let stacks = self.count(table, "stacks", allowed);
         let from = table.choice(
             "from",
             &[("self", On::Holder), ("source", self.on_source())],

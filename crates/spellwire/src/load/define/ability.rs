@@ -4,12 +4,11 @@ use std::collections::BTreeSet;
 
 use crate::formula::{Formula, Slots, Who};
 use crate::lang::loader::{Loader, TagUse};
-use crate::lang::scope::{Allowed, Scope};
+use crate::lang::scope::{Allowed, Scope, Slips};
 use crate::load::merge::Sections;
 use crate::load::shape::ability::{ABILITY, COOLDOWN};
 use crate::rules::{AbilityDef, CooldownDef, Retrigger, Steps};
-use crate::source::table::Section;
-use crate::source::table::{Field, Table};
+use crate::source::table::{Field, Section, Table};
 use crate::{AbilityId, Runs};
 
 const LISTS: [&str; 3] = ["steps", "on_cancel", "on_end"];
@@ -83,6 +82,7 @@ fn ability(loader: &Loader, table: Table, group: Option<u32>) -> AbilityDef {
         scope.declare_lets(list.node, &mut lets);
     }
     scope.slots = lets;
+    scope.slips = Slips::for_tagged_definition();
     let places = [
         ("predicted", Runs::Predicted),
         ("server", Runs::Server),
@@ -96,7 +96,7 @@ fn ability(loader: &Loader, table: Table, group: Option<u32>) -> AbilityDef {
         Allowed::ABILITY
     };
     let tags = |key, purpose| loader.tag_list(table.words(key), purpose);
-    AbilityDef {
+    let mut def = AbilityDef {
         name: String::new(),
         tags: tags("tags", TagUse::OnAbility),
         grants: tags("grants", TagUse::Granted),
@@ -127,15 +127,24 @@ fn ability(loader: &Loader, table: Table, group: Option<u32>) -> AbilityDef {
         retrigger: retrigger(table),
         runs,
         consumable: table.bool("consumable").unwrap_or(false),
-        steps: scope.list(table.get("steps"), allowed | Allowed::WAITS),
-        on_cancel: Steps::new(
-            scope.list(table.get("on_cancel"), allowed),
-            Slots::default(),
-        ),
-        on_end: Steps::new(scope.list(table.get("on_end"), allowed), Slots::default()),
+        ..AbilityDef::default()
+    };
+    let players_ask = matches!(runs, Runs::Predicted | Runs::Server);
+    if players_ask && !def.passive && !table.has("trigger") {
+        scope.slips.note_targets_from_player();
+    }
+    def.steps = scope.list(table.get("steps"), allowed | Allowed::WAITS);
+    def.on_cancel = Steps::new(
+        scope.list(table.get("on_cancel"), allowed),
+        Slots::default(),
+    );
+    def.on_end = Steps::new(scope.list(table.get("on_end"), allowed), Slots::default());
+    scope.warn_of_slips(&def.tags);
+    AbilityDef {
         slots: scope.slots,
         lets: scope.lets,
         captures: scope.captures,
+        ..def
     }
 }
 

@@ -6,8 +6,7 @@ use crate::lang::scope::{Allowed, Scope};
 use crate::load::shape::ruleset::{ARCHETYPE, GRANT, PRIORITY};
 use crate::rules::ArchetypeDef;
 use crate::source::span::Word;
-use crate::source::table::Section;
-use crate::source::table::{Field, Table};
+use crate::source::table::{Field, Section, Table};
 use crate::{ActorSpec, Priority, Query};
 
 pub(super) fn all(loader: &Loader, written: &Section) -> Vec<ArchetypeDef> {

@@ -1,7 +1,6 @@
 //! `[attributes]`.
 
 use super::Imports;
-use crate::Replicate;
 use crate::formula::{Expr, Formula, Slots};
 use crate::lang::loader::Loader;
 use crate::lang::names::LEVEL;
@@ -9,8 +8,8 @@ use crate::lang::scope::{Allowed, Scope};
 use crate::load::shape::ruleset::ATTRIBUTE;
 use crate::rules::AttributeDef;
 use crate::source::span::Word;
-use crate::source::table::Section;
-use crate::source::table::{Field, Table};
+use crate::source::table::{Field, Section, Table};
+use crate::{Reading, Replicate};
 
 pub(super) fn all(
     loader: &Loader,
@@ -42,7 +41,42 @@ pub(super) fn all(
             ..def
         }
     };
-    loader.names.attributes.names().map(define).collect()
+    let defs: Vec<_> = loader.names.attributes.names().map(define).collect();
+    for def in &defs {
+        if let Some(&field) = written.get(def.name.as_str()) {
+            warn_of_given_away(loader, field, def, &defs);
+        }
+    }
+    defs
+}
+
+/// Warns if an attribute that is sent follows one that stays on the server. Writing out the
+/// default, `replicate = "all"`, says that this is meant. An owner's attribute is no such secret:
+/// a public `MaxHealth` commonly follows a `Vigor` that others have no use for.
+fn warn_of_given_away(loader: &Loader, field: Field, def: &AttributeDef, all: &[AttributeDef]) {
+    let audience = match def.replicate {
+        Replicate::All if field.node.entry("replicate").is_none() => "every player",
+        Replicate::Owner => "its owner",
+        Replicate::All | Replicate::None => return,
+    };
+    let formulas = [&def.base, &def.derive, &def.min, &def.max]
+        .into_iter()
+        .flatten();
+    let snapshots = def.captures.iter().map(|capture| &capture.expr);
+    for expr in formulas.map(|formula| &formula.expr).chain(snapshots) {
+        expr.visit(&mut |expr| {
+            if let Expr::Read(_, Reading::Current(id) | Reading::Base(id)) = expr
+                && let read = &all[id.index()]
+                && read.replicate == Replicate::None
+                && !read.meta
+            {
+                let (name, secret) = (&def.name, &read.name);
+                let message = format!("`{name}` is sent to {audience}, and gives away the hidden `{secret}`");
+                let hint = "give it `replicate = \"none\"` too, or write `replicate = \"all\"` if all may know";
+                loader.warn(field.key.span, message, hint);
+            }
+        });
+    }
 }
 
 fn attribute(loader: &Loader, field: Field, slots: &mut Slots) -> Option<AttributeDef> {

@@ -6,8 +6,7 @@ use crate::lang::scope::Scope;
 use crate::load::shape::ruleset::CURVE;
 use crate::rules::{Curve, CurveShape};
 use crate::source::report::Problem;
-use crate::source::table::Section;
-use crate::source::table::{Field, Table};
+use crate::source::table::{Field, Section, Table};
 
 pub(super) fn all(loader: &Loader, written: &Section, imports: Imports) -> Vec<Curve> {
     let imported = imports.curves.into_values().map(|(curve, _)| curve);

@@ -14,13 +14,12 @@ use crate::Time;
 use crate::formula::{Formula, Slots};
 use crate::lang::loader::{Loader, TagUse};
 use crate::lang::names::{EffectFacts, Storage};
-use crate::lang::scope::{Allowed, Scope};
+use crate::lang::scope::{Allowed, Scope, Slips};
 use crate::lang::step::side;
 use crate::load::shape::effect::{AURA, EFFECT, HANDLER, MODIFIER, STACKING, STRONGEST};
 use crate::rules::{Aura, EffectDef, Handler, Lifetime, Modifier, PeriodPolicy, Side, Strongest};
 use crate::source::suggest::nearest;
-use crate::source::table::Section;
-use crate::source::table::{Field, Table};
+use crate::source::table::{Field, Section, Table};
 
 const PERIOD_POLICIES: [(&str, PeriodPolicy); 3] = [
     ("keep", PeriodPolicy::Keep),
@@ -55,12 +54,13 @@ fn effect<'a>(
 ) -> EffectDef {
     warn_of_idle_keys(loader, table);
     let scope = &mut Scope::new(loader, format!("effects.{}", table.field.key.text));
+    scope.slips = Slips::for_tagged_definition();
     scope.params = Some(&facts.params);
     scope.slots = Slots(facts.params.names().len() as u32);
     let (allowed, live) = (Allowed::EFFECT, Allowed::EFFECT.live());
     let executes = !facts.is_lasting || table.has("period");
     let tags = |key, purpose| loader.tag_list(table.words(key), purpose);
-    EffectDef {
+    let def = EffectDef {
         name: String::new(),
         lifetime: lifetime(scope, table),
         period: table.get("period").map(|field| period(scope, field, facts)),
@@ -103,7 +103,9 @@ fn effect<'a>(
         }),
         slots: scope.slots,
         captures: std::mem::take(&mut scope.captures),
-    }
+    };
+    scope.warn_of_slips(&def.tags);
+    def
 }
 
 fn lifetime(scope: &mut Scope, table: Table) -> Lifetime {

@@ -9,11 +9,9 @@ use crate::load::read::{Document, Files};
 use crate::load::shape::ruleset::CURVE_FILE;
 use crate::rules::{Curve, CurveShape};
 use crate::source::limits::MAX_DEFINITIONS;
-use crate::source::report::Problem;
-use crate::source::report::{defined_twice, too_many};
+use crate::source::report::{Problem, defined_twice, too_many};
 use crate::source::span::{Span, Word};
-use crate::source::table::Field;
-use crate::source::table::Section;
+use crate::source::table::{Field, Section};
 
 /// What the imported files define, each with the place that imports it.
 #[derive(Default)]

@@ -6,11 +6,9 @@ use crate::lang::scope::{Allowed, Scope};
 use crate::load::shape::ruleset::{NEXT_PHASE, PHASE, PHASES};
 use crate::rules::{PhaseDef, PhasesDef};
 use crate::source::limits::MAX_PHASES;
-use crate::source::report::Problem;
-use crate::source::report::too_many;
+use crate::source::report::{Problem, too_many};
 use crate::source::span::Word;
-use crate::source::table::Field;
-use crate::source::table::Section;
+use crate::source::table::{Field, Section};
 use crate::{PhaseId, Time};
 
 const ABORT: &str = "Abort";
@@ -92,6 +90,9 @@ pub(super) fn all(loader: &Loader, section: &Section) -> PhasesDef {
             && let Some(def) = phase(loader, *field)
         {
             phases[position] = def;
+            if position == 0 {
+                warn_of_first_on_enter(loader, *field);
+            }
         }
     }
     let default = |name| {
@@ -122,6 +123,22 @@ pub(super) fn all(loader: &Loader, section: &Section) -> PhasesDef {
             .or(default(DEFAULT_RESTART))
             .unwrap_or(PhaseId::from_index(0)),
         check_every: check_every.filter(|&time| time > Time::ZERO),
+    }
+}
+
+fn warn_of_first_on_enter(loader: &Loader, phase: Field) {
+    let Some(on_enter) = phase.node.entry("on_enter").map(|it| phase.child(it)) else {
+        return;
+    };
+    if on_enter.items().len() > 0 {
+        let name = phase.key.text;
+        let message = format!(
+            "`{name}` is the first phase, so its `on_enter` first runs before any actor exists"
+        );
+        let hint = format!(
+            "put an empty phase before it: `order = [\"Start\", \"{name}\", …]`, with `restart = \"{name}\"`"
+        );
+        loader.warn(on_enter.key.span, message, hint);
     }
 }
 

@@ -6,8 +6,7 @@ use super::Imports;
 use crate::lang::loader::Loader;
 use crate::source::report::defined_twice;
 use crate::source::span::Word;
-use crate::source::table::Field;
-use crate::source::table::Section;
+use crate::source::table::{Field, Section};
 
 pub(super) fn declare(loader: &Loader, written: &Section, imports: &Imports) {
     let mut seen = BTreeMap::new();

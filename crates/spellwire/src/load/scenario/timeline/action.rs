@@ -49,6 +49,12 @@ impl EntryScope<'_, '_> {
         }
     }
 
+    fn count_query(&mut self, key: &str) -> Option<Query> {
+        self.scope
+            .count(self.table, key, Allowed::ACTION)
+            .map(Query)
+    }
+
     fn query(&mut self, key: &str) -> Option<Query> {
         self.scope
             .optional(self.table, key, Allowed::ACTION)
@@ -60,7 +66,7 @@ impl EntryScope<'_, '_> {
         Some(match self.verb.key.text {
             "apply" => self.apply()?,
             "remove" => Deed::Remove {
-                stacks: self.query("stacks"),
+                stacks: self.count_query("stacks"),
                 from: self.table.word("from").and_then(|from| match from.text {
                     "self" => Some(on),
                     "source" => Some(by),
@@ -69,7 +75,7 @@ impl EntryScope<'_, '_> {
                 effect: loader.effect(name)?,
             },
             "dispel" => Deed::Dispel {
-                limit: self.query("limit"),
+                limit: self.count_query("limit"),
                 tag: loader.tag(name, TagUse::Other)?,
             },
             "modify" => {
@@ -96,7 +102,7 @@ impl EntryScope<'_, '_> {
     }
 
     fn apply(&mut self) -> Option<Deed> {
-        let (level, stacks) = (self.query("level"), self.query("stacks"));
+        let (level, stacks) = (self.query("level"), self.count_query("stacks"));
         let effect = self.loader.effect(self.verb.word()?);
         let values = self.scope.with(self.table, effect, Allowed::ACTION)?;
         let names = self

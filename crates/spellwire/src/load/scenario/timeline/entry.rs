@@ -10,8 +10,7 @@ use crate::load::scenario::Actor;
 use crate::load::scenario::read::{positions, span_of_time};
 use crate::load::shape::scenario::ENTRY;
 use crate::source::limits::MAX_SCENARIO_ENTRIES;
-use crate::source::report::Problem;
-use crate::source::report::too_many;
+use crate::source::report::{Problem, too_many};
 use crate::source::span::Word;
 use crate::source::table::{Field, Table};
 
