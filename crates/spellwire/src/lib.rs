@@ -70,6 +70,7 @@
 //! | To | Use |
 //! |---|---|
 //! | Load a file, a folder or several strings | [`Rules::load`], [`Rules::builder`] |
+//! | Load from an engine's assets, an archive or the web | [`FetchedFiles`] |
 //! | Use abilities, and send target data | [`World::activate`], [`World::aim`], [`Target`], [`Command`] |
 //! | Apply an effect to a crowd | [`World::apply_to_each`] |
 //! | Draw a user interface | [`World::effects`], [`World::cooldown`], [`World::casts`], [`World::can_activate`] |
@@ -119,9 +120,9 @@ pub use id::{
     AbilityId, ActorId, ArchetypeId, AttributeId, EffectHandle, EffectId, FieldId, PhaseId,
     PredictionKey, Seed, TagId, TaskId, Team,
 };
-pub use load::RulesBuilder;
 #[doc(hidden)]
 pub use load::script as trial;
+pub use load::{FetchedFiles, RulesBuilder, Wanted};
 pub use observers::Observers;
 pub use priority::{Bot, Priority};
 pub use query::{Query, Subjects, View};

@@ -20,11 +20,13 @@ mod scenario;
 mod schema;
 pub mod script;
 mod shape;
+mod share;
 
 use std::path::Path;
 use std::str::FromStr;
 
 pub use self::builder::RulesBuilder;
+pub use self::read::{FetchedFiles, Wanted};
 use crate::formula::Who;
 use crate::lang::loader::Loader;
 use crate::lang::scope::{Allowed, Scope};

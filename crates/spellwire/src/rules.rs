@@ -11,6 +11,7 @@ mod step;
 mod tags;
 mod walk;
 
+use std::collections::BTreeSet;
 use std::fmt;
 use std::sync::Arc;
 
@@ -46,6 +47,8 @@ pub(crate) struct Compiled {
 pub(crate) struct Origin {
     pub hash: u64,
     pub sources: Sources,
+    /// The names of the imports that its files ask for.
+    pub imported: BTreeSet<String>,
     pub warnings: Vec<Diagnostic>,
     pub names: Names,
 }

@@ -12,3 +12,4 @@ pub mod shape;
 pub mod span;
 pub mod suggest;
 pub mod table;
+pub mod text;

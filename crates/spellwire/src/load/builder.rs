@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::define::{self, Imports};
 use super::merge::{self, Sections};
-use super::read::Files;
+use super::read::{Disk, FetchedFiles, Fetching, FileSystem, Files, Wanted};
 use super::scenario::Scripts;
 use super::{check, hash};
 use crate::lang::loader::Loader;
@@ -41,7 +41,7 @@ pub(super) struct Loaded {
 }
 
 impl RulesBuilder {
-    /// Adds a TOML file or a folder of them, and whatever they import from the disk.
+    /// Adds a TOML file or a folder of them, and whatever they import.
     pub fn path(mut self, path: impl AsRef<Path>) -> Self {
         self.paths.push(path.as_ref().to_owned());
         self
@@ -89,12 +89,38 @@ impl RulesBuilder {
     /// # Errors
     /// With every mistake in the rules, or if a file cannot be read.
     pub fn build(self) -> Result<Rules, LoadError> {
-        self.load().map(|loaded| loaded.rules)
+        self.load(&Disk).map(|loaded| loaded.rules)
     }
 
-    pub(super) fn load(self) -> Result<Loaded, LoadError> {
+    /// What [`build_from`](Self::build_from) needs beside `files`, as far as they tell. Insert an
+    /// answer for each, even a failure, and ask again until nothing is wanted.
+    ///
+    /// A [path](Self::path) that ends in `.toml` is taken for a file, and any other for a folder.
+    pub fn wanted(&self, files: &FetchedFiles) -> Vec<Wanted> {
+        let (fetching, report) = (Fetching::new(files), Diagnostics::default());
+        let mut files = Files::gather(&self.paths, self.given.clone(), &fetching, &report);
+        if files.is_complete() {
+            let documents = std::mem::take(&mut files.documents);
+            Imports::read(
+                &Sections::merge(&documents, &report),
+                &documents,
+                &mut files,
+            );
+        }
+        fetching.into_wanted()
+    }
+
+    /// As [`build`](Self::build), with `files` in place of the disk.
+    ///
+    /// # Errors
+    /// With every mistake in the rules, or if a file failed or is still [wanted](Self::wanted).
+    pub fn build_from(self, files: &FetchedFiles) -> Result<Rules, LoadError> {
+        self.load(&Fetching::new(files)).map(|loaded| loaded.rules)
+    }
+
+    pub(super) fn load(self, file_system: &dyn FileSystem) -> Result<Loaded, LoadError> {
         let report = Diagnostics::default();
-        let mut files = Files::gather(&self.paths, self.given, &report);
+        let mut files = Files::gather(&self.paths, self.given, file_system, &report);
         let is_readable = files.is_complete() && merge::check_format(&files.documents, &report);
         let compiled = is_readable.then(|| compile(&mut files, &self.extensions, &report));
         let warnings = report.finish(&Lines::new(&files.sources.files))?;
@@ -102,6 +128,7 @@ impl RulesBuilder {
         let origin = Origin {
             hash,
             sources: files.sources,
+            imported: files.imported,
             warnings,
             names,
         };
@@ -129,6 +156,6 @@ fn compile(
     let mut scripts = Scripts::read(&loader, &sections, &defs);
     defs.tags = loader.take_tags();
     check::whole(&loader, &mut defs, scripts.specs());
-    let hash = hash::of(&sections, &defs);
+    let hash = hash::of(&documents, &defs);
     (defs, names, hash, scripts)
 }

@@ -1,28 +1,45 @@
 //! The hash by which a client and a server know that they have the same rules.
 
+use std::collections::BTreeMap;
+
 use xxhash_rust::xxh3::Xxh3Default;
 
-use super::merge::Sections;
+use super::read::Document;
 use crate::formula::Formula;
 use crate::rules::Definitions;
 use crate::source::document::{Node, Value};
 
+/// The top-level keys whose text is left out. Every other is hashed, whatever it is.
+const UNHASHED: [&str; 7] = [
+    // These are no part of the rules.
+    "format",
+    "scenario",
+    "simulation",
+    // What these say can also come from elsewhere, so it is hashed from the definitions.
+    "tick_rate",
+    "tags",
+    "curves",
+    "import",
+];
+
 /// Hashes what the files say, and not their names, comments, layout or order of keys.
-pub(super) fn of(sections: &Sections, defs: &Definitions) -> u64 {
+pub(super) fn of(documents: &[Document], defs: &Definitions) -> u64 {
     let mut hash = Fingerprint(Xxh3Default::new());
-    hash.count(defs.tick_rate.get() as usize);
-    for section in [
-        &sections.context,
-        &sections.attributes,
-        &sections.effects,
-        &sections.abilities,
-        &sections.all_abilities,
-        &sections.archetypes,
-        &sections.phases,
-    ] {
-        hash.entries(section.iter().map(|(name, field)| (*name, field.node)));
+    let mut declared = BTreeMap::<_, Vec<_>>::new();
+    let sections = documents.iter().flat_map(|it| it.root.entries());
+    for section in sections.filter(|it| !UNHASHED.contains(&&*it.key)) {
+        let entries = section.node.entries().iter().map(|it| (&*it.key, &it.node));
+        let value = (!section.node.is_table()).then_some(("", &section.node));
+        for entry in entries.chain(value) {
+            declared.entry(&*section.key).or_default().push(entry);
+        }
     }
-    // These three may have come from imports.
+    hash.count(declared.len());
+    for (title, entries) in declared {
+        hash.text(title);
+        hash.entries(entries.into_iter());
+    }
+    hash.count(defs.tick_rate.get() as usize);
     hash.count(defs.tags.names().len());
     for (name, tag) in defs.tags.spellings() {
         hash.text(name);

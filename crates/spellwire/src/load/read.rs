@@ -1,18 +1,26 @@
-//! Gathers and parses a ruleset's files, from the disk or from memory.
+//! Gathers and parses a ruleset's files, from a [`FileSystem`] or from memory.
 
-pub(super) mod allowance;
-pub(super) mod disk;
+mod allowance;
+mod disk;
+mod fetched;
+mod file_system;
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use self::allowance::{Allowance, FileError};
-use self::disk::beside;
+pub(super) use self::disk::Disk;
+pub(super) use self::fetched::Fetching;
+pub use self::fetched::{FetchedFiles, Wanted};
+pub(super) use self::file_system::FileSystem;
+use self::file_system::{FolderEntry, beside};
 use crate::source::document::extent::Extent;
 use crate::source::document::{self, Node};
 use crate::source::files::{SourceFile, Sources, name_beside};
 use crate::source::limits::MAX_RULES_CHAIN;
 use crate::source::report::{Diagnostics, Problem};
 use crate::source::span::Span;
+use crate::source::text;
 
 /// The tables that make a file a test or a fight, and keep it out of a folder's ruleset.
 const SCRIPT_TABLES: [&str; 2] = ["scenario", "simulation"];
@@ -20,7 +28,7 @@ const SCRIPT_TABLES: [&str; 2] = ["scenario", "simulation"];
 /// A parsed file. It has the same index as its text in [`Sources`].
 pub(super) struct Document {
     pub root: Node,
-    /// Where it was read from. Only such a file may name others on the disk.
+    /// Where it was read from. Only such a file may name others in the file system.
     path: Option<PathBuf>,
 }
 
@@ -47,19 +55,29 @@ fn rules_key(root: &Node) -> Option<(&str, Span)> {
 pub(super) struct Files<'a> {
     pub sources: Sources,
     pub documents: Vec<Document>,
+    /// The names of the imports that have been asked for.
+    pub imported: BTreeSet<String>,
+    file_system: &'a dyn FileSystem,
     allowance: Allowance,
     is_complete: bool,
     report: &'a Diagnostics,
 }
 
 impl<'a> Files<'a> {
-    pub fn gather(paths: &[PathBuf], given: Sources, report: &'a Diagnostics) -> Self {
+    pub fn gather(
+        paths: &[PathBuf],
+        given: Sources,
+        file_system: &'a dyn FileSystem,
+        report: &'a Diagnostics,
+    ) -> Self {
         let mut files = Self {
             sources: Sources {
                 tick_rate: given.tick_rate,
                 ..Sources::default()
             },
             documents: Vec::new(),
+            imported: BTreeSet::new(),
+            file_system,
             allowance: Allowance::default(),
             is_complete: true,
             report,
@@ -94,19 +112,20 @@ impl<'a> Files<'a> {
         );
         if !self.sources.imports.contains_key(&name) {
             let path = importer.path.as_ref().ok_or(FileError::NotGiven)?;
-            let bytes = disk::read_bytes(&beside(path, relative))?;
+            let bytes = self.file_system.read(&beside(path, relative))?;
             self.allowance.spend(bytes.len())?;
             self.sources.imports.insert(name.clone(), bytes);
         } else {
             self.allowance.spend(self.sources.imports[&name].len())?;
         }
+        self.imported.insert(name.clone());
         let bytes = &self.sources.imports[&name];
         Ok((name, bytes))
     }
 
     /// Adds a file or folder, after the ruleset that it names.
     fn follow(&mut self, path: &Path, depth: usize) {
-        if path.is_dir() {
+        if self.file_system.is_folder(path) {
             return self.add_folder(path);
         }
         let Some(file) = self.read(path) else { return };
@@ -120,7 +139,7 @@ impl<'a> Files<'a> {
                 format!("leads through more than {MAX_RULES_CHAIN} files"),
                 "point it at a ruleset, not back at this file",
             )
-        } else if !ruleset.exists() {
+        } else if self.file_system.is_missing(&ruleset) {
             (
                 format!("names `{}`, which does not exist", ruleset.display()),
                 "the path is relative to this file",
@@ -144,10 +163,11 @@ impl<'a> Files<'a> {
 
     fn add_folder(&mut self, folder: &Path) {
         let name = folder.display().to_string();
-        let paths = match disk::toml_files(folder) {
-            Ok(paths) => paths,
+        let entries = match self.file_system.list(folder) {
+            Ok(entries) => entries.into_iter().filter(FolderEntry::is_rules_file),
             Err(error) => return self.unreadable(&name, &error),
         };
+        let paths: BTreeSet<_> = entries.map(|entry| entry.path).collect();
         let before = self.documents.len();
         for path in paths {
             if let Some(file) = self.read(&path)
@@ -165,7 +185,8 @@ impl<'a> Files<'a> {
 
     fn read(&mut self, path: &Path) -> Option<SourceFile> {
         let name = path.display().to_string();
-        let text = disk::read_text(path).inspect_err(|error| self.unreadable(&name, error));
+        let text =
+            read_text(self.file_system, path).inspect_err(|error| self.unreadable(&name, error));
         Some(SourceFile {
             text: text.ok()?,
             name,
@@ -198,6 +219,10 @@ impl<'a> Files<'a> {
         self.is_complete = false;
         self.report.error(problem);
     }
+}
+
+pub(super) fn read_text(file_system: &dyn FileSystem, path: &Path) -> Result<String, FileError> {
+    Ok(text::decode(&file_system.read(path)?)?.into_owned())
 }
 
 /// A first look at a file that may be a scenario or simulation. Its problems are not reported.

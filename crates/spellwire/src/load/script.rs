@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::builder::{Loaded, RulesBuilder};
-use super::read::{self, disk};
+use super::read::{self, Disk};
 pub use super::scenario::{
     Act, Actor, Check, Deed, Entry, Expected, Measure, Network, PhaseAction, Scenario, Simulation,
     Subject, What,
@@ -18,7 +18,7 @@ use crate::{LoadError, Rules};
 /// # Errors
 /// With every mistake in either, or if there is no scenario.
 pub fn scenario(builder: RulesBuilder) -> Result<(Rules, Scenario), LoadError> {
-    let Loaded { rules, scripts } = builder.load()?;
+    let Loaded { rules, scripts } = builder.load(&Disk)?;
     let scenario = scripts
         .scenario
         .ok_or_else(|| missing(&rules, "scenario"))?;
@@ -30,7 +30,7 @@ pub fn scenario(builder: RulesBuilder) -> Result<(Rules, Scenario), LoadError> {
 /// # Errors
 /// With every mistake in either, or if there is no simulation.
 pub fn simulation(builder: RulesBuilder) -> Result<(Rules, Simulation), LoadError> {
-    let Loaded { rules, scripts } = builder.load()?;
+    let Loaded { rules, scripts } = builder.load(&Disk)?;
     let simulation = scripts
         .simulation
         .ok_or_else(|| missing(&rules, "simulation"))?;
@@ -51,7 +51,7 @@ fn missing(rules: &Rules, table: &str) -> LoadError {
 /// Whether a search for scenarios should take this file. One that is too broken to tell is taken,
 /// so that it fails instead of being passed over.
 pub fn is_scenario(path: &Path) -> bool {
-    let Ok(text) = disk::read_text(path) else {
+    let Ok(text) = read::read_text(&Disk, path) else {
         return true;
     };
     let is_header = |line: &str| {

@@ -10,8 +10,8 @@ pub(crate) use self::name::name_beside;
 
 /// Everything that a ruleset was loaded from: its TOML files and the files that they import.
 ///
-/// Recordings hold it, and a server sends it to its clients on a reload, both under names that are
-/// relative to the ruleset's folder. It is loaded again with
+/// Recordings hold it, and a server sends it to its clients on a reload, both without comments and
+/// under names that are relative to the ruleset's folder. It is loaded again with
 /// [`RulesBuilder::sources`](crate::RulesBuilder::sources), which never touches the file system.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Sources {

@@ -1,6 +1,7 @@
-use std::fs;
+use std::collections::BTreeSet;
+use std::{fs, io};
 
-use spellwire::{Rules, Sources, TickRate};
+use spellwire::{FetchedFiles, LoadError, Rules, Sources, TickRate, Wanted};
 use tempfile::TempDir;
 
 fn folder(files: &[(&str, &str)]) -> TempDir {
@@ -193,4 +194,137 @@ fn the_hash_follows_meaning_and_not_layout() {
             "30"
         )
     );
+}
+
+/// Loads as a program without a disk does, and gives what was wanted in each round.
+fn fetched(files: &[(&str, &str)], path: &str) -> (Result<Rules, LoadError>, Vec<Vec<Wanted>>) {
+    let (builder, mut fetched, mut rounds) =
+        (Rules::builder().path(path), FetchedFiles::new(), vec![]);
+    while let wanted @ [_, ..] = &builder.wanted(&fetched)[..] {
+        for it in wanted {
+            match it {
+                Wanted::File(path) => {
+                    let found = files.iter().find(|(name, _)| name == path);
+                    let content = found.map(|(_, text)| text.as_bytes().to_vec());
+                    fetched.insert_file(path, content.ok_or(io::ErrorKind::NotFound.into()));
+                }
+                Wanted::Folder(path) => {
+                    let inside = files
+                        .iter()
+                        .filter_map(|it| it.0.strip_prefix(&format!("{path}/")));
+                    let names = inside.filter_map(|name| name.split_inclusive('/').next());
+                    fetched.insert_folder(path, Ok(names.map(String::from).collect()));
+                }
+            }
+        }
+        rounds.push(wanted.to_vec());
+    }
+    (builder.build_from(&fetched), rounds)
+}
+
+#[test]
+fn loading_says_which_files_it_wants_and_gives_what_the_disk_would() {
+    let files = [
+        ("rules/b.toml", "import.curves = ['../data/c.csv']"),
+        ("rules/a.toml", "attributes.A = 'curve(Plate, 1)'"),
+        ("rules/a.toml~", "broken"),
+        ("rules/old.toml/d.toml", "broken"),
+        ("rules/test.toml", "attributes.A = 2\n[scenario]"),
+        ("data/c.csv", "Name,1\nPlate,30"),
+    ];
+    let (rules, rounds) = fetched(&files, "./rules");
+    let on_disk = Rules::load(folder(&files).path().join("rules")).unwrap();
+    assert_eq!(rules.unwrap().hash(), on_disk.hash());
+    let file = |path: &str| Wanted::File(path.into());
+    assert_eq!(
+        rounds,
+        [
+            vec![Wanted::Folder("rules".into())],
+            ["rules/a.toml", "rules/b.toml", "rules/test.toml"]
+                .map(file)
+                .into(),
+            vec![file("data/c.csv")],
+        ]
+    );
+}
+
+#[test]
+fn a_file_that_cannot_be_fetched_is_reported_where_it_is_named() {
+    for text in [
+        "\nimport.curves = ['gone.csv']",
+        "\nscenario.rules = 'gone.toml'",
+    ] {
+        let said = fetched(&[("a.toml", text)], "a.toml")
+            .0
+            .unwrap_err()
+            .to_string();
+        assert!(
+            said.contains("a.toml:2:") && said.contains("`gone."),
+            "{said}"
+        );
+    }
+}
+
+#[test]
+fn the_hash_covers_every_section_however_it_is_split_into_files() {
+    let sections = [
+        "context.A = 'flag'",
+        "attributes.A = {}",
+        "effects.A = {}",
+        "abilities.A = {}",
+        "all_abilities.activate_if = true",
+        "archetypes.A = {}",
+        "phases.check_every = 1",
+        "tags.A = ''",
+        "curves.A.keys = [[1, 1]]",
+        "",
+    ];
+    let hash = |text: &str| text.parse::<Rules>().unwrap().hash();
+    assert_eq!(BTreeSet::from(sections.map(hash)).len(), sections.len());
+    let apart = sections
+        .iter()
+        .rev()
+        .fold(Rules::builder(), |it, text| it.text("a.toml", *text));
+    let apart = apart
+        .text("b.toml", "format = 1\n[effects]")
+        .build()
+        .unwrap();
+    assert_eq!(apart.hash(), hash(&sections.join("\n")));
+}
+
+#[test]
+fn what_others_are_sent_has_no_comments_and_loads_alike() {
+    let main = "# SECRET\r\nattributes.'A#1' = 'curve(Plate, 1) + has(Old)' # SECRET
+        tags = { Own = 'SECRET', Deep.Down = \"\"\"SECRET\"\"\" }
+        [import]
+        curves = ['c.csv', 'c.json'] # SECRET
+        tags = ['t.ini', 't.csv', 't.json']
+        attributes = ['a.csv']";
+    let ini = "; SECRET\n[/Script/GameplayTags.GameplayTagsSettings]
+        +GameplayTagList=(Tag=\"New\",DevComment=\"SECRET\")
+        +GameplayTagRedirects=(OldTagName=\"Old\",NewTagName=\"New\")";
+    let rules = Rules::builder()
+        .text("/SECRET/main.toml", main)
+        .import("/SECRET/c.csv", "SECRET\nName;1;2;3\nPlate;1,125;4;5,5")
+        .import("/SECRET/c.json", r#"[{"Name": "Mail", "1": 2, "5": 0.1}]"#)
+        .import("/SECRET/t.ini", ini)
+        .import("/SECRET/t.csv", "Name,Tag,DevComment\n1,Row,SECRET")
+        .import(
+            "/SECRET/t.json",
+            r#"[{"Name": "1", "Tag": "Item", "DevComment": "SECRET"}]"#,
+        )
+        .import(
+            "/SECRET/a.csv",
+            "Name,BaseValue,DerivedAttributeInfo\nSECRET.Mana,1.125,SECRET",
+        )
+        .import("/SECRET/unused.csv", "SECRET")
+        .build()
+        .unwrap();
+    let sent = rules.relative_sources();
+    let texts = sent.files().map(|(name, text)| (name, text.as_bytes()));
+    for (name, bytes) in texts.chain(sent.imports()) {
+        let all = format!("{name}: {}", String::from_utf8_lossy(bytes));
+        assert!(!all.contains("SECRET"), "{all}");
+    }
+    assert_eq!(rules.recompile(sent).unwrap().hash(), rules.hash());
 }

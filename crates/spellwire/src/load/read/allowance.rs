@@ -4,6 +4,7 @@ use std::io;
 
 use crate::source::document::extent::{Excess, Extent};
 use crate::source::limits::{MAX_FILE_BYTES, MAX_FILES, MAX_RULESET_BYTES};
+use crate::source::text::NotText;
 
 /// Why a file cannot be part of a ruleset.
 #[derive(Debug, thiserror::Error)]
@@ -20,8 +21,8 @@ pub(in crate::load) enum FileError {
     RulesetTooDense(Excess),
     #[error("a ruleset has a limit of {MAX_FILES} files")]
     TooMany,
-    #[error("line {line} is not UTF-8; save the file as UTF-8")]
-    NotUtf8 { line: usize },
+    #[error("{0}")]
+    NotText(#[from] NotText),
     #[error("it was not given with the rules")]
     NotGiven,
 }

@@ -1,7 +1,6 @@
 //! The names of a ruleset's files, which mean the same on every platform.
 
 use super::Sources;
-use crate::Rules;
 
 /// The name of `relative` as seen from the file `from`.
 pub(crate) fn name_beside(from: &str, relative: &str) -> String {
@@ -12,54 +11,38 @@ pub(crate) fn name_beside(from: &str, relative: &str) -> String {
     parts(&format!("{folder}{relative}")).join("/")
 }
 
-impl Rules {
-    /// Its sources, named from the folder that holds their TOML files, so that whoever gets them
-    /// learns nothing of where they are kept.
-    ///
-    /// An import is found by name, so one that leaves that folder and comes back, as
-    /// `../rules/a.csv` does, needs the folder's own name too. Loading is the only way to tell.
-    #[doc(hidden)]
-    pub fn relative_sources(&self) -> Sources {
-        let sources = self.sources();
-        if sources.imports.is_empty() {
-            return rename(sources, 0);
-        }
-        let depths = sources.files().map(|(name, _)| parts(name).len());
-        let loads_alike = |renamed: &Sources| {
-            let loaded = self.recompile(renamed.clone());
-            loaded.is_ok_and(|loaded| loaded.hash() == self.hash())
-        };
-        (0..depths.max().unwrap_or(0))
-            .map(|kept| rename(sources, kept))
-            .find(loads_alike)
-            .unwrap_or_else(|| sources.clone())
+impl Sources {
+    /// The most parts that the name of a TOML file has.
+    pub(crate) fn depth(&self) -> usize {
+        let depths = self.files().map(|(name, _)| parts(name).len());
+        depths.max().unwrap_or(0)
     }
-}
 
-/// Takes the shared folders off each name, but for the last `kept` of them.
-fn rename(sources: &Sources, kept: usize) -> Sources {
-    // A game may add a text with a plain name to files that it loaded by their whole paths.
-    let roots = [false, true].map(|absolute| {
-        let names = sources.files().map(|(name, _)| name);
-        let mut root = shared_folder(names.filter(|name| is_absolute(name) == absolute));
-        root.truncate(root.len().saturating_sub(kept));
-        root
-    });
-    let relative = |name| seen_from(&roots[usize::from(is_absolute(name))], name);
-    let files = sources
-        .files()
-        .map(|(name, text)| (relative(name), text.into()));
-    let imports = sources.imports().map(|(name, bytes)| {
-        let is_spelt_out =
-            is_absolute(name) && sources.files().any(|(_, text)| text.contains(name));
-        let name = if is_spelt_out {
-            name.into()
-        } else {
-            relative(name)
-        };
-        (name, bytes.into())
-    });
-    Sources::new(files, imports, sources.tick_rate())
+    /// Takes the shared folders off each name, but for the last `kept` of them.
+    pub(crate) fn renamed(&self, kept: usize) -> Self {
+        // A game may add a text with a plain name to files that it loaded by their whole paths.
+        let roots = [false, true].map(|absolute| {
+            let names = self.files().map(|(name, _)| name);
+            let mut root = shared_folder(names.filter(|name| is_absolute(name) == absolute));
+            root.truncate(root.len().saturating_sub(kept));
+            root
+        });
+        let relative = |name| seen_from(&roots[usize::from(is_absolute(name))], name);
+        let files = self
+            .files()
+            .map(|(name, text)| (relative(name), text.into()));
+        let imports = self.imports().map(|(name, bytes)| {
+            let is_spelt_out =
+                is_absolute(name) && self.files().any(|(_, text)| text.contains(name));
+            let name = if is_spelt_out {
+                name.into()
+            } else {
+                relative(name)
+            };
+            (name, bytes.into())
+        });
+        Self::new(files, imports, self.tick_rate())
+    }
 }
 
 fn shared_folder<'a>(files: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
