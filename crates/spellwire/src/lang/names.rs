@@ -1,7 +1,7 @@
 //! What the ruleset defines, numbered before any of it is compiled, with the few facts about
 //! each definition that others depend on.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::FieldKind;
 use crate::source::report::Diagnostics;
@@ -73,6 +73,8 @@ pub(crate) struct Names {
     pub fields: Namespace<(FieldKind, u8)>,
     pub phases: Namespace,
     pub has_declared_tags: bool,
+    /// Those that an imported list redirects to nothing, in lower case.
+    pub removed_tags: BTreeSet<String>,
 }
 
 /// Where an attribute's value comes from.

@@ -328,3 +328,26 @@ fn what_others_are_sent_has_no_comments_and_loads_alike() {
     }
     assert_eq!(rules.recompile(sent).unwrap().hash(), rules.hash());
 }
+
+#[test]
+fn a_use_of_a_tag_that_unreal_removed_is_an_error_that_says_so() {
+    let removal = "+GameplayTagRedirects=(OldTagName=\"Old.Fire\",NewTagName=\"None\")";
+    for declared in ["", "+GameplayTagList=(Tag=\"Kept\")\n"] {
+        let load = |text: &str| {
+            let builder =
+                Rules::builder().text("a.toml", format!("import.tags = ['t.ini']\n{text}"));
+            builder
+                .import("t.ini", format!("{declared}{removal}"))
+                .build()
+        };
+        let said = load("effects.E.tags = ['old.FIRE']")
+            .unwrap_err()
+            .to_string();
+        assert!(said.contains("the tag `old.FIRE` was removed"), "{said}");
+        let rules = load("").unwrap();
+        assert_eq!(
+            rules.recompile(rules.relative_sources()).unwrap().hash(),
+            rules.hash()
+        );
+    }
+}

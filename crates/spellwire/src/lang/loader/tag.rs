@@ -33,6 +33,15 @@ impl Loader<'_> {
 
     /// Finished rules that declare no tags do not know every tag: that is `None`, but no error.
     pub fn tag(&self, name: Word, purpose: TagUse) -> Option<TagId> {
+        if self.names.removed_tags.contains(&name.text.to_lowercase()) {
+            let hint = "an imported tag list redirects it to nothing; use another tag";
+            self.error(
+                name.span,
+                format!("the tag `{}` was removed", name.text),
+                hint,
+            );
+            return None;
+        }
         let known = self.tags().find(name.text);
         let tag = match known {
             Some(tag) => tag,

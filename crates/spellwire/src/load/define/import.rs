@@ -20,6 +20,7 @@ pub(in crate::load) struct Imports {
     pub attributes: BTreeMap<String, (f64, Span)>,
     pub tags: BTreeMap<String, Span>,
     pub redirects: Vec<(Redirect, Span)>,
+    pub removed_tags: Vec<String>,
 }
 
 impl Imports {
@@ -58,6 +59,7 @@ impl Imports {
                 imports
                     .tags
                     .extend(list.tags.into_iter().map(|tag| (tag.name, file.span())));
+                imports.removed_tags.extend(list.removed);
                 imports.redirects.extend(
                     list.redirects
                         .into_iter()

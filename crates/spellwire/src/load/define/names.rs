@@ -52,6 +52,11 @@ pub(in crate::load) fn names(
         ),
         fields: fields(&sections.context, report),
         phases: plain("phase", phase_order(&sections.phases)),
+        removed_tags: imports
+            .removed_tags
+            .iter()
+            .map(|it| it.to_lowercase())
+            .collect(),
         has_declared_tags: !(sections.tags.is_empty() && imports.tags.is_empty()),
     }
 }
