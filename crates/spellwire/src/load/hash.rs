@@ -22,6 +22,18 @@ const UNHASHED: [&str; 7] = [
     "import",
 ];
 
+/// A save knows its own rules by their hash, so theirs must stay the same in later releases. These
+/// sections keep their places, and any other counts only in rules that have it. Add none here.
+const FIRST: [&str; 7] = [
+    "context",
+    "attributes",
+    "effects",
+    "abilities",
+    "all_abilities",
+    "archetypes",
+    "phases",
+];
+
 /// Hashes what the files say, and not their names, comments, layout or order of keys.
 pub(super) fn of(documents: &[Document], defs: &Definitions) -> u64 {
     let mut hash = Fingerprint(Xxh3Default::new());
@@ -34,12 +46,14 @@ pub(super) fn of(documents: &[Document], defs: &Definitions) -> u64 {
             declared.entry(&*section.key).or_default().push(entry);
         }
     }
-    hash.count(declared.len());
+    hash.count(defs.tick_rate.get() as usize);
+    for title in FIRST {
+        hash.entries(declared.remove(title).into_iter().flatten());
+    }
     for (title, entries) in declared {
         hash.text(title);
         hash.entries(entries.into_iter());
     }
-    hash.count(defs.tick_rate.get() as usize);
     hash.count(defs.tags.names().len());
     for (name, tag) in defs.tags.spellings() {
         hash.text(name);
