@@ -27,7 +27,7 @@ pub struct Transport {
     outgoing: VecDeque<(PeerId, Vec<u8>)>,
     closed: Vec<(PeerId, DisconnectReason)>,
     conditions: Conditions,
-    detours: BTreeMap<PeerId, Detour>,
+    links: BTreeMap<PeerId, SimulatedLink>,
 }
 
 #[derive(Debug)]
@@ -39,7 +39,7 @@ pub(crate) enum Arrival {
 
 /// The simulated link of one peer.
 #[derive(Debug)]
-struct Detour {
+struct SimulatedLink {
     inward: Link,
     outward: Link,
 }
@@ -95,9 +95,9 @@ impl Transport {
     /// From now on delays, loses and repeats packets in both directions, to try a bad network.
     pub fn simulate(&mut self, conditions: Conditions) {
         self.conditions = conditions;
-        for detour in self.detours.values_mut() {
-            detour.inward.set_conditions(conditions);
-            detour.outward.set_conditions(conditions);
+        for link in self.links.values_mut() {
+            link.inward.set_conditions(conditions);
+            link.outward.set_conditions(conditions);
         }
     }
 
@@ -109,12 +109,12 @@ impl Transport {
     pub(crate) fn take_arrivals(&mut self, now: Duration) -> Vec<(PeerId, Arrival)> {
         let mut arrivals = Vec::new();
         while let Some((peer, arrival)) = self.incoming.pop_front() {
-            match (arrival, self.detours.get_mut(&peer)) {
-                (Arrival::Packet(packet), Some(detour)) => detour.inward.send(now, packet),
+            match (arrival, self.links.get_mut(&peer)) {
+                (Arrival::Packet(packet), Some(link)) => link.inward.send(now, packet),
                 (arrival @ Arrival::Disconnected(_), _) => {
                     // What the simulated link still holds may be the goodbye, with its reason.
-                    if let Some(mut detour) = self.detours.remove(&peer) {
-                        let held = std::iter::from_fn(|| detour.inward.receive(Duration::MAX));
+                    if let Some(mut link) = self.links.remove(&peer) {
+                        let held = std::iter::from_fn(|| link.inward.receive(Duration::MAX));
                         arrivals.extend(held.map(|packet| (peer, Arrival::Packet(packet))));
                     }
                     arrivals.push((peer, arrival));
@@ -124,8 +124,8 @@ impl Transport {
                 }
             }
         }
-        for (&peer, detour) in &mut self.detours {
-            let due = std::iter::from_fn(|| detour.inward.receive(now));
+        for (&peer, link) in &mut self.links {
+            let due = std::iter::from_fn(|| link.inward.receive(now));
             arrivals.extend(due.map(|packet| (peer, Arrival::Packet(packet))));
         }
         arrivals
@@ -134,11 +134,11 @@ impl Transport {
     pub(crate) fn send(&mut self, now: Duration, peer: PeerId, packet: &[u8]) {
         let conditions = self.conditions;
         if conditions != Conditions::PERFECT {
-            let detour = self.detours.entry(peer).or_insert_with(|| Detour {
+            let link = self.links.entry(peer).or_insert_with(|| SimulatedLink {
                 inward: Link::new(conditions, Seed(peer.0)),
                 outward: Link::new(conditions, Seed(!peer.0)),
             });
-            detour.outward.send(now, packet.to_vec());
+            link.outward.send(now, packet.to_vec());
         } else if self.outgoing.len() < Self::CAPACITY {
             self.outgoing.push_back((peer, packet.to_vec()));
         }
@@ -146,15 +146,15 @@ impl Transport {
 
     /// Lets out what the simulated links have delayed until now.
     pub(crate) fn flush(&mut self, now: Duration) {
-        for (&peer, detour) in &mut self.detours {
-            let due = std::iter::from_fn(|| detour.outward.receive(now));
+        for (&peer, link) in &mut self.links {
+            let due = std::iter::from_fn(|| link.outward.receive(now));
             self.outgoing.extend(due.map(|packet| (peer, packet)));
         }
         self.outgoing.truncate(Self::CAPACITY);
     }
 
     pub(crate) fn close(&mut self, peer: PeerId, reason: DisconnectReason) {
-        self.detours.remove(&peer);
+        self.links.remove(&peer);
         if self.closed.len() < Self::CAPACITY {
             self.closed.push((peer, reason));
         }
@@ -164,7 +164,7 @@ impl Transport {
     pub(crate) fn reset(&mut self, peers: impl Iterator<Item = PeerId>) {
         self.incoming
             .retain(|(_, arrival)| matches!(arrival, Arrival::Connected(_)));
-        self.detours.clear();
+        self.links.clear();
         peers.for_each(|peer| self.close(peer, DisconnectReason::ServerStopped));
     }
 }

@@ -19,7 +19,7 @@ pub(super) fn announce(world: &mut World, rules: &Rules, event: spellwire::Event
     match (&event.kind, entity) {
         (&EventKind::Phase { phase }, _) => phase::enter(world, Phase::of(rules, phase)),
         (EventKind::Error(fault), _) => log(world, fault),
-        (kind, Some(entity)) => Herald {
+        (kind, Some(entity)) => Announcer {
             world,
             rules,
             entity,
@@ -32,13 +32,13 @@ pub(super) fn announce(world: &mut World, rules: &Rules, event: spellwire::Event
 }
 
 /// Triggers the observers of one actor's entity.
-struct Herald<'a> {
+struct Announcer<'a> {
     world: &'a mut World,
     rules: &'a Rules,
     entity: Entity,
 }
 
-impl Herald<'_> {
+impl Announcer<'_> {
     fn trigger(self, kind: &EventKind) {
         match *kind {
             EventKind::Cue {

@@ -14,7 +14,7 @@ use spellwire_net::Conditions;
 use spellwire_udp::{Certificate, Security, Trust};
 
 use self::agreement::Agreement;
-use self::director::{Director, Stage};
+use self::director::{Director, Progress};
 use self::log::CombatLog;
 use self::summary::Summary;
 use super::Outcome;
@@ -71,7 +71,7 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
     loop {
         if frames.due() < ticks.due() {
             frames.wait();
-            crowd.frame(director.stage() == Stage::Fighting)?;
+            crowd.frame(director.progress() == Progress::Fighting)?;
             frames.skip_missed();
             continue;
         }
@@ -82,21 +82,21 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
         host.events()
             .iter()
             .for_each(|event| observers.dispatch(event));
-        summary.note(&host, &crowd, director.stage() == Stage::Fighting);
+        summary.note(&host, &crowd, director.progress() == Progress::Fighting);
         if let Some(log) = &mut log {
             log.write(&mut terminal::stdout(), &host)?;
         }
-        match director.stage() {
-            Stage::Gathering if must_stop => break,
-            Stage::Gathering if let Some(reason) = crowd.failures().next() => {
+        match director.progress() {
+            Progress::Gathering if must_stop => break,
+            Progress::Gathering if let Some(reason) = crowd.failures().next() => {
                 bail!("a bot could not join: {reason}");
             }
-            Stage::Settling if agreement.check(&host, &crowd) => break,
-            Stage::Gathering
-            | Stage::Starting
-            | Stage::Fighting
-            | Stage::Ending
-            | Stage::Settling => {}
+            Progress::Settling if agreement.check(&host, &crowd) => break,
+            Progress::Gathering
+            | Progress::Starting
+            | Progress::Fighting
+            | Progress::Ending
+            | Progress::Settling => {}
         }
     }
 

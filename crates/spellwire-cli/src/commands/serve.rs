@@ -2,8 +2,8 @@
 
 mod metrics;
 mod phases;
+mod reloader;
 mod report;
-mod tuning;
 
 use std::io::IsTerminal;
 use std::net::{SocketAddr, ToSocketAddrs};
@@ -19,8 +19,8 @@ use tracing::level_filters::LevelFilter;
 
 use self::metrics::Metrics;
 use self::phases::Referee;
+use self::reloader::Reloader;
 use self::report::Timings;
-use self::tuning::Tuning;
 use super::Outcome;
 use crate::play::{self, Host, Pace, RecordArg, StopSignal};
 use crate::ruleset::RulesArg;
@@ -85,7 +85,7 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
     }
     let metrics = args.metrics.map(Metrics::serve).transpose()?;
     let recording = args.record.start(host.world_mut())?;
-    let mut tuning = args.tuning(&rules)?;
+    let mut reloader = args.reloader(&rules)?;
     let mut recorded = Ok(());
     tracing::info!("listening on {}", host.udp.local_address());
 
@@ -99,8 +99,8 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
         let busy = ThreadTime::now();
         host.tick(due, |world| referee.direct(world))?;
         log_events(&host, &mut faults);
-        if let Some(tuning) = &mut tuning {
-            tuning.apply(host.udp.server_mut());
+        if let Some(reloader) = &mut reloader {
+            reloader.apply(host.udp.server_mut());
         }
         if recorded.is_ok() && recording.has_failed(host.world()) {
             recorded = recording.finish(host.world_mut());
@@ -129,12 +129,12 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
 }
 
 impl Args {
-    fn tuning(&self, rules: &Rules) -> anyhow::Result<Option<Tuning>> {
+    fn reloader(&self, rules: &Rules) -> anyhow::Result<Option<Reloader>> {
         if self.watch && self.rules.path.is_none() {
             tracing::warn!("--watch has nothing to watch without --rules");
         }
         let path = self.rules.path.clone().filter(|_| self.watch);
-        path.map(|path| Tuning::start(path, rules, self.allow_loss))
+        path.map(|path| Reloader::start(path, rules, self.allow_loss))
             .transpose()
     }
 

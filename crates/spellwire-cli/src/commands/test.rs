@@ -69,7 +69,7 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
 }
 
 fn run_once(args: &Args, watch: Option<&mut Watch>) -> anyhow::Result<Outcome> {
-    let mut session = Session {
+    let mut run = TestRun {
         args,
         watch,
         passed: 0,
@@ -79,10 +79,10 @@ fn run_once(args: &Args, watch: Option<&mut Watch>) -> anyhow::Result<Outcome> {
         outcome: Outcome::Success,
     };
     for file in files(&args.paths)? {
-        session.test(&file)?;
+        run.test(&file)?;
     }
-    session.summarise()?;
-    Ok(session.outcome)
+    run.summarise()?;
+    Ok(run.outcome)
 }
 
 fn files(paths: &[PathBuf]) -> anyhow::Result<Vec<PathBuf>> {
@@ -100,7 +100,7 @@ fn files(paths: &[PathBuf]) -> anyhow::Result<Vec<PathBuf>> {
     Ok(files)
 }
 
-struct Session<'a> {
+struct TestRun<'a> {
     args: &'a Args,
     watch: Option<&'a mut Watch>,
     passed: usize,
@@ -110,7 +110,7 @@ struct Session<'a> {
     outcome: Outcome,
 }
 
-impl Session<'_> {
+impl TestRun<'_> {
     fn test(&mut self, file: &Path) -> io::Result<()> {
         let mut builder = Rules::builder().path(file);
         if let Some(rate) = self.args.tick_rate {

@@ -47,11 +47,11 @@ pub(super) struct Socket {
     pub(super) refused: bool,
     /// A client's socket talks to this address alone.
     server: Option<SocketAddr>,
-    detour: Option<Detour>,
+    link: Option<SimulatedLink>,
 }
 
 /// A simulated network between a client's socket and its server.
-struct Detour {
+struct SimulatedLink {
     start: Instant,
     up: Link,
     down: Link,
@@ -81,55 +81,55 @@ impl Socket {
             traffic: Traffic::default(),
             refused: false,
             server,
-            detour: None,
+            link: None,
         })
     }
 
     pub(super) fn simulate(&mut self, now: Instant, conditions: Conditions, seed: Seed) {
-        let detour = self.detour.get_or_insert_with(|| Detour {
+        let link = self.link.get_or_insert_with(|| SimulatedLink {
             start: now,
             up: Link::new(conditions, seed),
             down: Link::new(conditions, Seed(!seed.0)),
         });
-        detour.up.set_conditions(conditions);
-        detour.down.set_conditions(conditions);
+        link.up.set_conditions(conditions);
+        link.down.set_conditions(conditions);
     }
 
     /// Whether a simulated link still holds packets for the server.
     pub(super) fn is_sending(&self) -> bool {
-        self.detour
+        self.link
             .as_ref()
-            .is_some_and(|detour| detour.up.next_arrival().is_some())
+            .is_some_and(|link| link.up.next_arrival().is_some())
     }
 
     pub(super) fn send(&mut self, now: Instant, to: Route, packet: &[u8]) {
         self.traffic.packets_sent += 1;
         self.traffic.bytes_sent += packet.len() as u64;
-        match &mut self.detour {
-            Some(detour) => detour.up.send(now - detour.start, packet.to_vec()),
+        match &mut self.link {
+            Some(link) => link.up.send(now - link.start, packet.to_vec()),
             None => self.write(to, packet),
         }
     }
 
     pub(super) fn receive(&mut self, now: Instant) -> Option<(Route, BytesMut)> {
-        let (Some(server), Some(mut detour)) = (self.server, self.detour.take()) else {
+        let (Some(server), Some(mut link)) = (self.server, self.link.take()) else {
             return self.read();
         };
         let server = Route::to(server);
-        let now = now - detour.start;
-        while let Some(packet) = detour.up.receive(now) {
+        let now = now - link.start;
+        while let Some(packet) = link.up.receive(now) {
             self.write(server, &packet);
         }
-        let arrived = detour.down.receive(now).or_else(|| {
+        let arrived = link.down.receive(now).or_else(|| {
             for _ in 0..Link::CAPACITY {
                 let Some((_, packet)) = self.read() else {
                     break;
                 };
-                detour.down.send(now, packet.to_vec());
+                link.down.send(now, packet.to_vec());
             }
-            detour.down.receive(now)
+            link.down.receive(now)
         });
-        self.detour = Some(detour);
+        self.link = Some(link);
         arrived.map(|packet| (server, packet.as_slice().into()))
     }
 

@@ -146,7 +146,7 @@ fn fingerprint(view: &impl View, actor: ActorId, audience: Audience) -> u64 {
             (Audience::Owner, Replicate::All | Replicate::Owner, _) => add(value),
             (Audience::Observer, Replicate::All, None) => add(value),
             (Audience::Observer, Replicate::All, Some(step)) => add((value / step).round()),
-            _ => {}
+            (Audience::Owner | Audience::Observer, _, _) => {}
         }
     }
     for tag in rules.all::<TagId>() {

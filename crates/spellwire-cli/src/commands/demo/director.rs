@@ -14,7 +14,7 @@ const SETTLE: TaskId = TaskId(3);
 const LONGEST_DETOUR: Time = Time::from_micros(20_000_000);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Stage {
+pub enum Progress {
     /// Bots are joining.
     Gathering,
     /// The phases before the fight.
@@ -30,8 +30,8 @@ pub struct Director {
     schedule: Schedule,
     length: Time,
     bots: usize,
-    stage: Stage,
-    stage_began: Time,
+    progress: Progress,
+    progressed_at: Time,
     /// The current phase, and when it was first seen.
     entered: (PhaseId, Time),
 }
@@ -51,14 +51,14 @@ impl Director {
             schedule,
             length: length.into(),
             bots,
-            stage: Stage::Gathering,
-            stage_began: world.now(),
+            progress: Progress::Gathering,
+            progressed_at: world.now(),
             entered: (world.phase(), world.now()),
         })
     }
 
-    pub fn stage(&self) -> Stage {
-        self.stage
+    pub fn progress(&self) -> Progress {
+        self.progress
     }
 
     pub fn direct(&mut self, world: &mut World, playing: usize, stop: bool) -> anyhow::Result<()> {
@@ -67,26 +67,26 @@ impl Director {
         if self.entered.0 != phase {
             self.entered = (phase, now);
         }
-        self.stage = match self.stage {
-            Stage::Gathering if playing == self.bots => {
+        self.progress = match self.progress {
+            Progress::Gathering if playing == self.bots => {
                 world.complete_task(GATHER)?;
                 self.entered.1 = now;
-                Stage::Starting
+                Progress::Starting
             }
-            Stage::Starting if phase == play => Stage::Fighting,
-            Stage::Fighting if stop || now >= self.stage_began + self.length => {
+            Progress::Starting if phase == play => Progress::Fighting,
+            Progress::Fighting if stop || now >= self.progressed_at + self.length => {
                 world.complete_task(FIGHT)?;
                 if play != end {
                     world.advance_phase();
                 }
-                Stage::Ending
+                Progress::Ending
             }
-            Stage::Ending if phase == end => Stage::Settling,
-            Stage::Starting => return self.hurry(world, play, stop),
-            Stage::Ending => return self.hurry(world, end, stop),
-            Stage::Gathering | Stage::Fighting | Stage::Settling => return Ok(()),
+            Progress::Ending if phase == end => Progress::Settling,
+            Progress::Starting => return self.hurry(world, play, stop),
+            Progress::Ending => return self.hurry(world, end, stop),
+            Progress::Gathering | Progress::Fighting | Progress::Settling => return Ok(()),
         };
-        self.stage_began = now;
+        self.progressed_at = now;
         Ok(())
     }
 
@@ -94,8 +94,9 @@ impl Director {
     /// rules' `next` leads elsewhere, as to another round.
     fn hurry(&mut self, world: &mut World, goal: PhaseId, stop: bool) -> anyhow::Result<()> {
         let (phase, since) = self.entered;
-        let astray = phase > goal || (self.stage == Stage::Ending && phase <= self.schedule.play);
-        let circling = world.now() - self.stage_began > LONGEST_DETOUR;
+        let astray =
+            phase > goal || (self.progress == Progress::Ending && phase <= self.schedule.play);
+        let circling = world.now() - self.progressed_at > LONGEST_DETOUR;
         if astray || circling || stop {
             world.set_phase(goal)?;
         } else if world.now() >= since + Schedule::INTERLUDE {

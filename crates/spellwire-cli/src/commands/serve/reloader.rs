@@ -12,7 +12,7 @@ use crate::terminal::{self, Plain};
 use crate::watch::Watch;
 
 /// Files are watched and compiled on a thread of their own, so that no tick waits for that.
-pub struct Tuning {
+pub struct Reloader {
     edits: Receiver<Result<Rules, LoadError>>,
     allows_loss: bool,
     /// The latest edit, if it is held back because the match would lose something.
@@ -20,7 +20,7 @@ pub struct Tuning {
     is_confirmed: Arc<AtomicBool>,
 }
 
-impl Tuning {
+impl Reloader {
     pub fn start(path: PathBuf, rules: &Rules, allows_loss: bool) -> anyhow::Result<Self> {
         let is_confirmed = Arc::new(AtomicBool::new(false));
         #[cfg(unix)]
