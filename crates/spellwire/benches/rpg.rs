@@ -9,8 +9,9 @@ use std::time::Instant;
 
 use rand_core::{Rng, SeedableRng};
 use rand_pcg::Pcg64Mcg;
-use spellwire::state::ActorState;
-use spellwire::{ActorId, ActorSpec, Bot, EffectSpec, EventKind, Rules, Seed, Team, World};
+use spellwire::{
+    ActorId, ActorSpec, Bot, EffectSpec, EventKind, OwnerState, Predictor, Rules, Seed, Team, World,
+};
 
 type Fallible<T> = Result<T, Box<dyn Error>>;
 
@@ -199,10 +200,8 @@ fn rollbacks(rules: &Rules) -> Fallible<()> {
                 .transpose()?;
         }
         server.finish_tick();
-        let mut state = ActorState::default();
-        server.owner_state(pair[0], &mut state)?;
         let [command, _] = commands;
-        history.push((server.tick(), state, command));
+        history.push((OwnerState::of(&server, pair[0])?, command));
         activations += server
             .step()
             .filter(|event| {
@@ -210,18 +209,18 @@ fn rollbacks(rules: &Rules) -> Fallible<()> {
             })
             .count();
     }
-    let mut client = World::predicting(rules.clone(), pair[0], history[0].0, &history[0].1)?;
+    let mut client = Predictor::new(rules.clone(), &history[0].0)?;
     let mut samples = Vec::new();
     for _ in 0..ROUNDS {
         let (start, windows) = (Instant::now(), history.windows(1 + REPLAYED_TICKS));
         let count = windows.len();
         for window in windows {
-            client.restore(window[0].0, &window[0].1)?;
+            client.restore(&window[0].0)?;
             for (.., command) in &window[1..] {
                 client.step().for_each(|event| drop(black_box(event)));
                 command
                     .clone()
-                    .map(|command| client.command(pair[0], command))
+                    .map(|command| client.command(command))
                     .transpose()?;
             }
             client.finish_tick();

@@ -96,6 +96,7 @@ pub mod limits;
 pub mod live;
 mod load;
 mod observers;
+mod predictor;
 mod priority;
 mod query;
 mod rules;
@@ -124,6 +125,7 @@ pub use id::{
 pub use load::script as trial;
 pub use load::{FetchedFiles, RulesBuilder, Wanted};
 pub use observers::Observers;
+pub use predictor::{OwnerState, Predictor};
 pub use priority::{Bot, Priority};
 pub use query::{Query, Subjects, View};
 pub use rules::{FieldKind, Named, Operation, Replicate, Rules, Runs, UnknownName};
