@@ -16,6 +16,7 @@ const FIGHT: &str = r#"
     [abilities."=<script>alert(1)</script>"]
     cooldown = "1s"
     steps = [
+      { target = "actor" },
       { set = "context.critical", value = "chance(50%)" },
       { modify = "Health", add = "-Power * (1 + context.critical)", on = "targets" },
     ]
