@@ -1,14 +1,16 @@
-//! Gathers a ruleset's files from Bevy's assets, and compiles them whenever they change.
+//! Fetches the files that a ruleset wants as assets, and compiles them whenever they change.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
+use std::io;
 use std::time::Duration;
 
 use bevy_app::prelude::*;
+use bevy_asset::io::AssetSourceId;
 use bevy_asset::prelude::*;
 use bevy_asset::{AssetLoadFailedEvent, AssetPath, LoadState};
 use bevy_ecs::prelude::*;
 use bevy_time::{Real, Time};
-use spellwire::{Extensions, Rules};
+use spellwire::{Extensions, FetchedFiles, Rules, RulesBuilder, Wanted};
 
 use super::file::{self, RulesFile};
 use super::folder::{Folder, Listing};
@@ -19,23 +21,24 @@ const LISTING_INTERVAL: Duration = Duration::from_millis(250);
 
 #[derive(Resource)]
 struct RulesAssets {
-    parts: Vec<Part>,
-    tables: HashMap<AssetPath<'static>, Handle<Table>>,
-    extensions: Extensions,
+    builder: RulesBuilder,
+    /// The asset sources that its paths name, besides the default one.
+    sources: Vec<String>,
+    /// Everything that loading wants, whose handles keep it loaded and watched.
+    parts: BTreeMap<Wanted, Part>,
     next_listing: Duration,
-    /// What was last compiled, so that nothing is compiled or reported twice.
-    seen: Option<Result<Contents, String>>,
+    /// The files that were last compiled, so that nothing is compiled or reported twice.
+    seen: Option<Contents>,
 }
+
+/// Each file's bytes or failure. A folder has only its failure, since a new file that the rules do
+/// not want, such as a backup, is no change.
+type Contents = BTreeMap<Wanted, Result<Vec<u8>, String>>;
 
 enum Part {
     File(Handle<RulesFile>),
+    Table(Handle<Table>),
     Folder(Folder),
-}
-
-#[derive(PartialEq)]
-struct Contents {
-    files: Vec<RulesFile>,
-    tables: Vec<(String, Vec<u8>)>,
 }
 
 pub(crate) fn load(app: &mut App, paths: &[AssetPath<'static>], extensions: Extensions) {
@@ -44,25 +47,38 @@ pub(crate) fn load(app: &mut App, paths: &[AssetPath<'static>], extensions: Exte
         .init_asset::<Listing>()
         .register_asset_loader(file::Loader)
         .register_asset_loader(table::Loader);
-    let server = app.world().resource::<AssetServer>();
-    let part = |path: &AssetPath<'static>| match file::is_toml(path.path()) {
-        true => Part::File(server.load(path)),
-        false => Part::Folder(Folder::open(server, path.clone())),
-    };
-    let parts = paths.iter().map(part).collect();
     let has_news = on_message::<AssetEvent<RulesFile>>
         .or_eager(on_message::<AssetEvent<Table>>)
         .or_eager(on_message::<AssetLoadFailedEvent<RulesFile>>)
         .or_eager(on_message::<AssetLoadFailedEvent<Table>>)
         .or_eager(resource_changed::<RulesAssets>);
+    let builder = Rules::builder().extensions(extensions);
+    let sources = paths.iter().filter_map(|path| path.source().as_str());
     app.insert_resource(RulesAssets {
-        parts,
-        tables: HashMap::new(),
-        extensions,
+        builder: paths.iter().map(name_of).fold(builder, RulesBuilder::path),
+        sources: sources.map(String::from).collect(),
+        parts: BTreeMap::new(),
         next_listing: Duration::ZERO,
         seen: None,
     })
     .add_systems(Update, (list_folders, compile.run_if(has_news)).chain());
+}
+
+/// A source is written as a first folder, `embedded:/rules`, so that imports stay within it.
+fn name_of(path: &AssetPath) -> String {
+    match path.source().as_str() {
+        Some(source) => format!("{source}:/{}", path.path().display()),
+        None => path.path().display().to_string(),
+    }
+}
+
+fn asset_path(name: &str, sources: &[String]) -> AssetPath<'static> {
+    let named = name
+        .split_once(':')
+        .filter(|it| sources.iter().any(|source| source == it.0));
+    let path = named.map_or(name, |(_, path)| path).trim_start_matches('/');
+    let source = AssetSourceId::new(named.map(|(source, _)| source.to_owned()));
+    AssetPath::from_path_buf(path.into()).with_source(source)
 }
 
 fn list_folders(
@@ -81,9 +97,9 @@ fn list_folders(
         *next_listing = time.elapsed() + LISTING_INTERVAL;
     }
     let mut has_changed = false;
-    for part in parts {
+    for part in parts.values_mut() {
         let Part::Folder(folder) = part else { continue };
-        has_changed |= folder.take_listing(&server, &listings);
+        has_changed |= folder.take_listing(&listings);
         if is_due {
             folder.list(&server);
         }
@@ -96,93 +112,79 @@ fn list_folders(
 fn compile(world: &mut World) {
     let compiled = world.resource_scope(|world, mut assets: Mut<RulesAssets>| {
         let assets = assets.bypass_change_detection();
-        let found = assets.gather(world).transpose()?;
-        if assets.seen.as_ref() == Some(&found) {
-            return None;
-        }
-        let contents = assets.seen.insert(found).as_ref().map_err(String::clone);
-        Some(contents.and_then(|contents| contents.compile(assets.extensions.clone())))
+        let (files, contents) = assets.fetch(world)?;
+        assets
+            .parts
+            .retain(|wanted, _| contents.contains_key(wanted));
+        let is_new = assets.seen.replace(contents) != assets.seen;
+        is_new.then(|| assets.builder.clone().build_from(&files))
     });
     match compiled {
         Some(Ok(rules)) => super::offer(world, rules),
-        Some(Err(report)) => super::reject(world, report),
+        Some(Err(error)) => super::reject(world, error.to_string()),
         None => {}
     }
 }
 
 impl RulesAssets {
     /// Everything that the ruleset is made of, or nothing while some of it is still loading.
-    fn gather(&mut self, world: &World) -> Result<Option<Contents>, String> {
-        let mut files = Vec::new();
-        for part in &self.parts {
-            match part.files(world)? {
-                Some(found) => files.extend(found),
-                None => return Ok(None),
+    fn fetch(&mut self, world: &World) -> Option<(FetchedFiles, Contents)> {
+        let (mut files, mut contents) = (FetchedFiles::new(), Contents::new());
+        while let round @ [_, ..] = &self.builder.wanted(&files)[..] {
+            // All are asked for before any is waited for.
+            for wanted in round {
+                let part = self.parts.entry(wanted.clone());
+                part.or_insert_with(|| Part::open(world.resource(), wanted, &self.sources));
+            }
+            for wanted in round {
+                let (Wanted::File(path) | Wanted::Folder(path)) = wanted;
+                let content = self.parts[wanted].give(world, path, &mut files)?;
+                contents.insert(wanted.clone(), content);
             }
         }
-        let server = world.resource::<AssetServer>();
-        let imports = Vec::from_iter(files.iter().flat_map(RulesFile::imports));
-        self.tables.retain(|path, _| imports.contains(&path));
-        let mut tables = Vec::new();
-        for path in imports {
-            let handle = self.tables.entry(path.clone());
-            match loaded(world, handle.or_insert_with(|| server.load(path))) {
-                Ok(Some(Table(bytes))) => tables.push((file::name_of(path.path()), bytes.clone())),
-                Ok(None) => return Ok(None),
-                // The compiler reports a table that is left out, at the line that names it.
-                Err(_) => {}
-            }
-        }
-        Ok(Some(Contents { files, tables }))
+        Some((files, contents))
     }
 }
 
 impl Part {
-    fn files(&self, world: &World) -> Result<Option<Vec<RulesFile>>, String> {
-        let folder = match self {
-            Self::File(file) => return Ok(loaded(world, file)?.map(|file| vec![file.clone()])),
-            Self::Folder(folder) => folder,
-        };
-        let Some(handles) = &folder.files else {
-            return Ok(None);
-        };
-        let mut files = Vec::new();
-        for handle in handles.as_ref()? {
-            let Some(file) = loaded(world, handle)? else {
-                return Ok(None);
-            };
-            files.extend((!file.is_trial()).then(|| file.clone()));
+    fn open(server: &AssetServer, wanted: &Wanted, sources: &[String]) -> Self {
+        let (Wanted::File(name) | Wanted::Folder(name)) = wanted;
+        let path = asset_path(name, sources);
+        match wanted {
+            Wanted::Folder(_) => Self::Folder(Folder::open(server, path)),
+            Wanted::File(_) if file::is_toml(path.path()) => Self::File(server.load(path)),
+            Wanted::File(_) => Self::Table(server.load(path)),
         }
-        if files.is_empty() {
-            return Err(format!(
-                "error: the folder `{}` has no rules; a browser cannot list a folder, so there \
-                 name each file",
-                folder.path
-            ));
-        }
-        Ok(Some(files))
+    }
+
+    /// Adds it to `files` and gives its entry in [`Contents`], unless it is still loading.
+    fn give(
+        &self,
+        world: &World,
+        path: &str,
+        files: &mut FetchedFiles,
+    ) -> Option<Result<Vec<u8>, String>> {
+        let content = match self {
+            Self::File(handle) => loaded(world, handle)?.map(|file| file.bytes().to_vec()),
+            Self::Table(handle) => loaded(world, handle)?.map(|table| table.0.clone()),
+            Self::Folder(folder) => {
+                let names = folder.names.clone()?;
+                files.insert_folder(path, names.clone().map_err(io::Error::other));
+                return Some(names.map(|_| Vec::new()));
+            }
+        };
+        files.insert_file(path, content.clone().map_err(io::Error::other));
+        Some(content)
     }
 }
 
-fn loaded<'a, A: Asset>(world: &'a World, handle: &Handle<A>) -> Result<Option<&'a A>, String> {
-    match world.resource::<AssetServer>().load_state(handle) {
-        LoadState::Failed(error) => Err(format!("error: cannot read the rules: {error}")),
-        _ => Ok(world.resource::<Assets<A>>().get(handle)),
+fn loaded<'a, A: Asset>(world: &'a World, handle: &Handle<A>) -> Option<Result<&'a A, String>> {
+    // Bevy refuses such a path with a handle that never loads.
+    if handle.path().is_none() {
+        return Some(Err("it is outside the asset folder".into()));
     }
-}
-
-impl Contents {
-    /// Gives the rules, or their mistakes as `spellwire check` shows them.
-    fn compile(&self, extensions: Extensions) -> Result<Rules, String> {
-        let mut builder = Rules::builder().extensions(extensions);
-        for file in &self.files {
-            let name = file.name();
-            let not_text = || format!("error: cannot read `{name}`: save the file as UTF-8");
-            builder = builder.text(name, file.text().ok_or_else(not_text)?);
-        }
-        for (name, content) in &self.tables {
-            builder = builder.import(name, content.as_slice());
-        }
-        builder.build().map_err(|error| error.to_string())
+    if let LoadState::Failed(error) = world.resource::<AssetServer>().load_state(handle) {
+        return Some(Err(error.to_string()));
     }
+    world.resource::<Assets<A>>().get(handle).map(Ok)
 }

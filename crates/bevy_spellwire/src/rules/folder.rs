@@ -1,10 +1,9 @@
-//! A folder of rule files.
+//! The names in a folder of assets.
 //!
 //! Bevy's own `load_folder` fails on any file that has no loader, such as a table or an editor's
-//! backup. So the folder is listed here, and only its rule files are loaded.
+//! backup. So the folder is listed here, and only the files that the rules want are loaded.
 
 use std::convert::Infallible;
-use std::path::PathBuf;
 
 use bevy_asset::prelude::*;
 use bevy_asset::{AssetPath, AssetServerMode};
@@ -12,16 +11,16 @@ use bevy_ecs::error::BevyError;
 use bevy_reflect::TypePath;
 use futures_lite::StreamExt;
 
-use super::file::{RulesFile, is_toml};
+/// A folder's names in order, or why it cannot be listed.
+type Names = Result<Vec<String>, String>;
 
-/// A folder's rule files in order of name, or why it cannot be listed.
 #[derive(Asset, TypePath)]
-pub(super) struct Listing(Result<Vec<PathBuf>, String>);
+pub(super) struct Listing(Names);
 
 pub(super) struct Folder {
-    pub path: AssetPath<'static>,
+    path: AssetPath<'static>,
     /// Absent until the first listing has come.
-    pub files: Option<Result<Vec<Handle<RulesFile>>, String>>,
+    pub names: Option<Names>,
     awaited: Option<Handle<Listing>>,
 }
 
@@ -29,7 +28,7 @@ impl Folder {
     pub fn open(server: &AssetServer, path: AssetPath<'static>) -> Self {
         let mut folder = Self {
             path,
-            files: None,
+            names: None,
             awaited: None,
         };
         folder.list(server);
@@ -41,55 +40,40 @@ impl Folder {
         self.awaited.get_or_insert_with(|| {
             let (lister, path) = (server.clone(), self.path.clone());
             server.add_async(async move {
-                let files = rule_files(&lister, &path).await;
-                Ok::<_, Infallible>(Listing(files.map_err(|error| {
-                    let cause = error.to_string();
-                    let cause = cause.lines().next().unwrap_or_default();
-                    format!("error: cannot read the folder `{path}`: {cause}")
-                })))
+                let first_line = |error: BevyError| error.to_string().lines().take(1).collect();
+                Ok::<_, Infallible>(Listing(names_in(&lister, &path).await.map_err(first_line)))
             })
         });
     }
 
-    /// Loads the files of a listing that has come, and says whether they are others than before.
-    pub fn take_listing(&mut self, server: &AssetServer, listings: &Assets<Listing>) -> bool {
-        let Some(Listing(listed)) = self.awaited.as_ref().and_then(|it| listings.get(it)) else {
+    /// Takes a listing that has come, and says whether it differs from the last.
+    pub fn take_listing(&mut self, listings: &Assets<Listing>) -> bool {
+        let Some(Listing(names)) = self.awaited.as_ref().and_then(|it| listings.get(it)) else {
             return false;
         };
         self.awaited = None;
-        let load = |file: PathBuf| {
-            let path = AssetPath::from(file).with_source(self.path.source().clone_owned());
-            server
-                .get_handle(&path)
-                .unwrap_or_else(|| server.load(path))
-        };
-        let files = listed.clone().map(|it| it.into_iter().map(load).collect());
-        let before = self.files.replace(files);
-        before != self.files
+        self.names.replace(names.clone()) != self.names
     }
 }
 
-/// Leaves out subfolders, and hidden files, which are editors' lock files and the like.
-async fn rule_files(
-    server: &AssetServer,
-    folder: &AssetPath<'_>,
-) -> Result<Vec<PathBuf>, BevyError> {
+async fn names_in(server: &AssetServer, folder: &AssetPath<'_>) -> Result<Vec<String>, BevyError> {
     let source = server.get_source(folder.source())?;
     let reader = match server.mode() {
         AssetServerMode::Unprocessed => source.reader(),
         AssetServerMode::Processed => source.processed_reader()?,
     };
     let mut entries = reader.read_directory(folder.path()).await?;
-    let mut files = Vec::new();
+    let mut names = Vec::new();
     while let Some(path) = entries.next().await {
-        let name = path.file_name().unwrap_or_default();
-        if is_toml(&path)
-            && !name.as_encoded_bytes().starts_with(b".")
-            && !reader.is_directory(&path).await.unwrap_or(false)
-        {
-            files.push(path);
-        }
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        let is_folder = reader.is_directory(&path).await.unwrap_or(false);
+        names.push(format!("{name}{}", if is_folder { "/" } else { "" }));
     }
-    files.sort();
-    Ok(files)
+    if names.is_empty() {
+        return Err(
+            "it is empty, or this is a browser, which cannot list it: name each file".into(),
+        );
+    }
+    names.sort();
+    Ok(names)
 }

@@ -48,6 +48,8 @@ fn app(root: &Path, rules: &'static str, role: Role) -> App {
         Some(Box::new(watcher.clone()))
     });
     app.register_asset_source(AssetSourceId::Default, source);
+    let named = AssetSourceBuilder::platform_default(root.join("mod").to_str().unwrap(), None);
+    app.register_asset_source("mod", named);
     let assets = AssetPlugin {
         watch_for_changes_override: Some(true),
         ..Default::default()
@@ -154,6 +156,25 @@ fn rules_that_are_not_there_are_reported_by_name() {
             news(&app)
         );
     }
+}
+
+#[test]
+fn an_import_from_outside_the_asset_folder_is_reported() {
+    let root = folder(&[("main.toml", "import.curves = ['../armor.csv']")]);
+    let app = app(root.path(), "main.toml", Role::Offline);
+    assert!(matches!(news(&app), [Err(report)] if report.contains("outside the asset folder")));
+}
+
+#[test]
+fn rules_in_a_named_source_import_from_that_source() {
+    let rules = "import.curves = ['../armor.csv']\nattributes.Armor = 'curve(Plate, 1)'";
+    let root = folder(&[
+        ("mod/rules/a.toml", rules),
+        ("mod/armor.csv", "---,1\nPlate,30"),
+    ]);
+    let app = app(root.path(), "mod://rules", Role::DedicatedServer);
+    assert_eq!(news(&app), []);
+    assert!(app.spellwire().rules().unwrap().attribute("Armor").is_ok());
 }
 
 #[test]
