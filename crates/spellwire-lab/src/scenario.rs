@@ -1,6 +1,7 @@
 //! Runs a designer's test on a world, or on a server and its predicting clients.
 
 mod act;
+mod counts;
 mod judge;
 mod local;
 mod memory;
@@ -8,7 +9,6 @@ mod networked;
 mod run;
 mod schedule;
 mod search;
-mod tally;
 mod verdict;
 
 use std::path::Path;

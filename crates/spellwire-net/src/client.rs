@@ -1,39 +1,35 @@
 //! The predicting client.
 
-mod clock;
+mod connection;
 mod event;
 mod game_data;
-mod group;
-mod history;
-mod ledger;
+mod ongoing;
 mod outbox;
 mod prediction;
 mod receive;
 mod records;
-mod replica;
-mod self_check;
+mod replicas;
 mod send;
-mod simulation;
 mod step;
 mod view;
 
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use clock::Clock;
+use connection::{Clock, Uplink};
 pub use event::{ClientEvent, ClientStats, ClientStatus, CommandError, GameInputError};
 use outbox::Outbox;
 use prediction::Prediction;
 use receive::Parked;
-use replica::Replicas;
-use send::Sender;
+use replicas::Replicas;
+pub use replicas::{CastInfo, Nameplate, Nameplates};
 use spellwire::{AbilityId, Command, PhaseId, PredictionKey, Rules, Tick, Time};
 
-use crate::codec::Dense;
+use crate::protocol::codec::Dense;
 
-use crate::log::LogReceiver;
+use crate::protocol::log::LogReceiver;
+use crate::protocol::timeline::Timeline;
 use crate::protocol::{Arrivals, Beat, Possess, TaskInfo};
-use crate::timeline::Timeline;
 use crate::{ClientConfig, ConfigError, DisconnectReason};
 
 /// One player's end of a connection: it predicts its own actor, and mirrors the others.
@@ -53,7 +49,7 @@ pub struct Client {
     status: ClientStatus,
     stats: ClientStats,
     outbox: Outbox,
-    sender: Sender,
+    uplink: Uplink,
 
     /// The latest time that the caller has given.
     now: Duration,
@@ -102,7 +98,7 @@ impl Client {
             status: ClientStatus::Connecting,
             stats: ClientStats::default(),
             outbox: Outbox::new(config.report),
-            sender: Sender::new(now, &config),
+            uplink: Uplink::new(now, &config),
             now,
             heard_at: now,
             arrivals: Arrivals::default(),
@@ -147,7 +143,7 @@ impl Client {
             .as_mut()
             .filter(|_| connected)
             .ok_or(CommandError::NoActor)?;
-        let command = self.sender.admit(self.now, &self.rules, command)?;
+        let command = self.uplink.admit(self.now, &self.rules, command)?;
         prediction.command(command, &mut self.outbox)
     }
 
@@ -186,7 +182,7 @@ impl Client {
         if !self.is_disconnected() {
             self.possess(Possess::default());
             self.replicas.clear(&mut self.outbox);
-            self.sender.say_goodbye(reason == DisconnectReason::Left);
+            self.uplink.say_goodbye(reason == DisconnectReason::Left);
             self.status = ClientStatus::Disconnected(reason.clone());
             self.outbox.push(ClientEvent::Disconnected(reason));
         }

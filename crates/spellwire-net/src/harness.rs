@@ -1,12 +1,12 @@
 //! A server and its clients over simulated links, on a virtual clock.
 
-mod station;
+mod peer;
 
 use std::collections::BTreeMap;
 use std::time::Duration;
 
+use peer::Peer;
 use spellwire::{ActorId, Seed, Tick, World};
-use station::Station;
 
 use crate::{
     Client, ClientConfig, ClientId, Conditions, ConfigError, DisconnectReason, PlayerId, Server,
@@ -39,8 +39,8 @@ pub struct Harness {
     conditions: Conditions,
     seed: Seed,
     beats: u64,
-    stations: Vec<Station>,
-    /// The station of each open connection.
+    peers: Vec<Peer>,
+    /// The peer of each open connection.
     routes: BTreeMap<ClientId, usize>,
 }
 
@@ -66,7 +66,7 @@ impl Harness {
             conditions,
             seed,
             beats: 0,
-            stations: Vec::new(),
+            peers: Vec::new(),
             routes: BTreeMap::new(),
         })
     }
@@ -90,10 +90,10 @@ impl Harness {
     ///
     /// If the actor is gone.
     pub fn add_player(&mut self, actor: ActorId) -> Result<PlayerId, ServerError> {
-        let player = PlayerId(self.stations.len() as u64);
+        let player = PlayerId(self.peers.len() as u64);
         self.server.assign(player, actor)?;
-        let station = self.dial(player);
-        self.stations.push(station);
+        let peer = self.dial(player);
+        self.peers.push(peer);
         Ok(player)
     }
 
@@ -134,76 +134,76 @@ impl Harness {
 
     /// A player's latest client.
     pub fn client(&self, player: PlayerId) -> &Client {
-        &self.station(player).client
+        &self.peer(player).client
     }
 
     /// A player's latest client, to act on.
     pub fn client_mut(&mut self, player: PlayerId) -> &mut Client {
-        &mut self.station_mut(player).client
+        &mut self.peer_mut(player).client
     }
 
     /// Changes every link from now on.
     pub fn set_conditions(&mut self, conditions: Conditions) {
         self.conditions = conditions;
-        for station in &mut self.stations {
-            station.up.set_conditions(conditions);
-            station.down.set_conditions(conditions);
+        for peer in &mut self.peers {
+            peer.up.set_conditions(conditions);
+            peer.down.set_conditions(conditions);
         }
     }
 
     /// Loses all that a player sends or is sent for `span`.
     pub fn outage(&mut self, player: PlayerId, span: Duration) {
         let until = self.now().saturating_add(span);
-        let station = self.station_mut(player);
-        station.up.fail_until(until);
-        station.down.fail_until(until);
+        let peer = self.peer_mut(player);
+        peer.up.fail_until(until);
+        peer.down.fail_until(until);
     }
 
     /// Freezes a player's client for `span`. Its packets wait for it.
     pub fn hang(&mut self, player: PlayerId, span: Duration) {
-        self.station_mut(player).hung_until = self.now().saturating_add(span);
+        self.peer_mut(player).hung_until = self.now().saturating_add(span);
     }
 
     /// Makes a player's clock run at `rate` times the server's, from 0 to 100: 1.02 is 2% fast.
     pub fn set_clock_rate(&mut self, player: PlayerId, rate: f64) {
-        self.station_mut(player).clock_rate = if rate > 0.0 { rate.min(100.0) } else { 0.0 };
+        self.peer_mut(player).clock_rate = if rate > 0.0 { rate.min(100.0) } else { 0.0 };
     }
 
     /// Ends a player's connection at both ends. Its actor stays.
     pub fn disconnect(&mut self, player: PlayerId) {
         self.client_mut(player).disconnect(DisconnectReason::Left);
-        let id = self.station(player).id;
+        let id = self.peer(player).id;
         self.server.disconnect(id, DisconnectReason::Left);
     }
 
     /// Gives a player a new client on new links, which starts to connect.
     pub fn reconnect(&mut self, player: PlayerId) {
-        let old = self.station(player).id;
+        let old = self.peer(player).id;
         self.routes.remove(&old);
-        *self.station_mut(player) = self.dial(player);
+        *self.peer_mut(player) = self.dial(player);
     }
 
-    fn station(&self, player: PlayerId) -> &Station {
-        &self.stations[self.place(player)]
+    fn peer(&self, player: PlayerId) -> &Peer {
+        &self.peers[self.place(player)]
     }
 
-    fn station_mut(&mut self, player: PlayerId) -> &mut Station {
+    fn peer_mut(&mut self, player: PlayerId) -> &mut Peer {
         let place = self.place(player);
-        &mut self.stations[place]
+        &mut self.peers[place]
     }
 
     fn place(&self, player: PlayerId) -> usize {
-        let is_known = player.0 < self.stations.len() as u64;
+        let is_known = player.0 < self.peers.len() as u64;
         assert!(is_known, "this harness has no player {player}");
         player.0 as usize
     }
 
-    fn dial(&mut self, player: PlayerId) -> Station {
+    fn dial(&mut self, player: PlayerId) -> Peer {
         let id = self.server.connect(self.now(), player);
         self.routes.insert(id, player.0 as usize);
         let rules = self.server.world().rules().clone();
         let client = Client::checked(Duration::ZERO, rules, self.client_config.clone());
-        Station::new(player, id, client, self.conditions, self.seed, self.now())
+        Peer::new(player, id, client, self.conditions, self.seed, self.now())
     }
 
     fn run_beat(&mut self, turn: &mut impl FnMut(Turn<'_>)) {
@@ -213,14 +213,14 @@ impl Harness {
             self.server.drain_events().for_each(drop);
         }
         self.server.finish_tick(now, |client, packet| {
-            if let Some(&station) = self.routes.get(&client) {
-                self.stations[station].down.send(now, packet.into());
+            if let Some(&peer) = self.routes.get(&client) {
+                self.peers[peer].down.send(now, packet.into());
             }
         });
-        for station in &mut self.stations {
-            station.run(now, turn);
-            while let Some(packet) = station.up.receive(now) {
-                self.server.handle_packet(now, station.id, &packet);
+        for peer in &mut self.peers {
+            peer.run(now, turn);
+            while let Some(packet) = peer.up.receive(now) {
+                self.server.handle_packet(now, peer.id, &packet);
             }
         }
         self.beats += 1;

@@ -63,27 +63,22 @@
 #![warn(missing_debug_implementations, unnameable_types)]
 
 mod bucket;
-mod cast;
 mod client;
-mod codec;
 mod config;
-mod field;
 mod harness;
 pub mod limits;
 mod link;
-mod log;
-mod progress;
 mod protocol;
 mod server;
-mod timeline;
 
-pub use cast::{CastBroadcast, CastInfo, Nameplate, Nameplates};
-pub use client::{Client, ClientEvent, ClientStats, ClientStatus, CommandError, GameInputError};
-pub use codec::ContextCodec;
+pub use client::{
+    CastInfo, Client, ClientEvent, ClientStats, ClientStatus, CommandError, GameInputError,
+    Nameplate, Nameplates,
+};
 pub use config::{ClientConfig, ConfigError, ServerConfig};
 pub use harness::{Harness, Turn};
 pub use link::{Conditions, ConditionsError, Link};
-pub use protocol::{DisconnectReason, PROTOCOL_VERSION, TaskInfo};
+pub use protocol::{CastBroadcast, ContextCodec, DisconnectReason, PROTOCOL_VERSION, TaskInfo};
 pub use server::{
     ClientId, ConnectionStats, Group, PlayerId, ReloadError, Server, ServerError, ServerEvent,
 };

@@ -1,20 +1,28 @@
 //! The layout of packets and of the log's records. `docs/protocol.md` describes the same in words.
 
+mod cast;
+pub(crate) mod codec;
 mod down;
+pub(crate) mod field;
+pub(crate) mod log;
+pub(crate) mod progress;
 mod reason;
 mod record;
 mod sequence;
+pub(crate) mod timeline;
 mod up;
 
+pub use cast::CastBroadcast;
+pub use codec::ContextCodec;
 pub(crate) use down::{DownHeader, Echo, Segment, Stamp, Update};
 pub use reason::DisconnectReason;
 pub use record::TaskInfo;
 pub(crate) use record::{
-    Cast, Cue, DatedEvent, Member, Owner, Possess, RecordKind, RuleFiles, Welcome,
+    Cast, Member, OwnEvent, Owner, Possess, RecordKind, RuleFiles, SharedEvent, Welcome,
 };
 pub(crate) use sequence::{Ack, Arrivals, Low};
 use spellwire_wire::{Archive, Reader, Wire, WireError, Writer};
-pub(crate) use up::{Hello, Input, Order, UpHeader};
+pub(crate) use up::{Hello, Input, StampedCommand, UpHeader};
 
 use crate::limits::{MAX_PACKET_BYTES, MAX_RECORD_BYTES};
 
@@ -48,7 +56,7 @@ pub(crate) enum PacketKind {
 
 impl Wire for PacketKind {
     fn wire<A: Archive>(&mut self, archive: &mut A) -> Result<(), WireError> {
-        crate::codec::variant(archive, self, &[Self::Data, Self::Hello, Self::Goodbye], 4)
+        crate::protocol::codec::variant(archive, self, &[Self::Data, Self::Hello, Self::Goodbye], 4)
     }
 }
 

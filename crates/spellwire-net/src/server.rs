@@ -1,43 +1,32 @@
 //! The authoritative server.
 
 mod admission;
-mod audience;
-mod bulletin;
 mod connection;
 mod event;
-mod flight;
-mod frame;
 mod game_data;
-mod interest;
-mod loading;
-mod outflow;
-mod overdue;
+mod id;
 mod players;
-mod portrait;
-mod presence;
 mod receive;
 mod reload;
-mod replicate;
-mod seat;
-mod stage;
+mod replication;
+mod send;
 mod visibility;
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::time::Duration;
 
-use admission::{Caller, Farewell};
-use bulletin::Bulletin;
+use admission::{Goodbye, Handshake};
 use connection::Connection;
-pub use event::{
-    ClientId, ConnectionStats, Group, PlayerId, ReloadError, ServerError, ServerEvent,
-};
+pub use event::{ConnectionStats, ReloadError, ServerError, ServerEvent};
 use foldhash::HashMap;
+pub use id::{ClientId, Group, PlayerId};
 use players::Player;
+use replication::Replicator;
+use replication::phases::PhaseReplicator;
 use spellwire::{Event, World};
-use stage::Stage;
 
 use crate::protocol::Beat;
-use crate::timeline::Timeline;
+use crate::protocol::timeline::Timeline;
 use crate::{ConfigError, ServerConfig};
 
 /// Runs a [`World`] for many clients: it takes their commands, and tells each what it may know.
@@ -60,18 +49,18 @@ pub struct Server {
     tick_finished: bool,
 
     next_client: u64,
-    callers: BTreeMap<ClientId, Caller>,
+    handshakes: BTreeMap<ClientId, Handshake>,
     connections: BTreeMap<ClientId, Box<Connection>>,
-    farewells: BTreeMap<ClientId, Farewell>,
+    goodbyes: BTreeMap<ClientId, Goodbye>,
     /// The clients that have commands or inputs waiting for their beat.
     busy: BTreeSet<ClientId>,
     players: HashMap<PlayerId, Player>,
 
-    stage: Stage,
-    bulletin: Bulletin,
+    replicator: Replicator,
+    phase_replicator: PhaseReplicator,
     /// The record that carries the rules, once they have been replaced.
     rules_record: Vec<u8>,
-    scratch: replicate::Scratch,
+    scratch: send::Scratch,
 
     world_events: Vec<Event>,
     events: VecDeque<ServerEvent>,
@@ -96,15 +85,15 @@ impl Server {
             send_credit: 0,
             tick_finished: false,
             next_client: 0,
-            callers: BTreeMap::new(),
+            handshakes: BTreeMap::new(),
             connections: BTreeMap::new(),
-            farewells: BTreeMap::new(),
+            goodbyes: BTreeMap::new(),
             busy: BTreeSet::new(),
             players: HashMap::default(),
-            stage: Stage::new(&world),
-            bulletin: Bulletin::default(),
+            replicator: Replicator::new(&world),
+            phase_replicator: PhaseReplicator::default(),
             rules_record: Vec::new(),
-            scratch: replicate::Scratch::default(),
+            scratch: send::Scratch::default(),
             world_events: Vec::new(),
             events: VecDeque::new(),
             world,
@@ -149,7 +138,7 @@ impl Server {
         if self.send_credit >= tick_rate {
             self.send_credit -= tick_rate;
             self.replicate(now, &mut send);
-            self.send_farewells(now, &mut send);
+            self.send_goodbyes(now, &mut send);
         }
     }
 
@@ -171,14 +160,14 @@ impl Server {
         if self.beat > self.timeline.origin {
             let known = self.world_events.len();
             self.world_events.extend(self.world.step());
-            self.stage
+            self.replicator
                 .note_events(&self.world_events[known..], self.beat);
         }
         self.busy.retain(|client| {
             self.connections.get_mut(client).is_some_and(|connection| {
                 connection.play(
                     &mut self.world,
-                    &self.stage.portraits,
+                    &self.replicator.actors,
                     self.timeline,
                     self.beat,
                 )
@@ -227,7 +216,7 @@ impl Server {
     fn collect_events(&mut self) {
         let known = self.world_events.len();
         self.world_events.extend(self.world.drain_events());
-        self.stage
+        self.replicator
             .note_events(&self.world_events[known..], self.beat);
     }
 }

@@ -114,7 +114,10 @@ mod world;
 pub use command::{Action, Command};
 pub use context::{Context, FieldError, FieldValue};
 pub use delegate::{Binding, Delegate, Latch};
-pub use event::{Drain, Emitted, Event, EventKind, Fault, FaultKind, Refusal, Rejection, Report};
+pub use event::{
+    Audience, Detail, Drain, Emitted, Event, EventKind, EventSubject, EventType, Fault, FaultKind,
+    Refusal, Rejection, Report,
+};
 pub use extension::{Call, Extensions, Orders};
 pub use formula::Reading;
 pub use id::{

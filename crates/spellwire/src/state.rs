@@ -9,6 +9,7 @@ mod validate;
 
 use serde::{Deserialize, Serialize};
 
+pub use crate::event::{DetailMut, blank_event, visit_details};
 pub use crate::id::Age;
 use crate::{
     AbilityId, ActorId, Context, EffectId, PredictionKey, TagId, Target, Team, Time, Vec3,

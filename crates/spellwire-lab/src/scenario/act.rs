@@ -5,9 +5,9 @@ use spellwire::{
     AbilityId, Action, ActorId, Command, EffectSpec, Query, Target, TaskId, Vec3, World, WorldError,
 };
 
+use super::counts::Mark;
 use super::run::Run;
 use super::schedule::Due;
-use super::tally::Mark;
 
 /// Why an action did not happen.
 #[derive(Debug, thiserror::Error)]
@@ -55,10 +55,7 @@ impl<'a> Run<'a> {
             }
             // As in a step, it changes nothing and counts as an `error` event.
             Err(skipped @ Skipped::NotFinite(_)) => {
-                self.tallies
-                    .entry(None)
-                    .or_default()
-                    .add(Mark::error(actor));
+                self.counts.entry(None).or_default().add(Mark::error(actor));
                 self.log(None, world.now(), format_args!("error: {skipped}"));
                 self.verdict.note_error(skipped.to_string());
             }

@@ -3,9 +3,9 @@
 use spellwire::trial::{Check, Expected, Measure};
 use spellwire::{ActorId, Reading, View, World};
 
+use super::counts::Mark;
 use super::run::{Run, Witness};
 use super::schedule::Due;
-use super::tally::Mark;
 
 impl Run<'_> {
     pub fn judge(&mut self, witness: Witness, view: &impl View, due: Due, check: &Check) {
@@ -29,7 +29,7 @@ impl Run<'_> {
         };
         let subject = match &check.measure {
             Measure::Value { formula, .. } => format!("`{}`", formula.text()),
-            Measure::Count { event, .. } => format!("the count of `{event}`"),
+            Measure::Count { event, .. } => format!("the count of `{}`", event.name()),
         };
         let outcome = if holds { "ok" } else { "FAILED" };
         self.log(
@@ -65,7 +65,7 @@ impl Run<'_> {
                     on: on.map(|on| self.actors[on]),
                     reason,
                 };
-                self.tallies
+                self.counts
                     .get(&witness)
                     .map_or(0, |tally| tally.count(filter)) as f64
             }

@@ -17,7 +17,7 @@ use super::schedule::{Due, Schedule};
 const PATIENCE: Time = Time::from_micros(60_000_000);
 
 /// One player's part of the timeline.
-struct Seat<'a> {
+struct PlayerPart<'a> {
     actor: usize,
     schedule: Schedule<'a>,
     is_connected: bool,
@@ -29,7 +29,7 @@ struct Seat<'a> {
 struct Parts<'a> {
     server: Schedule<'a>,
     link: Schedule<'a>,
-    seats: BTreeMap<PlayerId, Seat<'a>>,
+    by_player: BTreeMap<PlayerId, PlayerPart<'a>>,
     /// By the actor's position.
     players: BTreeMap<usize, PlayerId>,
     /// When each actor that will go does, by its position.
@@ -51,8 +51,8 @@ pub(super) fn play(run: &mut Run, world: World, conditions: Conditions) {
         harness.run_to(tick.next(), |turn| match turn {
             Turn::Server(server) => server_turn(run, server, &mut parts.server),
             Turn::Client(player, client) => {
-                let seat = parts
-                    .seats
+                let part = parts
+                    .by_player
                     .get_mut(&player)
                     .expect("only the scenario's players have clients");
                 // A client runs ahead, so it comes to a despawn before it hears of it.
@@ -61,34 +61,34 @@ pub(super) fn play(run: &mut Run, world: World, conditions: Conditions) {
                     .iter()
                     .filter(|(_, at)| **at <= client.tick())
                 {
-                    seat.memory.refresh(client, run.actors[actor]);
+                    part.memory.refresh(client, run.actors[actor]);
                 }
-                client_turn(run, client, seat, client.tick());
+                client_turn(run, client, part, client.tick());
             }
             _ => {}
         });
         // A client that has left gets no turns, but still shows what it last knew.
-        for (player, seat) in parts
-            .seats
+        for (player, part) in parts
+            .by_player
             .iter_mut()
-            .filter(|(_, seat)| !seat.is_connected)
+            .filter(|(_, part)| !part.is_connected)
         {
-            client_turn(run, harness.client_mut(*player), seat, tick);
+            client_turn(run, harness.client_mut(*player), part, tick);
         }
         if tick >= end
             && parts
-                .seats
+                .by_player
                 .values()
-                .all(|seat| seat.schedule.next_tick().is_none())
+                .all(|part| part.schedule.next_tick().is_none())
         {
             return;
         }
     }
-    for seat in parts.seats.values_mut() {
-        while let Some(due) = seat.schedule.take(end) {
+    for part in parts.by_player.values_mut() {
+        while let Some(due) = part.schedule.take(end) {
             run.fail(
                 due,
-                format_args!("{}'s client never got this far", run.name(seat.actor)),
+                format_args!("{}'s client never got this far", run.name(part.actor)),
                 None,
             );
         }
@@ -120,9 +120,9 @@ fn connect<'a>(
             }
         };
         parts.players.insert(actor, player);
-        parts.seats.insert(
+        parts.by_player.insert(
             player,
-            Seat {
+            PlayerPart {
                 actor,
                 schedule: Schedule::default(),
                 is_connected: true,
@@ -159,8 +159,8 @@ impl<'a> Parts<'a> {
                 }
                 What::Game { .. } | What::Phases(_) => None,
             };
-            let seat = actor.and_then(|actor| self.seats.get_mut(self.players.get(&actor)?));
-            seat.map_or(&mut self.server, |seat| &mut seat.schedule)
+            let part = actor.and_then(|actor| self.by_player.get_mut(self.players.get(&actor)?));
+            part.map_or(&mut self.server, |part| &mut part.schedule)
                 .push(due);
         }
     }
@@ -170,20 +170,20 @@ impl<'a> Parts<'a> {
             return;
         };
         let player = self.players[&player];
-        let Some(seat) = self.seats.get_mut(&player) else {
+        let Some(part) = self.by_player.get_mut(&player) else {
             return;
         };
-        match (change, seat.is_connected) {
+        match (change, part.is_connected) {
             (Network::Outage(time), _) => harness.outage(player, time.into()),
             (Network::Disconnect, true) => {
                 harness.disconnect(player);
-                seat.is_connected = false;
+                part.is_connected = false;
             }
             (Network::Connect, false) => {
                 harness.reconnect(player);
-                seat.is_connected = true;
+                part.is_connected = true;
             }
-            _ => {}
+            (Network::Disconnect, false) | (Network::Connect, true) => {}
         }
     }
 }
@@ -205,9 +205,9 @@ fn server_turn<'a>(run: &mut Run<'a>, server: &mut Server, schedule: &mut Schedu
     run.record(None, now, server.drain_events());
 }
 
-fn client_turn(run: &mut Run, client: &mut Client, seat: &mut Seat, tick: Tick) {
-    let (witness, now) = (Some(seat.actor), run.rules().tick_rate().time_of(tick));
-    while let Some(due) = seat.schedule.take(tick) {
+fn client_turn(run: &mut Run, client: &mut Client, part: &mut PlayerPart, tick: Tick) {
+    let (witness, now) = (Some(part.actor), run.rules().tick_rate().time_of(tick));
+    while let Some(due) = part.schedule.take(tick) {
         match &due.entry.what {
             What::Actor {
                 ability,
@@ -226,19 +226,19 @@ fn client_turn(run: &mut Run, client: &mut Client, seat: &mut Seat, tick: Tick) 
             }
             What::Check(check) => {
                 client.finish_tick();
-                record_shown(run, client, seat, now);
-                run.judge(witness, &seat.memory.behind(client), due, check);
+                record_shown(run, client, part, now);
+                run.judge(witness, &part.memory.behind(client), due, check);
             }
-            _ => {}
+            What::Game { .. } | What::Phases(_) | What::Network { .. } => {}
         }
     }
-    record_shown(run, client, seat, now);
+    record_shown(run, client, part, now);
 }
 
-fn record_shown(run: &mut Run, client: &mut Client, seat: &Seat, now: Time) {
+fn record_shown(run: &mut Run, client: &mut Client, part: &PlayerPart, now: Time) {
     let shown = iter::from_fn(|| client.poll_event()).filter_map(|event| match event {
         ClientEvent::World(event) => Some(event),
         _ => None,
     });
-    run.record(Some(seat.actor), now, shown);
+    run.record(Some(part.actor), now, shown);
 }

@@ -5,8 +5,8 @@ use std::fmt::Display;
 
 use spellwire::{ActorId, Event, EventKind, Report, Rules, Seed, Subjects, TaskId, Time, World};
 
+use super::counts::{EventCounts, Mark};
 use super::schedule::{Due, Schedule};
-use super::tally::{Mark, Tally};
 use super::{Scenario, Verdict};
 
 /// Whose events and state: a player's client, by the actor's position, or else the world's own.
@@ -19,7 +19,7 @@ pub(super) struct Run<'a> {
     /// The phase tasks that have been added, by their text.
     pub tasks: BTreeMap<&'a str, Vec<TaskId>>,
     pub tasks_added: u64,
-    pub tallies: BTreeMap<Witness, Tally>,
+    pub counts: BTreeMap<Witness, EventCounts>,
     pub verdict: Verdict,
     queries_asked: u64,
 }
@@ -31,7 +31,7 @@ impl<'a> Run<'a> {
             actors: Vec::new(),
             tasks: BTreeMap::new(),
             tasks_added: 0,
-            tallies: BTreeMap::new(),
+            counts: BTreeMap::new(),
             verdict: Verdict::default(),
             queries_asked: 0,
         }
@@ -85,7 +85,7 @@ impl<'a> Run<'a> {
     pub fn record(&mut self, witness: Witness, now: Time, events: impl Iterator<Item = Event>) {
         for event in events {
             if let Some(mark) = Mark::of(&event) {
-                self.tallies.entry(witness).or_default().add(mark);
+                self.counts.entry(witness).or_default().add(mark);
             }
             if let (None, EventKind::Error(fault)) = (witness, &event.kind) {
                 self.verdict.note_error(fault.to_string());

@@ -20,15 +20,18 @@ pub fn find_scenarios(path: impl AsRef<Path>) -> io::Result<Vec<PathBuf>> {
     if !path.metadata()?.is_dir() {
         return Ok(vec![path.to_owned()]);
     }
-    let is_shown = |entry: &DirEntry| {
-        entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
+    let is_hidden = |path: &Path| {
+        (path.file_name()).is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
     };
+    let is_shown = |entry: &DirEntry| entry.depth() == 0 || !is_hidden(entry.path());
     let (mut found, mut seen) = (Vec::new(), BTreeSet::new());
     let walk = WalkDir::new(path).follow_links(true).sort_by_file_name();
     let mut entries = walk.into_iter().filter_entry(is_shown);
     while let Some(entry) = entries.next() {
         let entry = match entry {
             Err(error) if error.loop_ancestor().is_some() => continue,
+            // An editor's lock file is a hidden link that leads nowhere.
+            Err(error) if error.depth() > 0 && error.path().is_some_and(is_hidden) => continue,
             entry => entry?,
         };
         let is_folder = entry.file_type().is_dir();

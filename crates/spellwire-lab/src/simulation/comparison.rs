@@ -90,12 +90,12 @@ impl Summary {
     }
 
     fn counterparts(&self, second: &Self) -> impl Iterator<Item = (usize, usize)> {
-        let is_spare = |&seat: &usize| self.actor(&second.actors[seat].name).is_none();
+        let is_spare = |&slot: &usize| self.actor(&second.actors[slot].name).is_none();
         let mut spare: Vec<_> = (0..second.actors.len()).filter(is_spare).collect();
         self.actors
             .iter()
             .enumerate()
-            .filter_map(move |(seat, actor)| {
+            .filter_map(move |(slot, actor)| {
                 let namesake = second
                     .actors
                     .iter()
@@ -106,7 +106,7 @@ impl Summary {
                         .position(|&other| second.actors[other].team == actor.team)?;
                     Some(spare.remove(place))
                 };
-                Some((seat, namesake.or_else(stand_in)?))
+                Some((slot, namesake.or_else(stand_in)?))
             })
     }
 }

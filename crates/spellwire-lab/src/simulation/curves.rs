@@ -20,7 +20,7 @@ pub struct Curve {
 }
 
 pub(super) struct Curves {
-    /// The number of values in a sample: one for each resource of each seat.
+    /// The number of values in a sample: one for each resource of each slot.
     width: usize,
     /// Samples are two to this power of ticks apart.
     spacing: u32,
@@ -67,8 +67,8 @@ impl Curves {
         }
     }
 
-    pub fn of_seat(&self, lineup: &Lineup, seat: usize) -> Vec<Curve> {
-        let first: usize = lineup.resources[..seat].iter().map(Vec::len).sum();
+    pub fn of_slot(&self, lineup: &Lineup, slot: usize) -> Vec<Curve> {
+        let first: usize = lineup.resources[..slot].iter().map(Vec::len).sum();
         let all = self.fights.first().copied().unwrap_or(0);
         let common = || {
             let samples = self.fights.iter().zip(self.sums.chunks(self.width));
@@ -88,7 +88,7 @@ impl Curves {
                 .map(|(index, (&fights, sums))| (seconds(index), sums[column] / f64::from(fights)))
                 .collect(),
         };
-        (first..).zip(&lineup.resources[seat]).map(curve).collect()
+        (first..).zip(&lineup.resources[slot]).map(curve).collect()
     }
 
     #[inline(always)]

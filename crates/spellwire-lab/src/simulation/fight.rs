@@ -25,13 +25,13 @@ pub(super) trait Host {
 pub(super) struct Fight<'a> {
     pub lineup: &'a Lineup,
     pub seed: Seed,
-    /// By seat.
+    /// By slot.
     pub ids: Vec<ActorId>,
-    /// By seat.
+    /// By slot.
     pub fighters: Vec<Fighter>,
     pub tally: &'a mut Tally,
     pub chronicle: Option<&'a mut Chronicle>,
-    /// The seats as they spawned, which is the order of their turns and of their ids' indices.
+    /// The slots as they spawned, which is the order of their turns and of their ids' indices.
     order: Vec<usize>,
     /// The lasting effects that came or went since the world was last looked at.
     stirred: Vec<(usize, EffectId)>,
@@ -58,7 +58,7 @@ impl<'a> Fight<'a> {
             Report::NONE.with_modifiers()
         });
         let order = shuffled(lineup.actors().len(), seed);
-        let spawn = |&seat: &usize| Ok((seat, world.spawn(lineup.actors()[seat].spec.clone())?));
+        let spawn = |&slot: &usize| Ok((slot, world.spawn(lineup.actors()[slot].spec.clone())?));
         let mut spawned = order
             .iter()
             .map(spawn)
@@ -66,7 +66,7 @@ impl<'a> Fight<'a> {
         spawned.sort_unstable();
         let ids: Vec<_> = spawned.into_iter().map(|(_, id)| id).collect();
         let fighter =
-            |enemies: &Vec<usize>| Fighter::facing(enemies.iter().map(|&seat| ids[seat]).collect());
+            |enemies: &Vec<usize>| Fighter::facing(enemies.iter().map(|&slot| ids[slot]).collect());
         let mut fight = Self {
             fighters: lineup.enemies.iter().map(fighter).collect(),
             stirred: Vec::new(),
@@ -115,8 +115,8 @@ impl<'a> Fight<'a> {
         }))
     }
 
-    pub fn bot(&self, seat: usize) -> Bot<'_> {
-        Bot::new(&self.lineup.actors()[seat].priority)
+    pub fn bot(&self, slot: usize) -> Bot<'_> {
+        Bot::new(&self.lineup.actors()[slot].priority)
             .with_named(&self.ids)
             .with_seed(self.seed)
     }
@@ -124,11 +124,11 @@ impl<'a> Fight<'a> {
     fn take_turns(&mut self, host: &mut impl Host) -> Result<Tick, WorldError> {
         let (mut wake, mut has_anyone_looked) = (self.lineup.last_tick, false);
         for turn in 0..self.order.len() {
-            let seat = self.order[turn];
-            if self.lineup.actors()[seat].priority.is_empty() {
+            let slot = self.order[turn];
+            if self.lineup.actors()[slot].priority.is_empty() {
                 continue;
             }
-            wake = wake.min(self.take_turn(seat, host)?);
+            wake = wake.min(self.take_turn(slot, host)?);
             // Those who went earlier have not seen what this one did.
             if has_anyone_looked && !self.used_now.is_empty() {
                 wake = host.world().tick().next();
@@ -139,30 +139,30 @@ impl<'a> Fight<'a> {
     }
 
     /// Lets an actor use abilities until it is busy or idle, each at most once in a tick.
-    fn take_turn(&mut self, seat: usize, host: &mut impl Host) -> Result<Tick, WorldError> {
+    fn take_turn(&mut self, slot: usize, host: &mut impl Host) -> Result<Tick, WorldError> {
         self.used_now.clear();
-        while !self.is_decided && !self.fighters[seat].is_defeated {
-            let (world, id) = (host.world(), self.ids[seat]);
+        while !self.is_decided && !self.fighters[slot].is_defeated {
+            let (world, id) = (host.world(), self.ids[slot]);
             let decision =
-                self.bot(seat)
-                    .decide(world, id, self.fighters[seat].enemies.iter().copied());
+                self.bot(slot)
+                    .decide(world, id, self.fighters[slot].enemies.iter().copied());
             let lack = decision.as_ref().err().and_then(|pause| pause.lacks);
-            if lack != self.fighters[seat].lack() {
-                self.count_lack(seat, lack, world);
+            if lack != self.fighters[slot].lack() {
+                self.count_lack(slot, lack, world);
             }
             let command = match decision {
                 Ok(command) => command,
                 Err(pause) => return Ok(pause.until),
             };
-            if self.fighters[seat].is_remote || self.used_now.contains(&command.ability) {
+            if self.fighters[slot].is_remote || self.used_now.contains(&command.ability) {
                 return Ok(world.tick().next());
             }
             if let Some(chronicle) = &mut self.chronicle {
-                let nearest = self.fighters[seat].enemies.first().copied();
+                let nearest = self.fighters[slot].enemies.first().copied();
                 chronicle.explain_choice(
                     world,
                     id,
-                    &self.lineup.actors()[seat].priority,
+                    &self.lineup.actors()[slot].priority,
                     command.ability,
                     nearest,
                 )?;
@@ -212,7 +212,7 @@ impl<'a> Fight<'a> {
 /// Whoever spawns first wins every tie, so each fight draws its own order.
 fn shuffled(count: usize, seed: Seed) -> Vec<usize> {
     let mut rolls = Pcg64Mcg::seed_from_u64(!seed.0);
-    let mut seats: Vec<_> = (0..count).collect();
-    seats.sort_by_cached_key(|_| rolls.next_u64());
-    seats
+    let mut slots: Vec<_> = (0..count).collect();
+    slots.sort_by_cached_key(|_| rolls.next_u64());
+    slots
 }

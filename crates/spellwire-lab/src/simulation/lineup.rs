@@ -7,14 +7,14 @@ use spellwire::{AbilityId, AttributeId, FieldId, FieldKind, Rules, Tick, trial};
 
 use super::{Simulation, SimulationError};
 
-/// Actors are known by their *seat*: their position in the file.
+/// Actors are known by their *slot*: their position in the file.
 #[derive(Clone)]
 pub(super) struct Lineup {
     pub rules: Rules,
     pub script: trial::Simulation,
-    /// For each seat, the seats of the other teams, nearest first.
+    /// For each slot, the slots of the other teams, nearest first.
     pub enemies: Vec<Vec<usize>>,
-    /// For each seat, the damage attribute and then those that its listed abilities cost.
+    /// For each slot, the damage attribute and then those that its listed abilities cost.
     pub resources: Vec<Vec<AttributeId>>,
     pub flags: Vec<FieldId>,
     /// Its timers fire, but nobody acts on it.
@@ -58,18 +58,18 @@ impl Lineup {
         trial::costs(&self.rules, ability).any(|cost| cost == self.script.damage)
     }
 
-    pub fn name(&self, seat: usize) -> &str {
-        &self.actors()[seat].name
+    pub fn name(&self, slot: usize) -> &str {
+        &self.actors()[slot].name
     }
 }
 
 fn enemies(actor: &trial::Actor, all: &[trial::Actor]) -> Vec<usize> {
-    let distance = |seat: usize| actor.position.distance(all[seat].position);
-    let mut seats: Vec<_> = (0..all.len())
-        .filter(|&seat| all[seat].team != actor.team)
+    let distance = |slot: usize| actor.position.distance(all[slot].position);
+    let mut slots: Vec<_> = (0..all.len())
+        .filter(|&slot| all[slot].team != actor.team)
         .collect();
-    seats.sort_by(|&a, &b| distance(a).total_cmp(&distance(b)));
-    seats
+    slots.sort_by(|&a, &b| distance(a).total_cmp(&distance(b)));
+    slots
 }
 
 fn resources(actor: &trial::Actor, rules: &Rules, damage: AttributeId) -> Vec<AttributeId> {

@@ -14,7 +14,7 @@ use super::fight::{Fight, Host};
 const PATIENCE_SECONDS: u64 = 5;
 
 struct Player {
-    seat: usize,
+    slot: usize,
     /// A request for an ability that runs on the server, and when to give up on it.
     awaited: Option<(PredictionKey, Tick)>,
 }
@@ -29,12 +29,12 @@ pub(super) fn play(
     let actors = fight.lineup.actors();
     let has_players = actors.iter().any(|actor| actor.player);
     let mut players = Vec::new();
-    for (seat, actor) in actors.iter().enumerate() {
+    for (slot, actor) in actors.iter().enumerate() {
         if !actor.priority.is_empty() && (actor.player || !has_players) {
-            harness.add_player(fight.ids[seat]).map_err(network)?;
-            fight.fighters[seat].is_remote = true;
+            harness.add_player(fight.ids[slot]).map_err(network)?;
+            fight.fighters[slot].is_remote = true;
             players.push(Player {
-                seat,
+                slot,
                 awaited: None,
             });
         }
@@ -56,7 +56,7 @@ pub(super) fn play(
     outcome?;
     for (id, player) in (0..).map(PlayerId).zip(&players) {
         if *harness.client(id).status() == ClientStatus::Connecting {
-            let name = fight.lineup.name(player.seat);
+            let name = fight.lineup.name(player.slot);
             return Err(network(format_args!("{name:?} never got connected")));
         }
     }
@@ -85,10 +85,10 @@ impl Player {
             match event {
                 ClientEvent::World(event) => {
                     self.awaited.take_if(|&mut (key, _)| event.key == Some(key));
-                    fight.count_correction(self.seat, event);
+                    fight.count_correction(self.slot, event);
                 }
                 ClientEvent::Disconnected(reason) => {
-                    let name = fight.lineup.name(self.seat);
+                    let name = fight.lineup.name(self.slot);
                     return Err(network(format_args!("{name:?} was disconnected: {reason}")));
                 }
                 _ => {}
@@ -101,18 +101,18 @@ impl Player {
 
     /// Uses abilities as an actor on the server would, but knows only what its client does.
     fn act(&mut self, fight: &Fight<'_>, client: &mut Client) {
-        let (id, rules) = (fight.ids[self.seat], &fight.lineup.rules);
+        let (id, rules) = (fight.ids[self.slot], &fight.lineup.rules);
         let mut used = Vec::new();
         while self.awaited.is_none()
             && client.tick() < fight.lineup.last_tick
             && let Some(world) = client.world()
         {
-            let enemies = fight.lineup.enemies[self.seat]
+            let enemies = fight.lineup.enemies[self.slot]
                 .iter()
-                .map(|&seat| fight.ids[seat]);
+                .map(|&slot| fight.ids[slot]);
             let in_sight = enemies.filter(|&enemy| !client.read(enemy, Reading::Team).is_nan());
             let choice = fight
-                .bot(self.seat)
+                .bot(self.slot)
                 .choose(&Sight { client, fight }, world, id, in_sight);
             let Some(command) = choice.filter(|command| !used.contains(&command.ability)) else {
                 return;
@@ -165,7 +165,7 @@ impl View for Sight<'_> {
     }
 
     fn locate(&self, actor: ActorId) -> Option<Vec3> {
-        Some(self.fight.lineup.actors()[self.fight.seat(actor)].position)
+        Some(self.fight.lineup.actors()[self.fight.slot(actor)].position)
     }
 
     fn for_each_actor(&self, see: &mut dyn FnMut(ActorId)) {

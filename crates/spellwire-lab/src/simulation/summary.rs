@@ -104,7 +104,7 @@ impl Summary {
             length: Estimate::of_all(tally.results.iter().map(|fight| fight.length.seconds())),
             timeout_rate: timeouts as f64 / tally.results.len() as f64,
             actors: (0..tally.actors.len())
-                .map(|seat| ActorSummary::new(lineup, &tally, seat))
+                .map(|slot| ActorSummary::new(lineup, &tally, slot))
                 .collect(),
             fights: tally.results,
             errors: tally.errors,
@@ -128,9 +128,9 @@ impl ActorSummary {
             .find(|ability| ability.name.as_deref() == Some(name))
     }
 
-    fn new(lineup: &Lineup, all: &Tally, seat: usize) -> Self {
-        let actor = &lineup.actors()[seat];
-        let tally = &all.actors[seat];
+    fn new(lineup: &Lineup, all: &Tally, slot: usize) -> Self {
+        let actor = &lineup.actors()[slot];
+        let tally = &all.actors[slot];
         let fights = all.results.len() as f64;
         let wins = || {
             all.results
@@ -151,7 +151,7 @@ impl ActorSummary {
         Self {
             name: actor.name.clone(),
             team: actor.team,
-            dps: Estimate::of_all(all.results.iter().map(|fight| fight.dps[seat])),
+            dps: Estimate::of_all(all.results.iter().map(|fight| fight.dps[slot])),
             win_rate: Estimate::of_rate(wins().count(), all.results.len()),
             time_to_kill: Estimate::of(wins().map(|fight| fight.length.seconds())),
             survival_rate: (fights - tally.defeats as f64) / fights,
@@ -161,7 +161,7 @@ impl ActorSummary {
             abilities,
             uptimes: by_name(&lineup.rules, &tally.uptimes, tally.time_in_fight),
             starved: by_name(&lineup.rules, &tally.starved, fights),
-            resources: all.curves.of_seat(lineup, seat),
+            resources: all.curves.of_slot(lineup, slot),
         }
     }
 }

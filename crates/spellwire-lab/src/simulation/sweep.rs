@@ -49,17 +49,17 @@ impl Simulation {
         values: &[f64],
     ) -> Result<Sweep, SimulationError> {
         self.check_sweep(actor, attribute, values)?;
-        let (seat, id) = (self.seat(actor)?, self.lineup.rules.attribute(attribute)?);
+        let (slot, id) = (self.slot(actor)?, self.lineup.rules.attribute(attribute)?);
         // Each seed gets a slope of its own, so that their spread gives the interval.
         let (mut points, mut slopes) = (Vec::new(), Vec::new());
         for (&value, leverage) in values.iter().zip(leverages(values)) {
             let mut variant = self.clone();
-            variant.lineup.script.actors[seat].spec = self.varied(seat, id, value);
+            variant.lineup.script.actors[slot].spec = self.varied(slot, id, value);
             let summary = variant.run()?;
-            let actor = &summary.actors[seat];
+            let actor = &summary.actors[slot];
             slopes.resize(summary.fights.len(), (0.0, 0.0));
             for (slope, fight) in slopes.iter_mut().zip(&summary.fights) {
-                slope.0 += leverage * fight.dps[seat];
+                slope.0 += leverage * fight.dps[slot];
                 slope.1 += leverage * fight.score(actor.team);
             }
             points.push(SweepPoint {
@@ -88,7 +88,7 @@ impl Simulation {
         attribute: &str,
         values: &[f64],
     ) -> Result<(), SimulationError> {
-        let (seat, rules) = (self.seat(actor)?, &self.lineup.rules);
+        let (slot, rules) = (self.slot(actor)?, &self.lineup.rules);
         let id = rules.attribute(attribute)?;
         if !(2..=Sweep::MAX_POINTS).contains(&values.len())
             || values.iter().all(|&value| value == values[0])
@@ -98,7 +98,7 @@ impl Simulation {
         }
         for &asked in values {
             let mut world = World::new(rules.clone(), self.seed);
-            let actor = match world.spawn(self.varied(seat, id, asked)) {
+            let actor = match world.spawn(self.varied(slot, id, asked)) {
                 Ok(actor) if !rules.is_meta(id) => actor,
                 Ok(_) | Err(WorldError::Derived(_)) => {
                     return Err(SimulationError::NoBase(attribute.to_owned()));
@@ -119,7 +119,7 @@ impl Simulation {
         Ok(())
     }
 
-    fn seat(&self, name: &str) -> Result<usize, SimulationError> {
+    fn slot(&self, name: &str) -> Result<usize, SimulationError> {
         let names = || self.lineup.actors().iter().map(|actor| &actor.name);
         let unknown = || SimulationError::UnknownActor {
             name: name.to_owned(),
@@ -128,8 +128,8 @@ impl Simulation {
         names().position(|known| known == name).ok_or_else(unknown)
     }
 
-    fn varied(&self, seat: usize, attribute: AttributeId, base: f64) -> ActorSpec {
-        self.lineup.actors()[seat]
+    fn varied(&self, slot: usize, attribute: AttributeId, base: f64) -> ActorSpec {
+        self.lineup.actors()[slot]
             .spec
             .clone()
             .with_attribute(attribute, base)

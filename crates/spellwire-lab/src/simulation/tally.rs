@@ -11,7 +11,7 @@ use super::lineup::Lineup;
 
 pub(super) struct Tally {
     pub results: Vec<FightResult>,
-    /// By seat.
+    /// By slot.
     pub actors: Vec<ActorTally>,
     pub curves: Curves,
     pub errors: u64,

@@ -3,8 +3,8 @@
 use spellwire::{ActorId, AttributeId, TagId, Tick};
 
 use super::{Client, GameInputError};
-use crate::field::Field;
 use crate::limits::MAX_GAME_INPUT_BYTES;
+use crate::protocol::field::Field;
 use crate::protocol::{Beat, Input};
 
 /// How many changes of input are kept for [`Client::game_input_at`].
@@ -22,7 +22,7 @@ impl Client {
         if input.len() > MAX_GAME_INPUT_BYTES {
             return Err(GameInputError::TooLong(input.len()));
         }
-        let inputs = &mut self.sender.inputs;
+        let inputs = &mut self.uplink.inputs;
         if inputs.back().map_or(&[][..], |last| &last.bytes) != input {
             inputs.pop_back_if(|last| last.beat == self.beat);
             if inputs.len() == INPUTS_KEPT {
@@ -38,7 +38,7 @@ impl Client {
 
     /// The input that held on a recent tick, for the game to replay its own movement with.
     pub fn game_input_at(&self, tick: Tick) -> &[u8] {
-        let inputs = &self.sender.inputs;
+        let inputs = &self.uplink.inputs;
         let later = inputs.partition_point(|input| self.tick_of(input.beat) <= tick);
         later
             .checked_sub(1)

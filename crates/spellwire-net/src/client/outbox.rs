@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use spellwire::{AbilityId, ActorId, Event, EventKind, Report};
 
 use super::ClientEvent;
-use crate::field::{self, Field};
+use crate::protocol::field::{self, Field};
 
 #[derive(Debug)]
 pub(super) struct Outbox {

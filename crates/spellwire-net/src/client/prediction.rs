@@ -1,20 +1,26 @@
 //! The client's own actor: run ahead of the server, rolled back to its word, and replayed.
 
+mod history;
+mod ledger;
+mod self_check;
+pub(super) mod simulation;
+
 use spellwire::state::ActorState;
 use spellwire::{Command, Event, EventKind, PhaseId, PredictionKey};
 use spellwire_wire::WireError;
 
-use super::history::History;
-use super::ledger::{Casts, Ledger, Pass};
+use self::history::History;
+use self::ledger::{Ledger, Pass};
+use self::self_check::SelfCheck;
+use self::simulation::{RaisedBy, Simulation};
+use super::ongoing::Casts;
 use super::outbox::Outbox;
-use super::self_check::SelfCheck;
-use super::simulation::{Origin, Simulation};
 use super::{ClientStats, CommandError};
 use crate::ClientConfig;
-use crate::field::{self, Field, Viewer};
 use crate::limits::{MAX_CLOCK_LEAD, MAX_PENDING_COMMANDS};
-use crate::progress::Progress;
-use crate::protocol::{Beat, DatedEvent, Order, Owner};
+use crate::protocol::field::{self, Field, Viewer};
+use crate::protocol::progress::CommandProgress;
+use crate::protocol::{Beat, OwnEvent, Owner, StampedCommand};
 
 pub(super) struct Prediction {
     pub simulation: Simulation,
@@ -22,7 +28,7 @@ pub(super) struct Prediction {
     ledger: Ledger,
     /// The server's latest state, which the next one is told against.
     pub confirmed: ActorState,
-    confirmed_progress: Progress,
+    confirmed_progress: CommandProgress,
     /// Whether that state has yet to be rolled back to.
     fresh: bool,
     /// Whether the game has been told of the fields that the actor came with.
@@ -70,7 +76,7 @@ impl Prediction {
 
     pub fn finish_tick(&mut self, outbox: &mut Outbox) {
         self.simulation.finish_beat();
-        self.show_events(Origin::Timer, outbox);
+        self.show_events(RaisedBy::Timer, outbox);
     }
 
     pub fn command(
@@ -87,13 +93,13 @@ impl Prediction {
             .filter(|_| position < MAX_PENDING_COMMANDS)
             .and_then(PredictionKey::new);
         let key = key.ok_or(CommandError::TooManyPending)?;
-        simulation.pending.push_back(Order {
+        simulation.pending.push_back(StampedCommand {
             beat: simulation.beat,
             command,
         });
         simulation.run_due_commands();
         self.history.record(simulation);
-        self.show_events(Origin::Command, outbox);
+        self.show_events(RaisedBy::Command, outbox);
         Ok(key)
     }
 
@@ -132,15 +138,12 @@ impl Prediction {
         &mut self,
         beat: Beat,
         stale: bool,
-        events: Vec<DatedEvent>,
+        events: Vec<OwnEvent>,
         outbox: &mut Outbox,
     ) {
-        for DatedEvent { age, event } in events {
-            let is_cue = matches!(
-                event.kind,
-                EventKind::Cue { .. } | EventKind::CueAdded { .. }
-            );
-            let event = Event::new(Some(self.simulation.actor), event.key, event.kind);
+        for OwnEvent { age, key, kind } in events {
+            let is_cue = matches!(kind, EventKind::Cue { .. } | EventKind::CueAdded { .. });
+            let event = Event::new(Some(self.simulation.actor), key, kind);
             self.ledger
                 .confirm(event, beat - Beat::from(age), stale && is_cue, outbox);
         }
@@ -219,13 +222,14 @@ impl Prediction {
 
     fn next_beat(&mut self, pass: Pass, outbox: &mut Outbox) {
         let beat = self.simulation.beat + 1;
-        self.simulation
-            .next_beat(|event, origin| self.ledger.predict(event, (beat, origin), pass, outbox));
+        self.simulation.next_beat(|event, raised_by| {
+            self.ledger.predict(event, (beat, raised_by), pass, outbox)
+        });
         self.history.record(&mut self.simulation);
     }
 
-    fn show_events(&mut self, origin: Origin, outbox: &mut Outbox) {
-        let when = (self.simulation.beat, origin);
+    fn show_events(&mut self, raised_by: RaisedBy, outbox: &mut Outbox) {
+        let when = (self.simulation.beat, raised_by);
         for event in self.simulation.world.drain_events() {
             self.ledger.predict(event, when, Pass::First, outbox);
         }

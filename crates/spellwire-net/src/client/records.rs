@@ -1,18 +1,20 @@
 //! Reads the log. Each record is read whole before anything is done about it.
 
+mod group;
+
 use spellwire::state::ActorState;
 use spellwire::{Action, Command, Event, EventKind, PhaseId, TaskId, Time};
 use spellwire_wire::{Archive, Reader, WireError};
 
 use super::prediction::Prediction;
-use super::simulation::Simulation;
+use super::prediction::simulation::Simulation;
 use super::{Client, ClientEvent};
-use crate::codec::{self, Dense};
 use crate::limits::{MAX_RECORD_BYTES, MAX_TASKS_SHOWN};
+use crate::protocol::codec::{self, Dense};
+use crate::protocol::timeline::Timeline;
 use crate::protocol::{
-    self, Beat, DatedEvent, Owner, Possess, RecordKind, RuleFiles, TaskInfo, Welcome,
+    self, Beat, OwnEvent, Owner, Possess, RecordKind, RuleFiles, TaskInfo, Welcome,
 };
-use crate::timeline::Timeline;
 
 impl Client {
     pub(super) fn read_log(&mut self) -> Result<(), WireError> {
@@ -58,10 +60,10 @@ impl Client {
             RecordKind::Roster => self.read_roster(reader),
             RecordKind::Enter => self.read_enter(reader),
             RecordKind::Leave => protocol::read(reader).map(|index| self.leave(index)),
-            RecordKind::Cue => self.read_cue(reader),
+            RecordKind::Event => self.read_event(reader),
             RecordKind::Cast => self.read_cast(reader),
             RecordKind::PhaseEnds => self.read_phase_ends(reader),
-            RecordKind::Events => self.read_events(reader),
+            RecordKind::OwnEvents => self.read_own_events(reader),
         }
     }
 
@@ -103,9 +105,9 @@ impl Client {
             "the server's new rules do not load here",
         ))?;
         let pending = self.prediction.iter().flat_map(|it| &it.simulation.pending);
-        let releases = pending.filter(|order| order.command.action == Action::Release);
+        let releases = pending.filter(|stamped| stamped.command.action == Action::Release);
         self.lost_releases = releases
-            .filter_map(|order| rules.ability(self.rules.name(order.command.ability)).ok())
+            .filter_map(|stamped| rules.ability(self.rules.name(stamped.command.ability)).ok())
             .collect();
         self.possess(Possess::default());
         self.replicas.clear(&mut self.outbox);
@@ -168,9 +170,9 @@ impl Client {
         self.possession = possession;
     }
 
-    fn read_events(&mut self, reader: &mut Reader<'_>) -> Result<(), WireError> {
+    fn read_own_events(&mut self, reader: &mut Reader<'_>) -> Result<(), WireError> {
         let mut events = Vec::new();
-        DatedEvent::wire_all(reader, &mut events, &self.rules)?;
+        OwnEvent::wire_all(reader, &mut events, &self.rules)?;
         let stale = self.is_stale();
         let prediction = self.prediction.as_mut();
         let prediction = prediction.ok_or(WireError::Invalid("events came for no actor"))?;

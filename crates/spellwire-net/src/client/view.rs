@@ -3,7 +3,7 @@
 use spellwire::{ActorId, PhaseId, Reading, Rules, TagId, Time, Vec3, View, World};
 
 use super::Client;
-use crate::field::{self, Field, Viewer};
+use crate::protocol::field::{self, Field, Viewer};
 use crate::{Nameplate, TaskInfo};
 
 impl Client {
@@ -34,23 +34,18 @@ impl Client {
 
     /// An actor's tags, each with its count, children included.
     pub fn tags(&self, actor: ActorId) -> impl Iterator<Item = (TagId, u32)> + use<> {
-        self.fields(actor)
-            .into_iter()
-            .filter_map(|(field, count)| match field {
-                Field::Tag(tag) => Some((tag, count as u32)),
-                _ => None,
-            })
+        self.fields(actor).into_iter().filter_map(|(field, count)| {
+            let Field::Tag(tag) = field else { return None };
+            Some((tag, count as u32))
+        })
     }
 
     /// The looping cues on an actor, each as often as it plays.
     pub fn looping_cues(&self, actor: ActorId) -> impl Iterator<Item = TagId> + use<> {
-        let cues = self
-            .fields(actor)
-            .into_iter()
-            .filter_map(|(field, count)| match field {
-                Field::Cue(cue) => Some(std::iter::repeat_n(cue, count as usize)),
-                _ => None,
-            });
+        let cues = self.fields(actor).into_iter().filter_map(|(field, count)| {
+            let Field::Cue(cue) = field else { return None };
+            Some(std::iter::repeat_n(cue, count as usize))
+        });
         cues.flatten()
     }
 

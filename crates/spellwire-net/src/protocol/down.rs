@@ -5,8 +5,8 @@ use spellwire::Rules;
 use spellwire_wire::{Archive, NetIndex, Wire, WireError};
 
 use super::{Beat, Low};
-use crate::field::Field;
 use crate::limits::{MAX_GAME_STATE_BYTES, MAX_PACKET_BYTES};
+use crate::protocol::field::Field;
 
 /// The start of a server's data packet. The segments' bytes follow, then [`Update`]s to the end.
 #[derive(Debug, Default)]
@@ -69,7 +69,7 @@ impl Default for Stamp {
 
 impl Wire for Stamp {
     fn wire<A: Archive>(&mut self, archive: &mut A) -> Result<(), WireError> {
-        crate::codec::variant(
+        crate::protocol::codec::variant(
             archive,
             self,
             &[Self::Short(Low::default()), Self::Whole(0)],

@@ -7,7 +7,6 @@ use spellwire_wire::{Archive, WireError};
 #[non_exhaustive]
 pub enum DisconnectReason {
     /// The client left of its own accord.
-
     #[error("the client left")]
     Left,
     /// The two ends speak different versions of the protocol.
@@ -88,7 +87,7 @@ impl DisconnectReason {
     }
 
     pub(crate) fn wire<A: Archive>(&mut self, archive: &mut A) -> Result<(), WireError> {
-        crate::codec::variant(archive, self, &Self::KINDS, 64)?;
+        crate::protocol::codec::variant(archive, self, &Self::KINDS, 64)?;
         match self {
             Self::ProtocolVersion { server, client } => {
                 archive.varint(server)?;
@@ -102,7 +101,14 @@ impl DisconnectReason {
                 text.truncate(text.floor_char_boundary(Self::MAX_TEXT_BYTES));
                 archive.text(text, Self::MAX_TEXT_BYTES)
             }
-            _ => Ok(()),
+            Self::Left
+            | Self::ServerFull
+            | Self::ServerStopped
+            | Self::Replaced
+            | Self::TimedOut
+            | Self::Flood
+            | Self::ClockAhead
+            | Self::TooSlow => Ok(()),
         }
     }
 }

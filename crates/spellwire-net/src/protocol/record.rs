@@ -4,17 +4,17 @@ mod group;
 mod rule_files;
 mod task;
 
-pub(crate) use group::{Cast, Cue, Member};
+pub(crate) use group::{Cast, Member, SharedEvent};
 pub(crate) use rule_files::RuleFiles;
 use spellwire::state::ActorState;
-use spellwire::{ActorId, Rules, Time};
+use spellwire::{ActorId, Audience, EventKind, PredictionKey, Rules, Time};
 use spellwire_wire::{Archive, Wire, WireError};
 pub use task::TaskInfo;
 
 use super::Beat;
-use crate::codec::{self, OwnEvent, PLACEHOLDER_ACTOR, StateCodec};
 use crate::limits::MAX_RECORD_BYTES;
-use crate::progress::Progress;
+use crate::protocol::codec::{self, ContextCodec, PLACEHOLDER_ACTOR, StateCodec};
+use crate::protocol::progress::CommandProgress;
 
 /// No list in a record is longer; the size of the record bounds it first.
 const MAX_ITEMS: usize = MAX_RECORD_BYTES;
@@ -38,12 +38,13 @@ pub(crate) enum RecordKind {
     Roster,
     Enter,
     Leave,
-    Cue,
+    /// A [`SharedEvent`].
+    Event,
     Cast,
     /// When the phase's duration runs out. A new phase has none until this says so.
     PhaseEnds,
     /// Events of the client's own actor that came before another record. An [`Owner`] follows.
-    Events,
+    OwnEvents,
 }
 
 impl Wire for RecordKind {
@@ -54,7 +55,7 @@ impl Wire for RecordKind {
         #[rustfmt::skip]
         let kinds = [
             Later, Long, Welcome, Rules, Phase, TaskAdded, TaskRemoved, Possess, Owner, Roster,
-            Enter, Leave, Cue, Cast, PhaseEnds, Events,
+            Enter, Leave, Event, Cast, PhaseEnds, OwnEvents,
         ];
         let mut first = (*self as u32).min(ESCAPE);
         let mut more = *self as u32 - first;
@@ -103,22 +104,35 @@ impl Wire for Possess {
 }
 
 /// An event of the client's own actor.
-#[derive(Debug, Default)]
-pub(crate) struct DatedEvent {
+#[derive(Debug)]
+pub(crate) struct OwnEvent {
     /// How many beats before its record it happened.
     pub age: u32,
-    pub event: OwnEvent,
+    pub key: Option<PredictionKey>,
+    pub kind: EventKind,
 }
 
-impl DatedEvent {
+impl Default for OwnEvent {
+    fn default() -> Self {
+        Self {
+            age: 0,
+            key: None,
+            kind: codec::event::placeholder(),
+        }
+    }
+}
+
+impl OwnEvent {
     pub fn wire_all<A: Archive>(
         archive: &mut A,
         events: &mut Vec<Self>,
         rules: &Rules,
     ) -> Result<(), WireError> {
-        archive.list(events, MAX_ITEMS, |archive, dated| {
-            archive.small(&mut dated.age)?;
-            dated.event.wire(archive, rules)
+        let contexts = ContextCodec::exact(rules);
+        archive.list(events, MAX_ITEMS, |archive, event| {
+            archive.small(&mut event.age)?;
+            codec::key(archive, &mut event.key)?;
+            codec::event::wire(archive, rules, contexts, Audience::Owner, &mut event.kind)
         })
     }
 }
@@ -126,8 +140,8 @@ impl DatedEvent {
 /// The client's own actor at the end of a beat, and what befell it since the last such record.
 #[derive(Debug, Default)]
 pub(crate) struct Owner {
-    pub progress: Progress,
-    pub events: Vec<DatedEvent>,
+    pub progress: CommandProgress,
+    pub events: Vec<OwnEvent>,
     /// A reader's must start as a copy of the old state.
     pub state: ActorState,
 }
@@ -141,7 +155,7 @@ impl Owner {
         old: &ActorState,
     ) -> Result<(), WireError> {
         self.progress.wire(archive, rules)?;
-        DatedEvent::wire_all(archive, &mut self.events, rules)?;
+        OwnEvent::wire_all(archive, &mut self.events, rules)?;
         StateCodec { rules, now }.wire(archive, &mut self.state, old)
     }
 }

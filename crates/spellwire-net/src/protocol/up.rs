@@ -4,8 +4,8 @@ use spellwire::{AbilityId, Action, Command, Rules};
 use spellwire_wire::{Archive, Wire, WireError};
 
 use super::{Ack, Beat, Low, PROTOCOL_VERSION};
-use crate::codec::{self, Dense};
 use crate::limits::MAX_GAME_INPUT_BYTES;
+use crate::protocol::codec::{self, Dense};
 
 /// The request to join, repeated until it is answered.
 #[derive(Debug, Default)]
@@ -28,7 +28,7 @@ impl Wire for Hello {
     }
 }
 
-/// The start of a client's data packet. [`Input`]s follow, then [`Order`]s, each behind a set bit,
+/// The start of a client's data packet. [`Input`]s follow, then [`StampedCommand`]s, each behind a set bit,
 /// and each list ends with a clear one.
 #[derive(Debug, Default)]
 pub(crate) struct UpHeader {
@@ -71,12 +71,12 @@ impl Input {
 
 /// A command, and the beat on which it is to run.
 #[derive(Clone, Debug)]
-pub(crate) struct Order {
+pub(crate) struct StampedCommand {
     pub beat: Beat,
     pub command: Command,
 }
 
-impl Default for Order {
+impl Default for StampedCommand {
     fn default() -> Self {
         Self {
             beat: 0,
@@ -85,7 +85,7 @@ impl Default for Order {
     }
 }
 
-impl Order {
+impl StampedCommand {
     pub fn wire<A: Archive>(
         &mut self,
         archive: &mut A,

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::connection::Connection;
-use super::loading::Loading;
+use super::connection::loading::Loading;
 use super::{ClientId, PlayerId, Server, ServerEvent};
 use crate::protocol::{self, Hello, PacketKind};
 use crate::{DisconnectReason, PROTOCOL_VERSION};
@@ -13,14 +13,14 @@ const GOODBYES: u32 = 10;
 
 /// A connection that has not said hello yet.
 #[derive(Debug)]
-pub(super) struct Caller {
+pub(super) struct Handshake {
     player: PlayerId,
     since: Duration,
 }
 
 /// A connection that is being told why it ended.
 #[derive(Debug)]
-pub(super) struct Farewell {
+pub(super) struct Goodbye {
     packet: Vec<u8>,
     left: u32,
 }
@@ -31,7 +31,8 @@ impl Server {
     pub fn connect(&mut self, now: Duration, player: PlayerId) -> ClientId {
         self.next_client += 1;
         let client = ClientId(self.next_client);
-        self.callers.insert(client, Caller { player, since: now });
+        self.handshakes
+            .insert(client, Handshake { player, since: now });
         client
     }
 
@@ -41,13 +42,13 @@ impl Server {
         let player = if let Some(connection) = self.connections.get_mut(&client) {
             let (player, actor) = (connection.player, connection.actor());
             connection.loading.release(&mut self.world, client);
-            self.seat(client, None);
+            self.possess(client, None);
             actor.into_iter().for_each(|actor| self.let_go(actor));
             self.connections.remove(&client);
             self.update_player(player, |player| player.client = None);
             player
-        } else if let Some(caller) = self.callers.remove(&client) {
-            caller.player
+        } else if let Some(handshake) = self.handshakes.remove(&client) {
+            handshake.player
         } else {
             return;
         };
@@ -58,7 +59,7 @@ impl Server {
         } else {
             GOODBYES
         };
-        self.farewells.insert(client, Farewell { packet, left });
+        self.goodbyes.insert(client, Goodbye { packet, left });
         self.events.push_back(ServerEvent::Left {
             client,
             player,
@@ -71,7 +72,7 @@ impl Server {
         let clients: Vec<_> = self
             .connections
             .keys()
-            .chain(self.callers.keys())
+            .chain(self.handshakes.keys())
             .copied()
             .collect();
         for client in clients {
@@ -79,19 +80,19 @@ impl Server {
         }
     }
 
-    pub(super) fn send_farewells(&mut self, now: Duration, send: &mut impl FnMut(ClientId, &[u8])) {
-        while let Some((&client, caller)) = self.callers.first_key_value()
-            && now.saturating_sub(caller.since) > self.config.timeout
+    pub(super) fn send_goodbyes(&mut self, now: Duration, send: &mut impl FnMut(ClientId, &[u8])) {
+        while let Some((&client, handshake)) = self.handshakes.first_key_value()
+            && now.saturating_sub(handshake.since) > self.config.timeout
         {
             self.disconnect(client, DisconnectReason::TimedOut);
         }
-        self.farewells.retain(|&client, farewell| {
-            let Some(left) = farewell.left.checked_sub(1) else {
+        self.goodbyes.retain(|&client, goodbye| {
+            let Some(left) = goodbye.left.checked_sub(1) else {
                 self.events.push_back(ServerEvent::Closed { client });
                 return false;
             };
-            farewell.left = left;
-            send(client, &farewell.packet);
+            goodbye.left = left;
+            send(client, &goodbye.packet);
             true
         });
     }
@@ -102,7 +103,7 @@ impl Server {
         client: ClientId,
         hello: &Hello,
     ) -> Result<(), DisconnectReason> {
-        let player = self.callers[&client].player;
+        let player = self.handshakes[&client].player;
         let server = self.world.rules().hash();
         if hello.version != PROTOCOL_VERSION {
             return Err(DisconnectReason::ProtocolVersion {
@@ -123,7 +124,7 @@ impl Server {
             }
             None => {}
         }
-        self.callers.remove(&client);
+        self.handshakes.remove(&client);
         let mut connection = Connection::new(now, player, &self.config, self.timeline.rate);
         connection.loading = Loading::begin(&mut self.world, &self.config, now, client, player);
         let known = self.players.entry(player).or_default();
@@ -131,7 +132,7 @@ impl Server {
         connection.watching = known.watching;
         self.connections.insert(client, Box::new(connection));
         let actor = self.actor_of(player);
-        self.seat(client, actor);
+        self.possess(client, actor);
         self.events.push_back(ServerEvent::Joined {
             client,
             player,

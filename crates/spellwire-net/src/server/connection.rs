@@ -1,26 +1,33 @@
 //! A client that has joined, and what goes into its log.
 
+pub(super) mod downlink;
+pub(super) mod in_flight;
+pub(super) mod loading;
+pub(super) mod outgoing;
+mod overdue;
+pub(super) mod possession;
+
 use std::time::Duration;
 
 use spellwire::{ActorId, TickRate, World};
 use spellwire_wire::{Archive, Wire, WireError};
 
-use super::audience::Audience;
-use super::frame::{Frame, Merge, Rank};
-use super::interest::{self, Interest};
-use super::loading::Loading;
-use super::outflow::Outflow;
-use super::portrait::Portraits;
-use super::presence::Presence;
-use super::seat::Seat;
+use self::downlink::Downlink;
+use self::loading::Loading;
+use self::possession::Possession;
+use super::replication::actor::ReplicatedActors;
+use super::replication::frame::{Frame, Merge, Rank};
+use super::replication::group_view::GroupView;
+use super::replication::interest::{self, Interest};
+use super::replication::presence::Presence;
 use super::{ConnectionStats, Group, PlayerId};
 use crate::bucket::Bucket;
 use crate::limits::{
     MAX_COMMANDS_PER_SECOND, MAX_LOG_BACKLOG, MAX_LOG_OVERFLOW, MAX_PACKETS_PER_SECOND,
     MAX_PENDING_COMMANDS,
 };
+use crate::protocol::timeline::Timeline;
 use crate::protocol::{self, Beat, Owner, Possess, RecordKind};
-use crate::timeline::Timeline;
 use crate::{DisconnectReason, ServerConfig};
 
 #[derive(Debug)]
@@ -30,10 +37,10 @@ pub(super) struct Connection {
     pub packet_limit: Bucket,
     pub command_limit: Bucket,
     pub loading: Loading,
-    pub outflow: Outflow,
+    pub downlink: Downlink,
 
     pub greeting: Option<Greeting>,
-    pub seat: Option<Seat>,
+    pub possession: Option<Possession>,
     /// Counts possessions and reloads. Commands from another epoch are ignored.
     pub epoch: u32,
     epoch_told: u32,
@@ -74,9 +81,9 @@ impl Connection {
             // Room for an honest client's clock to run fast, and for what an outage held back.
             command_limit: Bucket::new(now, 1.25 * commands, 2.0 * MAX_PENDING_COMMANDS as f64),
             loading: Loading::default(),
-            outflow: Outflow::new(now, config, tick_rate),
+            downlink: Downlink::new(now, config, tick_rate),
             greeting: Some(Greeting::Welcome),
-            seat: None,
+            possession: None,
             epoch: 0,
             epoch_told: 0,
             watching: None,
@@ -90,20 +97,23 @@ impl Connection {
 
     pub fn stats(&self) -> ConnectionStats {
         ConnectionStats {
-            round_trip: self.outflow.flight.round_trip(),
-            late_commands: self.seat.as_ref().map_or(0, |seat| seat.late_commands),
-            ..self.outflow.stats
+            round_trip: self.downlink.in_flight.round_trip(),
+            late_commands: self
+                .possession
+                .as_ref()
+                .map_or(0, |possession| possession.late_commands),
+            ..self.downlink.stats
         }
     }
 
     pub fn actor(&self) -> Option<ActorId> {
-        self.seat.as_ref().map(|seat| seat.actor)
+        self.possession.as_ref().map(|possession| possession.actor)
     }
 
-    /// Starts a new epoch without a seat, and returns the old one.
-    pub fn vacate(&mut self) -> Option<Seat> {
+    /// Starts a new epoch without a possession, and returns the old one.
+    pub fn unpossess(&mut self) -> Option<Possession> {
         self.epoch += 1;
-        self.seat.take()
+        self.possession.take()
     }
 
     pub fn check_health(&self, now: Duration, timeout: Duration) -> Result<(), DisconnectReason> {
@@ -112,11 +122,11 @@ impl Connection {
             return Err(DisconnectReason::TimedOut);
         }
         let deaf = self
-            .outflow
-            .flight
+            .downlink
+            .in_flight
             .oldest()
             .is_some_and(|sent| waited(sent) > 2 * timeout);
-        if deaf || self.outflow.log.backlog() > self.snapshot_bytes + MAX_LOG_OVERFLOW {
+        if deaf || self.downlink.log.backlog() > self.snapshot_bytes + MAX_LOG_OVERFLOW {
             return Err(DisconnectReason::TooSlow);
         }
         Ok(())
@@ -126,25 +136,25 @@ impl Connection {
     pub fn play(
         &mut self,
         world: &mut World,
-        portraits: &Portraits,
+        actors: &ReplicatedActors,
         timeline: Timeline,
         beat: Beat,
     ) -> bool {
         let since = self.grace_start(timeline, beat);
-        self.seat.as_mut().is_some_and(|seat| {
+        self.possession.as_mut().is_some_and(|possession| {
             let interest = Interest {
-                portraits,
+                actors,
                 watched: &self.watched,
-                own: seat.actor,
+                own: possession.actor,
                 since,
             };
-            seat.play(world, interest, timeline, beat)
+            possession.play(world, interest, timeline, beat)
         })
     }
 
     /// An actor that was in view on this beat or later still counts as in view.
     pub fn grace_start(&self, timeline: Timeline, beat: Beat) -> Beat {
-        beat - timeline.beats(interest::grace(self.outflow.flight.round_trip()))
+        beat - timeline.beats(interest::grace(self.downlink.in_flight.round_trip()))
     }
 
     /// Notes the group that the client sees from this send on.
@@ -157,11 +167,11 @@ impl Connection {
 
     /// Says whether the client can take its group's frame. If not, it will get a roster.
     pub fn keeps_up_with(&mut self, frame: &Frame) -> bool {
-        let backlog = self.outflow.log.backlog();
+        let backlog = self.downlink.log.backlog();
         let lag = backlog.saturating_sub(self.snapshot_bytes) + frame.records.bytes.len();
         if lag > MAX_LOG_BACKLOG {
             self.group = None;
-            self.outflow.stats.resyncs += 1;
+            self.downlink.stats.resyncs += 1;
         }
         self.group.is_some()
     }
@@ -170,7 +180,7 @@ impl Connection {
     pub fn tell_news(
         &mut self,
         world: &World,
-        portraits: &Portraits,
+        actors: &ReplicatedActors,
         (since, beat): (Beat, Beat),
         shared: &mut Merge<'_>,
         scratch: &mut Owner,
@@ -180,22 +190,22 @@ impl Connection {
         if !is_gone {
             self.tell_possession(records)?;
         }
-        if let Some(seat) = &mut self.seat {
+        if let Some(possession) = &mut self.possession {
             let interest = Interest {
-                portraits,
+                actors,
                 watched: &self.watched,
-                own: seat.actor,
+                own: possession.actor,
                 since,
             };
             let changed =
-                (portraits.get(&seat.actor)).is_some_and(|it| it.touched_at == Some(beat));
-            if seat.capture(world, interest, changed, scratch) {
-                seat.report(world, shared, scratch, records)?;
+                (actors.get(&possession.actor)).is_some_and(|it| it.touched_at == Some(beat));
+            if possession.capture(world, interest, changed, scratch) {
+                possession.report(world, shared, scratch, records)?;
             }
         }
         if is_gone {
             shared.copy_before(Rank::Departure, records);
-            self.vacate();
+            self.unpossess();
             self.tell_possession(records)?;
         }
         shared.copy_before(Rank::End, records);
@@ -218,23 +228,23 @@ impl Connection {
     pub fn tell_roster(
         &mut self,
         world: &World,
-        portraits: &Portraits,
+        actors: &ReplicatedActors,
         group: Group,
-        audience: &mut Audience,
+        view: &mut GroupView,
         records: &mut Vec<u8>,
     ) -> Result<bool, WireError> {
-        self.group = (self.outflow.log.backlog() <= MAX_LOG_BACKLOG / 4).then_some(group);
+        self.group = (self.downlink.log.backlog() <= MAX_LOG_BACKLOG / 4).then_some(group);
         if self.group.is_some() {
-            audience.prepare_roster(world, portraits)?;
-            self.add_snapshot(&audience.frame.roster, records);
-            self.outflow.forget_updates();
+            view.prepare_roster(world, actors)?;
+            self.add_snapshot(&view.frame.roster, records);
+            self.downlink.forget_updates();
         }
         Ok(self.group.is_some())
     }
 
     /// Forgets the part of a snapshot that the client has by now.
     pub fn begin_send(&mut self) {
-        self.snapshot_bytes = self.snapshot_bytes.min(self.outflow.log.backlog());
+        self.snapshot_bytes = self.snapshot_bytes.min(self.downlink.log.backlog());
     }
 
     pub fn add_snapshot(&mut self, snapshot: &[u8], records: &mut Vec<u8>) {
@@ -257,8 +267,8 @@ impl Connection {
         protocol::write(scratch, RecordKind::Later, |writer| {
             writer.small(&mut later)
         })?;
-        self.outflow.log.append(scratch);
-        self.outflow.log.append(records);
+        self.downlink.log.append(scratch);
+        self.downlink.log.append(records);
         Ok(())
     }
 }

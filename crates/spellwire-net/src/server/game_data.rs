@@ -12,8 +12,9 @@ impl Server {
         let client = self
             .player_of(actor)
             .and_then(|player| self.client_of(player));
-        let seat = client.and_then(|client| self.connections.get(&client)?.seat.as_ref());
-        seat.map_or(&[], |seat| &seat.input.bytes)
+        let possession =
+            client.and_then(|client| self.connections.get(&client)?.possession.as_ref());
+        possession.map_or(&[], |possession| &possession.input.bytes)
     }
 
     /// Sets the game's own state of `actor` at the end of this tick, such as its position. Observers
@@ -27,14 +28,14 @@ impl Server {
             return Err(ServerError::GameStateTooLong(state.len()));
         }
         let known = self
-            .stage
-            .portraits
+            .replicator
+            .actors
             .get(&actor)
             .filter(|_| self.world.contains(actor));
-        if known.is_none_or(|portrait| portrait.game_state != state) {
-            let portrait = self.portrait(actor)?;
-            state.clone_into(&mut portrait.game_state);
-            portrait.game_state_changed = true;
+        if known.is_none_or(|replicated| replicated.game_state != state) {
+            let replicated = self.replicated(actor)?;
+            state.clone_into(&mut replicated.game_state);
+            replicated.game_state_changed = true;
         }
         Ok(())
     }

@@ -3,7 +3,7 @@
 use spellwire::state::ActorState;
 use spellwire::{AbilityId, ActorId};
 
-use super::seat::Seat;
+use super::connection::possession::Possession;
 use super::{ClientId, Group, PlayerId, Server, ServerError};
 
 /// What outlasts a connection.
@@ -22,7 +22,7 @@ impl Server {
     ///
     /// If the actor is gone.
     pub fn assign(&mut self, player: PlayerId, actor: ActorId) -> Result<(), ServerError> {
-        let earlier = self.portrait(actor)?.owner;
+        let earlier = self.replicated(actor)?.owner;
         if earlier == Some(player) {
             return Ok(());
         }
@@ -33,10 +33,10 @@ impl Server {
         self.world
             .set_player(actor, true)
             .map_err(|_| ServerError::NoSuchActor(actor))?;
-        self.portrait(actor)?.owner = Some(player);
+        self.replicated(actor)?.owner = Some(player);
         self.update_player(player, |player| player.actor = Some(actor));
         if let Some(client) = self.client_of(player) {
-            self.seat(client, Some(actor));
+            self.possess(client, Some(actor));
         }
         Ok(())
     }
@@ -48,12 +48,12 @@ impl Server {
             return;
         };
         if let Some(client) = self.client_of(player) {
-            self.seat(client, None);
+            self.possess(client, None);
             self.let_go(actor);
         }
         // An actor that has gone has no mark to take off.
         let _ = self.world.set_player(actor, false);
-        self.stage.touch(actor).owner = None;
+        self.replicator.touch(actor).owner = None;
         self.update_player(player, |player| player.actor = None);
     }
 
@@ -67,7 +67,7 @@ impl Server {
 
     /// The player of `actor`.
     pub fn player_of(&self, actor: ActorId) -> Option<PlayerId> {
-        self.stage.portraits.get(&actor)?.owner
+        self.replicator.actors.get(&actor)?.owner
     }
 
     /// The connection of `player`, if it has joined.
@@ -76,16 +76,17 @@ impl Server {
     }
 
     /// Starts a new epoch for `client`, with `actor` or without one.
-    pub(super) fn seat(&mut self, client: ClientId, actor: Option<ActorId>) {
+    pub(super) fn possess(&mut self, client: ClientId, actor: Option<ActorId>) {
         let Some(connection) = self.connections.get_mut(&client) else {
             return;
         };
         // A client has no picture of its own actor from outside, so a change needs a new roster.
         connection.group = None;
-        if let Some(old) = connection.vacate() {
-            self.stage.touch(old.actor).commands_run = old.progress.commands_run;
+        if let Some(old) = connection.unpossess() {
+            self.replicator.touch(old.actor).commands_run = old.progress.commands_run;
         }
-        connection.seat = actor.map(|actor| Seat::new(actor, self.stage.touch(actor).commands_run));
+        connection.possession =
+            actor.map(|actor| Possession::new(actor, self.replicator.touch(actor).commands_run));
     }
 
     /// Releases every key that an actor's player may have been holding, now that it cannot.

@@ -28,7 +28,7 @@ impl Server {
         if kind == PacketKind::Goodbye {
             return Err(DisconnectReason::Left);
         }
-        if kind == PacketKind::Hello && self.callers.contains_key(&client) {
+        if kind == PacketKind::Hello && self.handshakes.contains_key(&client) {
             self.admit(now, client, &protocol::read(&mut reader.clone())?)?;
         }
         let Some(connection) = self.connections.get_mut(&client) else {
@@ -38,10 +38,10 @@ impl Server {
             return Err(DisconnectReason::Flood);
         }
         connection.heard_at = now;
-        connection.outflow.stats.bytes_received += packet.len() as u64;
+        connection.downlink.stats.bytes_received += packet.len() as u64;
         if kind == PacketKind::Hello {
             let hello: Hello = protocol::read(&mut reader)?;
-            connection.outflow.heard = Some((hello.sent_ms, now, self.beat));
+            connection.downlink.heard = Some((hello.sent_ms, now, self.beat));
             return Ok(reader.finish()?);
         }
 
@@ -49,8 +49,8 @@ impl Server {
         if header.beat > self.beat + self.timeline.beats(MAX_CLOCK_LEAD) {
             return Err(DisconnectReason::ClockAhead);
         }
-        connection.outflow.heard = Some((header.sent_ms, now, self.beat));
-        connection.outflow.acknowledge(now, header.ack)?;
+        connection.downlink.heard = Some((header.sent_ms, now, self.beat));
+        connection.downlink.acknowledge(now, header.ack)?;
         if header.loaded && !std::mem::replace(&mut connection.loading.finished, true) {
             connection.loading.release(&mut self.world, client);
             self.events.push_back(ServerEvent::Loaded {
@@ -59,13 +59,13 @@ impl Server {
             });
         }
         if header.epoch == connection.epoch
-            && let Some(seat) = &mut connection.seat
+            && let Some(possession) = &mut connection.possession
         {
-            let was_busy = seat.is_busy();
+            let was_busy = possession.is_busy();
             let allowed = || connection.command_limit.take(now);
-            seat.receive(&mut reader, &header, self.world.rules(), allowed)?;
+            possession.receive(&mut reader, &header, self.world.rules(), allowed)?;
             reader.finish()?;
-            if seat.is_busy() && !was_busy {
+            if possession.is_busy() && !was_busy {
                 self.busy.insert(client);
             }
         }

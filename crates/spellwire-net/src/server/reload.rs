@@ -6,7 +6,7 @@ use spellwire_wire::Wire;
 
 use super::connection::Greeting;
 use super::{ReloadError, Server};
-use crate::codec::Dense;
+use crate::protocol::codec::Dense;
 use crate::protocol::{self, RecordKind, RuleFiles};
 
 impl Server {
@@ -32,9 +32,10 @@ impl Server {
         let misfits = self.world.reload(rules)?;
         self.rules_record = record;
         self.config.loading_phase = loading_phase.unwrap_or(Dense::FIRST);
-        self.stage.start_over(&self.world, self.timeline, self.beat);
+        self.replicator
+            .start_over(&self.world, self.timeline, self.beat);
         for (client, player) in self.clients().collect::<Vec<_>>() {
-            self.seat(client, self.actor_of(player));
+            self.possess(client, self.actor_of(player));
         }
         for connection in self.connections.values_mut() {
             connection.greeting = Some(Greeting::NewRules);

@@ -2,7 +2,7 @@
 
 use spellwire::ActorId;
 
-use super::portrait::Portrait;
+use super::replication::actor::ReplicatedActor;
 use super::{Group, PlayerId, Server, ServerError};
 
 impl Server {
@@ -12,10 +12,10 @@ impl Server {
     ///
     /// If the actor is gone.
     pub fn set_group(&mut self, actor: ActorId, group: Group) -> Result<(), ServerError> {
-        let portrait = self.portrait(actor)?;
-        portrait.home = group;
-        portrait.groups.clear();
-        portrait.groups.push(group);
+        let replicated = self.replicated(actor)?;
+        replicated.home = group;
+        replicated.groups.clear();
+        replicated.groups.push(group);
         Ok(())
     }
 
@@ -26,7 +26,7 @@ impl Server {
     /// If the actor is gone.
     pub fn show(&mut self, actor: ActorId, group: Group) -> Result<(), ServerError> {
         self.hide(actor, group)?;
-        self.portrait(actor)?.groups.push(group);
+        self.replicated(actor)?.groups.push(group);
         Ok(())
     }
 
@@ -36,7 +36,9 @@ impl Server {
     ///
     /// If the actor is gone.
     pub fn hide(&mut self, actor: ActorId, group: Group) -> Result<(), ServerError> {
-        self.portrait(actor)?.groups.retain(|shown| *shown != group);
+        self.replicated(actor)?
+            .groups
+            .retain(|shown| *shown != group);
         Ok(())
     }
 
@@ -51,11 +53,14 @@ impl Server {
         }
     }
 
-    /// The portrait of a living actor, to change.
-    pub(super) fn portrait(&mut self, actor: ActorId) -> Result<&mut Portrait, ServerError> {
+    /// What is replicated of a living actor, to change.
+    pub(super) fn replicated(
+        &mut self,
+        actor: ActorId,
+    ) -> Result<&mut ReplicatedActor, ServerError> {
         if !self.world.contains(actor) {
             return Err(ServerError::NoSuchActor(actor));
         }
-        Ok(self.stage.touch(actor))
+        Ok(self.replicator.touch(actor))
     }
 }

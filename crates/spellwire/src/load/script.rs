@@ -6,7 +6,7 @@ use super::builder::{Loaded, RulesBuilder};
 use super::read::{self, Disk};
 pub use super::scenario::{
     Act, Actor, Check, Deed, Entry, Expected, Measure, Network, PhaseAction, Scenario, Simulation,
-    Subject, What,
+    What,
 };
 pub use crate::priority::{Pause, as_range, costs, follows_clock};
 use crate::source::diagnostic::Severity;

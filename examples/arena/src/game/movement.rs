@@ -2,12 +2,13 @@
 
 use bevy::prelude::*;
 use bevy_spellwire::prelude::*;
-use bevy_spellwire::spellwire::Tick;
+use bevy_spellwire::spellwire::{Tick, View};
 
 use super::Fighter;
 
 /// From the centre of the floor to its corner, in metres.
 pub const HALF_SIZE: Vec2 = Vec2::new(19.0, 8.5);
+const SPEED: &str = "MoveSpeed";
 /// A client that has heard nothing for this many ticks stops predicting.
 const MAX_REPLAY: usize = 300;
 /// A fighter that is further off than this has been put there, and does not glide.
@@ -19,44 +20,44 @@ pub fn encode_direction(direction: Vec2) -> GameInput {
 }
 
 /// One tick's movement. No input, however made, moves faster than `MoveSpeed`.
-fn stride(from: Vec2, input: &[u8], attributes: &Attributes, time: &Time) -> Vec2 {
+fn stride(from: Vec2, input: &[u8], speed: f64, time: &Time) -> Vec2 {
     let &[x, y] = input else { return from };
     let direction = Vec2::new(x.cast_signed().into(), y.cast_signed().into()) / 127.0;
-    let speed = attributes.get("MoveSpeed").unwrap_or(0.0) as f32;
+    let pace = speed as f32 * time.delta_secs();
     let reach = HALF_SIZE - 0.8;
-    (from + direction.clamp_length_max(1.0) * speed * time.delta_secs()).clamp(-reach, reach)
+    (from + direction.clamp_length_max(1.0) * pace).clamp(-reach, reach)
 }
 
 pub fn walk(mut fighters: Query<(&mut Transform, &GameInput, &Attributes)>, time: Res<Time>) {
     for (mut transform, input, attributes) in &mut fighters {
-        let to = stride(transform.translation.xy(), input.bytes(), attributes, &time);
+        let speed = attributes.get(SPEED).unwrap_or(0.0);
+        let to = stride(transform.translation.xy(), input.bytes(), speed, &time);
         transform.set_if_neq(Transform::from_translation(to.extend(0.0)));
     }
 }
 
-/// Starts from the server's last word, and replays the input of every tick since.
+/// Starts from the server's last word, and replays every tick since with its input and its speed.
 pub fn predict(
-    own: Single<
-        (
-            &mut Transform,
-            &Fighter,
-            &GameState,
-            &GameInput,
-            &Attributes,
-        ),
-        With<LocalActor>,
-    >,
+    own: Single<(&mut Transform, &Fighter, &GameState, &GameInput), With<LocalActor>>,
     spellwire: Res<Spellwire>,
     time: Res<Time>,
 ) {
-    let (mut transform, fighter, state, input, attributes) = own.into_inner();
+    let (mut transform, fighter, state, input) = own.into_inner();
     let Some((client, heard)) = spellwire.client().zip(state.tick()) else {
         return;
     };
-    let past = (heard.0 + 1..client.tick().0).map(|tick| client.game_input_at(Tick(tick)));
-    let inputs = past.chain([input.bytes()]).take(MAX_REPLAY);
-    let predicted = inputs.fold(fighter.position, |at, input| {
-        stride(at, input, attributes, &time)
+    let Ok(speed) = client.rules().attribute(SPEED) else {
+        return;
+    };
+    let ticks = (heard.0 + 1..=client.tick().0).map(Tick).take(MAX_REPLAY);
+    let predicted = ticks.fold(fighter.position, |at, tick| {
+        let is_past = tick < client.tick();
+        let input = if is_past {
+            client.game_input_at(tick)
+        } else {
+            input.bytes()
+        };
+        stride(at, input, client.value_at(tick, speed), &time)
     });
     glide(&mut transform, predicted, 40.0, &time);
 }

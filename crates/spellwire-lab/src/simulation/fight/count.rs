@@ -28,9 +28,9 @@ impl Fight<'_> {
     }
 
     /// Counts an event of a player's client, if it takes a prediction back.
-    pub fn count_correction(&mut self, seat: usize, event: Event) {
+    pub fn count_correction(&mut self, slot: usize, event: Event) {
         if let EventKind::Corrected { .. } = event.kind {
-            self.tally.actors[seat].corrections += 1;
+            self.tally.actors[slot].corrections += 1;
             if let Some(chronicle) = &mut self.chronicle {
                 chronicle.hear(event);
             }
@@ -70,23 +70,23 @@ impl Fight<'_> {
     }
 
     fn count_uptimes(&mut self, world: &World) {
-        while let Some((seat, effect)) = self.stirred.pop() {
-            let is_held = world.contains(self.ids[seat])
-                && world.read(self.ids[seat], Reading::Stacks(effect)) > 0.0;
-            self.fighters[seat].note_effect(
+        while let Some((slot, effect)) = self.stirred.pop() {
+            let is_held = world.contains(self.ids[slot])
+                && world.read(self.ids[slot], Reading::Stacks(effect)) > 0.0;
+            self.fighters[slot].note_effect(
                 effect,
                 is_held,
                 world.now(),
-                &mut self.tally.actors[seat],
+                &mut self.tally.actors[slot],
             );
         }
     }
 
     /// Notes that a fighter now lacks something else than it did.
-    pub(super) fn count_lack(&mut self, seat: usize, lack: Option<AttributeId>, world: &World) {
-        self.fighters[seat].note_lack(lack, world.now(), &mut self.tally.actors[seat]);
+    pub(super) fn count_lack(&mut self, slot: usize, lack: Option<AttributeId>, world: &World) {
+        self.fighters[slot].note_lack(lack, world.now(), &mut self.tally.actors[slot]);
         if let Some(chronicle) = &mut self.chronicle {
-            chronicle.lack(world, self.ids[seat], lack);
+            chronicle.lack(world, self.ids[slot], lack);
         }
     }
 
@@ -110,7 +110,7 @@ impl Fight<'_> {
                 | EventKind::Removed { effect }),
                 Some(actor),
             ) if self.lineup.rules.is_lasting(effect) => {
-                self.stirred.push((self.seat(actor), effect));
+                self.stirred.push((self.slot(actor), effect));
             }
             (EventKind::Error(fault), _) => {
                 self.tally.errors += 1;
@@ -123,14 +123,14 @@ impl Fight<'_> {
     }
 
     fn count_use(&mut self, actor: ActorId, ability: AbilityId) {
-        let seat = self.seat(actor);
-        self.fighters[seat].note_use(ability);
-        self.tally.actors[seat].ability(Some(ability)).uses += 1;
+        let slot = self.slot(actor);
+        self.fighters[slot].note_use(ability);
+        self.tally.actors[slot].ability(Some(ability)).uses += 1;
     }
 
     fn count_damage(&mut self, victim: ActorId, amount: f64, context: &Context) {
-        let victim_seat = self.seat(victim);
-        self.tally.actors[victim_seat].damage_taken += amount;
+        let victim_slot = self.slot(victim);
+        self.tally.actors[victim_slot].damage_taken += amount;
         let Some(source) = context.instigator() else {
             return;
         };
@@ -142,13 +142,13 @@ impl Fight<'_> {
         {
             return;
         }
-        let (seat, lineup) = (self.seat(source), self.lineup);
-        self.fighters[seat].damage += amount;
+        let (slot, lineup) = (self.slot(source), self.lineup);
+        self.fighters[slot].damage += amount;
         // A reaction, such as thorns, may carry the ability of whoever provoked it.
         let ability = context
             .ability()
-            .filter(|&ability| self.fighters[seat].has_used(ability));
-        let tally = self.tally.actors[seat].ability(ability);
+            .filter(|&ability| self.fighters[slot].has_used(ability));
+        let tally = self.tally.actors[slot].ability(ability);
         tally.hits += 1;
         tally.damage += amount;
         if tally.flagged.len() < lineup.flags.len() {
@@ -159,7 +159,7 @@ impl Fight<'_> {
         }
     }
 
-    pub fn seat(&self, actor: ActorId) -> usize {
+    pub fn slot(&self, actor: ActorId) -> usize {
         self.order[actor.index()]
     }
 }

@@ -14,9 +14,9 @@ use crate::simulation::FightResult;
 use crate::simulation::lineup::Lineup;
 
 pub(in crate::simulation) struct Chronicle {
-    /// By seat, with control characters escaped.
+    /// By slot, with control characters escaped.
     names: Vec<String>,
-    seats: BTreeMap<ActorId, usize>,
+    slots: BTreeMap<ActorId, usize>,
     /// The events that wait for a look at the world, which knows their time.
     heard: Vec<Event>,
     log: Vec<String>,
@@ -31,7 +31,7 @@ impl Chronicle {
                 .iter()
                 .map(|actor| actor.name.escape_debug().to_string())
                 .collect(),
-            seats: BTreeMap::new(),
+            slots: BTreeMap::new(),
             heard: Vec::new(),
             log: Vec::new(),
             timeline: Timeline::default(),
@@ -40,7 +40,7 @@ impl Chronicle {
 
     /// Learns the actors' ids, and writes what each starts with.
     pub fn introduce(&mut self, world: &World, ids: &[ActorId]) {
-        self.seats = ids.iter().copied().zip(0..).collect();
+        self.slots = ids.iter().copied().zip(0..).collect();
         for &id in ids {
             let values = world
                 .rules()
@@ -125,13 +125,13 @@ impl Chronicle {
     }
 
     pub fn lack(&mut self, world: &World, actor: ActorId, lack: Option<AttributeId>) {
-        let (seat, now) = (self.seats[&actor], world.now());
+        let (slot, now) = (self.slots[&actor], world.now());
         self.timeline.close(now, |span| {
-            (span.actor, span.kind) == (seat, SpanKind::Starved)
+            (span.actor, span.kind) == (slot, SpanKind::Starved)
         });
         if let Some(resource) = lack.map(|lack| world.rules().name(lack)) {
             self.timeline
-                .set(seat, SpanKind::Starved, resource, true, now);
+                .set(slot, SpanKind::Starved, resource, true, now);
             self.write(
                 now,
                 format!(
@@ -145,7 +145,7 @@ impl Chronicle {
 
     pub fn defeat(&mut self, now: Time, actor: ActorId) {
         self.timeline
-            .close(now, |span| span.actor == self.seats[&actor]);
+            .close(now, |span| span.actor == self.slots[&actor]);
         self.write(now, format!("{}: is defeated", self.name(actor)));
     }
 
@@ -186,13 +186,13 @@ impl Chronicle {
             _ => return,
         };
         self.timeline
-            .set(self.seats[&actor], kind, name, is_on, world.now());
+            .set(self.slots[&actor], kind, name, is_on, world.now());
     }
 
     fn name(&self, actor: ActorId) -> &str {
-        self.seats
+        self.slots
             .get(&actor)
-            .map_or("?", |&seat| &self.names[seat])
+            .map_or("?", |&slot| &self.names[slot])
     }
 
     fn write(&mut self, now: Time, text: impl Display) {

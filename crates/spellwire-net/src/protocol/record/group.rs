@@ -1,12 +1,12 @@
 //! The records about the actors in a client's view.
 
-use spellwire::{ActorId, Context, Rules, TagId, Time};
+use spellwire::{ActorId, Audience, EventKind, Rules, Time};
 use spellwire_wire::{Archive, NetIndex, Wire, WireError};
 
 use super::MAX_ITEMS;
-use crate::codec::{self, Dense, PLACEHOLDER_ACTOR};
-use crate::field::Field;
 use crate::limits::MAX_GAME_STATE_BYTES;
+use crate::protocol::codec::{self, PLACEHOLDER_ACTOR};
+use crate::protocol::field::Field;
 use crate::{CastBroadcast, ContextCodec};
 
 /// An actor that comes into view, with all that observers may know of it.
@@ -55,23 +55,14 @@ impl Member {
     }
 }
 
-/// A one-shot cue on an actor in view.
+/// An event of an actor in view, such as a one-shot cue.
 #[derive(Debug)]
-pub(crate) struct Cue {
+pub(crate) struct SharedEvent {
     pub index: NetIndex,
-    pub cue: TagId,
-    pub value: f64,
-    pub context: Context,
+    pub kind: EventKind,
 }
 
-impl Cue {
-    pub const BLANK: Self = Self {
-        index: NetIndex(0),
-        cue: TagId::FIRST,
-        value: 0.0,
-        context: Context::new(),
-    };
-
+impl SharedEvent {
     pub fn wire<A: Archive>(
         &mut self,
         archive: &mut A,
@@ -79,9 +70,13 @@ impl Cue {
         contexts: ContextCodec<'_>,
     ) -> Result<(), WireError> {
         self.index.wire(archive)?;
-        codec::id(archive, rules, &mut self.cue)?;
-        archive.number(&mut self.value)?;
-        contexts.wire(archive, &mut self.context)
+        codec::event::wire(
+            archive,
+            rules,
+            contexts,
+            Audience::Observers,
+            &mut self.kind,
+        )
     }
 }
 
@@ -101,9 +96,7 @@ impl Wire for Cast {
         archive.align()?;
         self.broadcast.wire(archive)?;
         if self.broadcast.started {
-            let mut micros = self.time.micros();
-            archive.varint(&mut micros)?;
-            self.time = Time::from_micros(micros);
+            codec::span(archive, &mut self.time)?;
         }
         Ok(())
     }

@@ -3,7 +3,7 @@
 use spellwire::{PhaseId, Rules, Task, TaskId};
 use spellwire_wire::{Archive, WireError};
 
-use crate::codec::{self, Dense};
+use crate::protocol::codec::{self, Dense};
 
 /// What a client is told of a [`Task`], for its loading screen.
 #[derive(Clone, Debug, PartialEq, Eq)]

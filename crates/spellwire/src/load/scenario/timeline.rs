@@ -9,7 +9,10 @@ mod entry;
 
 pub(super) use self::entry::read;
 use crate::source::span::Span;
-use crate::{AbilityId, AttributeId, EffectId, Operation, PhaseId, Query, TagId, Time, Vec3};
+use crate::{
+    AbilityId, AttributeId, EffectId, EventSubject, EventType, Operation, PhaseId, Query, TagId,
+    Time, Vec3,
+};
 
 #[derive(Clone, Debug)]
 pub struct Entry {
@@ -127,20 +130,11 @@ pub enum Measure {
         reads: Vec<(usize, AttributeId)>,
     },
     Count {
-        event: &'static str,
-        name: Option<Subject>,
+        event: EventType,
+        name: Option<EventSubject>,
         on: Option<usize>,
         reason: Option<&'static str>,
     },
-}
-
-/// What an event is about.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Subject {
-    Effect(EffectId),
-    Ability(AbilityId),
-    Cue(TagId),
-    Phase(PhaseId),
 }
 
 #[derive(Clone, Debug)]

@@ -1,32 +1,28 @@
 //! The keys of scenarios and simulations.
 
 use super::ruleset::ARCHETYPE_KEYS;
+use crate::EventType;
 use crate::lang::step::shape::{OPERATIONS, WITH};
 use crate::source::shape::Kind::*;
 use crate::source::shape::{Key, Kind, NAMES, Shape, Verbs, key, required, shape};
 
 const POINT: Kind = List(&Formula);
 
-pub const EVENTS: &[&str] = &[
-    "applied",
-    "refused",
-    "executed",
-    "expired",
-    "removed",
-    "activated",
-    "rejected",
-    "committed",
-    "ended",
-    "cancelled",
-    "cast_started",
-    "cast_stopped",
-    "cue",
-    "cue_added",
-    "cue_removed",
-    "phase",
-    "corrected",
-    "error",
-];
+/// The names of the events that a scenario can count.
+pub const EVENTS: &[&str] = {
+    const COUNTED: ([&str; EventType::ALL.len()], usize) = {
+        let (mut names, mut count, mut at) = ([""; EventType::ALL.len()], 0, 0);
+        while at < names.len() {
+            if EventType::ALL[at].is_counted() {
+                names[count] = EventType::ALL[at].name();
+                count += 1;
+            }
+            at += 1;
+        }
+        (names, count)
+    };
+    COUNTED.0.split_at(COUNTED.1).0
+};
 pub const REASONS: &[&str] = &[
     "not_granted",
     "not_allowed",

@@ -1,14 +1,15 @@
 //! Reads a timeline's checks.
 
 use super::entry::EntryScope;
-use super::{Check, Expected, Measure, Subject};
+use super::{Check, Expected, Measure};
+use crate::event::blank_event;
 use crate::formula::{Expr, Who};
 use crate::lang::loader::TagUse;
 use crate::lang::scope::Allowed;
 use crate::load::shape::scenario::{EVENTS, REASONS};
 use crate::source::span::Word;
 use crate::source::table::Field;
-use crate::{Query, Reading, Refusal, Rejection};
+use crate::{Detail, EventSubject, EventType, Query, Reading};
 
 const DEFAULT_TOLERANCE: f64 = 1e-6;
 
@@ -59,7 +60,8 @@ impl EntryScope<'_, '_> {
 
     fn count(&self) -> Option<Measure> {
         let on = self.table.word("on").and_then(|name| self.actor(name));
-        let event = EVENTS[self.verb.position_in(EVENTS)?];
+        let mut counted = EventType::ALL.iter().filter(|it| it.is_counted());
+        let event = *counted.nth(self.verb.position_in(EVENTS)?)?;
         Some(Measure::Count {
             event,
             name: self
@@ -74,37 +76,32 @@ impl EntryScope<'_, '_> {
         })
     }
 
-    fn subject(&self, event: &str, name: Word) -> Option<Subject> {
+    fn subject(&self, event: EventType, name: Word) -> Option<EventSubject> {
         let loader = self.loader;
-        match event {
-            "applied" | "refused" | "executed" | "expired" | "removed" => {
-                loader.effect(name).map(Subject::Effect)
-            }
-            "cue" | "cue_added" | "cue_removed" => {
-                loader.tag(name, TagUse::Other).map(Subject::Cue)
-            }
-            "phase" => loader.phase(name).map(Subject::Phase),
-            "error" => {
+        match blank_event(event).subject() {
+            Some(EventSubject::Effect(_)) => loader.effect(name).map(EventSubject::Effect),
+            Some(EventSubject::Ability(_)) => loader.ability(name).map(EventSubject::Ability),
+            Some(EventSubject::Tag(_)) => loader.tag(name, TagUse::Other).map(EventSubject::Tag),
+            Some(EventSubject::Attribute(_)) => loader.attribute(name).map(EventSubject::Attribute),
+            Some(EventSubject::Phase(_)) => loader.phase(name).map(EventSubject::Phase),
+            None => {
                 loader.error(
                     name.span,
-                    "`error` events have no name",
+                    format!("`{}` events have no name", event.name()),
                     "count them all, or those `on` one actor",
                 );
                 None
             }
-            _ => loader.ability(name).map(Subject::Ability),
         }
     }
 
-    fn reason(&self, event: &str, field: Field) -> Option<&'static str> {
+    fn reason(&self, event: EventType, field: Field) -> Option<&'static str> {
         let reason = REASONS[field.position_in(REASONS)?];
-        let possible = match event {
-            "refused" => Refusal::ALL.iter().any(|known| known.name() == reason),
-            "rejected" => Rejection::ALL.iter().any(|known| known.name() == reason),
-            _ => false,
-        };
+        let possible = blank_event(event)
+            .find_detail(Detail::reason)
+            .is_some_and(|(_, mut all)| all.any(|known| known == reason));
         if !possible {
-            let message = format!("no `{event}` event has the reason `{reason}`");
+            let message = format!("no `{}` event has the reason `{reason}`", event.name());
             self.loader.error(
                 field.span(),
                 message,

@@ -1,0 +1,205 @@
+//! A client's hold on its actor: the commands and input that come up, and the state that goes down.
+
+use std::collections::VecDeque;
+
+use spellwire::state::ActorState;
+use spellwire::{ActorId, Rules, World};
+use spellwire_wire::{Archive, Reader, WireError};
+
+use crate::DisconnectReason;
+use crate::limits::MAX_PENDING_COMMANDS;
+use crate::protocol::codec::StateCodec;
+use crate::protocol::progress::CommandProgress;
+use crate::protocol::timeline::Timeline;
+use crate::protocol::{self, Beat, Input, OwnEvent, Owner, RecordKind, StampedCommand, UpHeader};
+use crate::server::replication::frame::{Merge, Rank};
+use crate::server::replication::interest::Interest;
+
+/// The most changes of input that wait for their beat. Later ones are dropped.
+const MAX_WAITING_INPUTS: usize = 256;
+
+#[derive(Debug)]
+pub(in crate::server) struct Possession {
+    pub actor: ActorId,
+    /// The commands that have not run yet, in order.
+    commands: VecDeque<StampedCommand>,
+    pub progress: CommandProgress,
+    pub late_commands: u64,
+    pub input: Input,
+    /// Sorted by beat.
+    inputs: VecDeque<Input>,
+    /// The state that the client has, or will have from the log.
+    told: ActorState,
+    /// Whether the client waits for word, even that nothing changed.
+    owed: bool,
+    started: bool,
+    events: Vec<(Rank, OwnEvent)>,
+}
+
+impl Possession {
+    pub fn new(actor: ActorId, commands_run: u32) -> Self {
+        Self {
+            actor,
+            commands: VecDeque::new(),
+            progress: CommandProgress::after(commands_run),
+            late_commands: 0,
+            input: Input {
+                beat: Beat::MIN,
+                bytes: Vec::new(),
+            },
+            inputs: VecDeque::new(),
+            told: ActorState::default(),
+            owed: true,
+            started: false,
+            events: Vec::new(),
+        }
+    }
+
+    pub fn is_busy(&self) -> bool {
+        !self.commands.is_empty() || !self.inputs.is_empty()
+    }
+
+    /// Takes the inputs and commands of a packet that it does not have yet. Each new command must
+    /// be `allowed`.
+    pub fn receive(
+        &mut self,
+        reader: &mut Reader<'_>,
+        header: &UpHeader,
+        rules: &Rules,
+        mut allowed: impl FnMut() -> bool,
+    ) -> Result<(), DisconnectReason> {
+        let mut input = Input::default();
+        while more(reader)? {
+            input.wire(reader, header.beat)?;
+            self.keep_input(&input);
+        }
+        let mut position = u64::from(header.commands_before);
+        while more(reader)? {
+            let mut stamped = StampedCommand::default();
+            stamped.wire(reader, rules, header.beat)?;
+            let known = u64::from(self.progress.commands_run) + self.commands.len() as u64;
+            if position > known {
+                return Err(WireError::Invalid("a command's number skips ahead").into());
+            }
+            if position == known {
+                let full =
+                    self.commands.len() == MAX_PENDING_COMMANDS || known == u64::from(u32::MAX);
+                if full || !allowed() {
+                    return Err(DisconnectReason::Flood);
+                }
+                self.commands.push_back(stamped);
+            }
+            position += 1;
+        }
+        Ok(())
+    }
+
+    /// Runs what is due on `beat`, and says whether more waits.
+    pub fn play(
+        &mut self,
+        world: &mut World,
+        interest: Interest<'_>,
+        timeline: Timeline,
+        beat: Beat,
+    ) -> bool {
+        while let Some(input) = self.inputs.pop_front_if(|input| input.beat <= beat) {
+            self.input = input;
+        }
+        while let Some(mut stamped) = (self.commands)
+            .pop_front_if(|stamped| self.progress.due(stamped, world, self.actor) <= beat)
+        {
+            self.late_commands += u64::from(stamped.beat < beat);
+            self.owed = true;
+            interest.restrict(&mut stamped.command.action);
+            self.progress
+                .run(&stamped, world, self.actor, timeline, beat);
+        }
+        self.is_busy()
+    }
+
+    /// Keeps an event for the next record. The first record is a state alone, which already holds
+    /// all that came before it.
+    pub fn keep_event(&mut self, rank: Rank, event: OwnEvent) {
+        if self.started {
+            self.events.push((rank, event));
+        }
+    }
+
+    /// Puts the state to send in `scratch`, and says whether there is news. The actor is looked at
+    /// only if it `changed`. One that has gone still has its last events to tell.
+    pub fn capture(
+        &mut self,
+        world: &World,
+        interest: Interest<'_>,
+        changed: bool,
+        scratch: &mut Owner,
+    ) -> bool {
+        let owed = std::mem::take(&mut self.owed) || !self.events.is_empty();
+        if !owed && !changed {
+            return false;
+        }
+        for (_, event) in &mut self.events {
+            interest.redact_event(&mut event.kind);
+        }
+        if world.owner_state(self.actor, &mut scratch.state).is_err() {
+            scratch.state.clone_from(&self.told);
+            return self.started;
+        }
+        interest.redact_state(&mut scratch.state, &self.told);
+        owed || !StateCodec::same(&scratch.state, &self.told)
+    }
+
+    /// Appends the actor's events, each in its place among the `shared` records, and then the
+    /// state that has been captured.
+    pub fn report(
+        &mut self,
+        world: &World,
+        shared: &mut Merge<'_>,
+        scratch: &mut Owner,
+        records: &mut Vec<u8>,
+    ) -> Result<(), WireError> {
+        let rules = world.rules();
+        let mut events = self.events.drain(..).peekable();
+        let mut first_run = None;
+        scratch.events.clear();
+        while let Some(&(rank, _)) = events.peek() {
+            if !scratch.events.is_empty() {
+                first_run.get_or_insert(records.len());
+                protocol::write(records, RecordKind::OwnEvents, |writer| {
+                    OwnEvent::wire_all(writer, &mut scratch.events, rules)
+                })?;
+                scratch.events.clear();
+            }
+            shared.copy_before(rank, records);
+            let next = shared.next_rank();
+            while let Some((_, event)) = events.next_if(|&(rank, _)| rank <= next) {
+                scratch.events.push(event);
+            }
+        }
+        scratch.progress.clone_from(&self.progress);
+        protocol::write_long(records, RecordKind::Owner, |writer| {
+            scratch.wire(writer, rules, world.now(), &self.told)
+        })?;
+        self.started = true;
+        std::mem::swap(&mut self.told, &mut scratch.state);
+        // A replay between the events and the state that holds them would show them again.
+        first_run.map_or(Ok(()), |start| protocol::bind(records, start))
+    }
+
+    fn keep_input(&mut self, input: &Input) {
+        let place = self
+            .inputs
+            .binary_search_by_key(&input.beat, |kept| kept.beat);
+        if let Err(place) = place
+            && input.beat > self.input.beat
+            && self.inputs.len() < MAX_WAITING_INPUTS
+        {
+            self.inputs.insert(place, input.clone());
+        }
+    }
+}
+
+fn more(reader: &mut Reader<'_>) -> Result<bool, WireError> {
+    let mut more = false;
+    reader.flag(&mut more).map(|()| more)
+}

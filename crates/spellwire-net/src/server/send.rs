@@ -1,0 +1,174 @@
+//! One send: from the world's changes to every client's packets.
+
+use std::time::Duration;
+
+use spellwire::Event;
+use spellwire_wire::WireError;
+
+use super::connection::downlink::Buffers;
+use super::connection::outgoing::Outgoing;
+use super::connection::{Connection, Greeting};
+use super::replication::frame::{Merge, Rank};
+use super::{ClientId, Server};
+use crate::DisconnectReason;
+use crate::limits::MAX_VIEW_GRACE;
+use crate::protocol::{OwnEvent, Owner};
+
+/// Buffers that are kept between sends.
+#[derive(Debug, Default)]
+pub(super) struct Scratch {
+    records: Vec<u8>,
+    prefix: Vec<u8>,
+    owner: Owner,
+    buffers: Buffers,
+}
+
+impl Server {
+    pub(super) fn replicate(&mut self, now: Duration, send: &mut impl FnMut(ClientId, &[u8])) {
+        self.world.drain_changed(&mut self.replicator.touched);
+        self.replicator
+            .publish(&self.world, &self.config, self.timeline, self.beat);
+        let written = self
+            .phase_replicator
+            .publish(&self.world, &self.replicator.events);
+        debug_assert_eq!(written, Ok(()), "phases and tasks fit their records");
+        self.deal_events();
+
+        let mut connections = std::mem::take(&mut self.connections);
+        let mut dropped = Vec::new();
+        for (&client, connection) in &mut connections {
+            if connection.loading.is_overdue(now) {
+                connection.loading.release(&mut self.world, client);
+            }
+            if let Err(reason) = self.serve(now, connection, |packet| send(client, packet)) {
+                dropped.push((client, reason));
+            }
+        }
+        self.connections = connections;
+        self.forget_the_gone();
+        for (client, reason) in dropped {
+            self.disconnect(client, reason);
+        }
+    }
+
+    /// Hands each event to the possession of its actor, if that has one.
+    fn deal_events(&mut self) {
+        for (position, (beat, event)) in self.replicator.events.drain(..).enumerate() {
+            let owner = event
+                .actor
+                .and_then(|actor| self.replicator.actors.get(&actor)?.owner);
+            let client = owner.and_then(|owner| self.players.get(&owner)?.client);
+            let connection = client.and_then(|client| self.connections.get_mut(&client));
+            if let Some(possession) =
+                connection.and_then(|connection| connection.possession.as_mut())
+            {
+                let age = (self.beat - beat).try_into().unwrap_or(u32::MAX);
+                let Event { key, kind, .. } = event;
+                possession.keep_event(Rank::Event(position), OwnEvent { age, key, kind });
+            }
+        }
+    }
+
+    fn serve(
+        &mut self,
+        now: Duration,
+        connection: &mut Connection,
+        send: impl FnMut(&[u8]),
+    ) -> Result<(), DisconnectReason> {
+        connection.check_health(now, self.config.timeout)?;
+        connection.begin_send();
+        self.scratch.records.clear();
+        let is_greeted = self.greet(connection)?;
+        let (world, actors) = (&self.world, &self.replicator.actors);
+        let records = &mut self.scratch.records;
+        let own = connection.actor().and_then(|actor| actors.get(&actor));
+        connection.home = own.map_or(connection.home, |replicated| replicated.home);
+        let group = connection.watching.unwrap_or(connection.home);
+        connection.look_at(group, self.timeline, self.beat);
+
+        // A client that moves hears its old group out, so that it misses no cue.
+        let known = connection
+            .group
+            .and_then(|it| self.replicator.views.get(&it));
+        let frame = known
+            .map(|it| &it.frame)
+            .filter(|it| connection.keeps_up_with(it));
+        let phases = (!is_greeted).then(|| self.phase_replicator.phases());
+        let mut shared = Merge::new(
+            phases,
+            frame,
+            connection.actor(),
+            connection.downlink.is_choked(),
+        );
+        let span = (connection.grace_start(self.timeline, self.beat), self.beat);
+        let owner = &mut self.scratch.owner;
+        connection.tell_news(world, actors, span, &mut shared, owner, records)?;
+        let mut changed_roster = shared.changed_roster;
+        if !is_greeted {
+            records.extend_from_slice(self.phase_replicator.news());
+        }
+
+        let view = self.replicator.views.entry(group).or_default();
+        let follows_frame = connection.group == Some(group);
+        if !follows_frame {
+            changed_roster |= connection.tell_roster(world, actors, group, view, records)?;
+        }
+        connection.commit(self.beat, records, &mut self.scratch.prefix)?;
+        if changed_roster {
+            connection.downlink.roster_end = connection.downlink.log.end();
+        }
+        let outgoing = Outgoing {
+            now,
+            beat: self.beat,
+            rules: world.rules(),
+            actors,
+            view: follows_frame.then_some(view),
+            is_first: true,
+            own_actor: connection.actor(),
+            own_game_state: own.map_or(&[], |replicated| &replicated.game_state),
+        };
+        Ok(connection
+            .downlink
+            .transmit(outgoing, &mut self.scratch.buffers, send)?)
+    }
+
+    /// Starts a client's records with a welcome if it needs one, and says whether it did.
+    fn greet(&mut self, connection: &mut Connection) -> Result<bool, WireError> {
+        let Some(greeting) = connection.greeting.take() else {
+            return Ok(false);
+        };
+        let records = &mut self.scratch.records;
+        if greeting == Greeting::NewRules {
+            connection.add_snapshot(&self.rules_record, records);
+        }
+        let welcome = self
+            .phase_replicator
+            .welcome(&self.world, self.timeline, self.beat)?;
+        connection.add_snapshot(welcome, records);
+        connection.log_beat = self.beat;
+        Ok(true)
+    }
+
+    /// Takes despawned actors from their players, now that their last events are out, and forgets
+    /// those that nobody can name any more.
+    fn forget_the_gone(&mut self) {
+        let mut touched = std::mem::take(&mut self.replicator.touched);
+        touched.retain(|&actor| !self.world.contains(actor));
+        for actor in touched.drain(..) {
+            self.replicator.gone.push_back((self.beat, actor));
+            let gone = self.replicator.actors.get_mut(&actor);
+            if let Some(owner) = gone.and_then(|gone| gone.owner.take()) {
+                self.update_player(owner, |player| player.actor = None);
+            }
+        }
+        self.replicator.touched = touched;
+        let oldest = self.beat - self.timeline.beats(MAX_VIEW_GRACE);
+        while let Some((_, actor)) = self
+            .replicator
+            .gone
+            .pop_front_if(|(beat, _)| *beat < oldest)
+        {
+            self.replicator.actors.remove(&actor);
+        }
+    }
+}
