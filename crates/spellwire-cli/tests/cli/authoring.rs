@@ -219,6 +219,7 @@ fn test_follows_links_and_runs_each_file_once() {
     for (target, name) in [
         (linked.path(), "one"),
         (linked.path(), "two"),
+        ("nowhere".as_ref(), ".#a.toml"),
         (folder.0.path(), "loop"),
     ] {
         std::os::unix::fs::symlink(target, folder.0.path().join(name)).unwrap();
