@@ -129,14 +129,6 @@ impl Context {
         self.with_rare(origin.into(), |rare| &mut rare.origin)
     }
 
-    #[inline]
-    pub(crate) fn is_empty(&self) -> bool {
-        self.instigator.is_none()
-            && self.ability.is_none()
-            && self.flags == 0
-            && self.rare.is_none()
-    }
-
     fn with_rare<T: Default + PartialEq>(
         mut self,
         value: T,

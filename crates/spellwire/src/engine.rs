@@ -4,68 +4,32 @@
 //! rest and then runs the reactions that have become due. Steps call each other recursively, so
 //! a step has taken full effect when it returns; [`Engine::nested`] bounds that recursion.
 
-mod activate;
-mod activation;
-mod adapt;
-mod admit;
-mod aggregate;
-mod apply;
+mod ability;
+mod actor;
 mod attribute;
-mod aura;
 mod budget;
-mod call;
-mod channel;
-mod cooldown;
-mod emit;
-mod evaluate;
-mod execute;
-mod fork;
-mod frame;
-mod grants;
-mod inhibit;
-mod input;
-mod instance;
-mod make;
-mod modify;
-mod obstacle;
+mod effect;
+mod judge;
 mod phase;
-mod plain;
-mod program;
-mod react;
-mod reasons;
-mod remove;
-mod restore;
-mod runs;
-mod scope;
-mod send;
-mod settle;
-mod spawn;
-mod stack;
+mod run;
+mod space;
 mod steps;
-mod strand;
-mod target_data;
-mod targeting;
 mod tick;
-mod verb;
-mod wait;
-mod wake;
 mod warm;
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-pub(crate) use activate::Request;
-pub(crate) use adapt::Changes;
-pub(crate) use attribute::Bounds;
-pub(crate) use channel::Channel;
-pub(crate) use frame::Frame;
-pub(crate) use make::Made;
-pub(crate) use modify::Change;
-pub(crate) use remove::Ending;
-pub(crate) use runs::Run;
+pub(crate) use ability::{Obstacle, Request, admit};
+pub(crate) use actor::Changes;
+pub(crate) use attribute::{Bounds, Change};
+pub(crate) use effect::{Ending, Outgoing};
+pub(crate) use judge::Foresight;
+pub(crate) use run::Frame;
+pub(crate) use space::check_target;
 
 use crate::rules::{AbilityDef, AbilityPlan, Definitions, EffectDef, EffectPlan, Plan};
-use crate::store::{ActivationRef, InstanceRef, Reader, Store};
+use crate::store::{ActivationRef, InstanceRef, Store, StoreView};
 use crate::{
     AbilityId, ActorId, AttributeId, EffectId, EventKind, FaultKind, PredictionKey, Rules, TagId,
 };
@@ -111,6 +75,8 @@ pub(crate) struct Work {
     /// Gone, but perhaps still read by a list that is running.
     retired_instances: Vec<InstanceRef>,
     retired_activations: Vec<ActivationRef>,
+    /// The actors that go as the chain ends, in the order of asking.
+    leaving: Vec<ActorId>,
     spare_lists: Vec<Vec<ActorId>>,
     spare_vars: Vec<Vec<f64>>,
     ranking: Vec<(f64, u64, ActorId)>,
@@ -129,8 +95,8 @@ impl<'r> Engine<'r> {
     }
 
     #[inline]
-    pub fn reader(&self) -> Reader<'_> {
-        Reader::new(self.rules, self.store).taped()
+    pub fn view(&self) -> StoreView<'_> {
+        StoreView::new(self.rules, self.store).taped()
     }
 
     #[inline(always)]
@@ -171,6 +137,9 @@ impl<'r> Engine<'r> {
     /// Ends a chain: an action of the game, or one timer.
     #[inline(always)]
     pub fn end_chain(&mut self) {
+        if !self.work.leaving.is_empty() {
+            self.remove_leaving();
+        }
         self.work.budget.end_chain();
         if !self.work.retired_instances.is_empty() || !self.work.retired_activations.is_empty() {
             self.free_retired();

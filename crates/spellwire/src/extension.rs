@@ -129,6 +129,7 @@ pub(crate) enum Order {
     Activate(ActorId, AbilityId),
     SetAmount(f64),
     SetTargets(Vec<ActorId>),
+    Despawn(ActorId),
 }
 
 impl Orders {
@@ -161,6 +162,11 @@ impl Orders {
     /// Starts an ability.
     pub fn activate(&mut self, on: ActorId, ability: AbilityId) {
         self.0.push(Order::Activate(on, ability));
+    }
+
+    /// Removes an actor once all that is running has finished. No further step reaches it.
+    pub fn despawn(&mut self, actor: ActorId) {
+        self.0.push(Order::Despawn(actor));
     }
 
     /// Changes `amount` for the steps that follow.

@@ -1,62 +1,25 @@
-//! Compiled formulas: trees whose names have become ids.
+//! Formulas as trees whose names have become ids. Analyses read these; the [`vm`](crate::vm) runs
+//! what they compile to.
 
 mod arithmetic;
-mod capture;
-mod compile;
-mod evaluate;
-mod gate;
+mod channel;
+mod function;
 mod inspect;
-mod program;
+mod slot;
 pub(crate) mod tolerance;
 
 use std::sync::Arc;
 
 pub(crate) use arithmetic::{Binary, Unary, clamp};
-pub(crate) use capture::{Capture, Captures, Slot, Slots};
-pub(crate) use compile::Compiler;
-pub(crate) use evaluate::Inputs;
-pub(crate) use gate::Gate;
-pub(crate) use program::{Bank, Jump, KEPT, Op, Program, StepIndex};
+pub(crate) use channel::Channel;
+pub(crate) use function::{Facts, Function, Situation};
+pub(crate) use slot::{LANES, Slot, Slots};
 pub(crate) use tolerance::truth;
 
-use crate::{AbilityId, AttributeId, EffectId, FieldId, PhaseId, TagId};
-
-/// A quantity, a time in seconds or a condition, with where the designer wrote it.
-#[derive(Clone, Debug)]
-pub(crate) struct Formula {
-    pub expr: Expr,
-    pub program: Program,
-    pub gate: Option<Box<Gate>>,
-    pub text: Arc<str>,
-    /// The key's path, such as `effects.Burn.duration`.
-    pub place: Arc<str>,
-}
-
-impl Formula {
-    /// Folds the constants in `expr`.
-    pub fn new(mut expr: Expr, text: impl Into<Arc<str>>, place: impl Into<Arc<str>>) -> Self {
-        expr.fold();
-        let mut compiler = Compiler::default();
-        compiler.value(&expr);
-        Self {
-            program: compiler.finish(),
-            gate: Gate::of(&expr).map(Box::new),
-            expr,
-            text: text.into(),
-            place: place.into(),
-        }
-    }
-
-    pub fn constant(&self) -> Option<f64> {
-        match self.expr {
-            Expr::Number(value) => Some(value),
-            _ => None,
-        }
-    }
-}
+use crate::{AbilityId, AttributeId, EffectId, TagId};
 
 /// A node of a formula. The loader bounds the depth, so recursing over one is safe.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub(crate) enum Expr {
     Number(f64),
     Read(Who, Reading),
@@ -82,8 +45,8 @@ pub(crate) enum Expr {
     Random(Box<[Expr; 2]>),
     /// How many actors the condition holds for, each as the holder.
     Actors(Box<Expr>),
-    /// A registered function, by its position in the extensions.
-    Call(usize, Box<[Expr]>),
+    /// A built-in function that reads the world, or one of the game's.
+    Call(Arc<Function>, Box<[Expr]>),
 }
 
 /// Whose state a name reads.
@@ -127,26 +90,12 @@ pub enum Reading {
     Team,
 }
 
-/// A name whose value comes from what is running, not from an actor.
+/// The values of what is running that are read most, and so have instructions of their own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Local {
     Level,
-    Stacks,
     Amount,
     Previous,
-    Waited,
-    Targets,
-    Index,
-    Distance,
     /// A flag (by its bit) of the context.
     Flag(u8),
-    /// A number of the context; for a vector or a tag, whether it is set.
-    Field(FieldId),
-    /// One axis of a vector of the context: `context.Push.x`.
-    Axis(FieldId, u8),
-    /// Whether a tag of the context is this one or below it: `context.Kind.has(Tag)`.
-    FieldHas(FieldId, TagId),
-    EffectHas(TagId),
-    EventHas(TagId),
-    Phase(PhaseId),
 }

@@ -109,6 +109,7 @@ mod store;
 mod stored;
 mod target;
 mod time;
+mod vm;
 mod world;
 
 pub use command::{Action, Command};

@@ -3,12 +3,10 @@
 mod pause;
 
 pub use self::pause::{Pause, as_range, costs, follows_clock};
-use crate::formula::{Formula, tolerance, truth};
-use crate::rules::{Side, TargetStep};
+use crate::engine::{Foresight, Obstacle, check_target};
 use crate::store::Store;
 use crate::{
-    AbilityId, Action, ActorId, AttributeId, Command, Query, Reading, Seed, Subjects, Target, View,
-    World, query,
+    AbilityId, Action, ActorId, AttributeId, Command, Query, Seed, Subjects, Target, View, World,
 };
 
 /// One entry of a `priority` list.
@@ -106,17 +104,15 @@ impl<'a> Bot<'a> {
             let Some(aim) = self.wish(place, view, world, actor, enemies.clone()) else {
                 continue;
             };
-            match world
-                .reader()
-                .foresee(view, actor, entry.ability, aim.actor())
-            {
+            match world.foresee(view, actor, entry.ability, aim.actor()) {
                 Ok(()) => {
                     return Ok(Command::new(
                         entry.ability,
                         Action::Activate(aim.target(view)),
                     ));
                 }
-                Err(lack) => first_lack = first_lack.or(lack),
+                Err(Obstacle::Cost(lack, _)) => first_lack = first_lack.or(Some(lack)),
+                Err(_) => {}
             }
         }
         Err(first_lack)
@@ -130,10 +126,10 @@ impl<'a> Bot<'a> {
         world: &World,
         actor: ActorId,
         enemies: impl Iterator<Item = ActorId>,
-    ) -> Option<Aim> {
+    ) -> Option<Choice> {
         let entry = &self.list[place];
         let level = world.store.actors.get(actor)?.level_of(entry.ability)?;
-        if world.reader().ready_at(actor, entry.ability) > world.now() {
+        if world.view().ready_at(actor, entry.ability) > world.now() {
             return None;
         }
         let seed = Seed(
@@ -166,29 +162,34 @@ impl<'a> Bot<'a> {
             if next.is_none() && !holds(subjects) {
                 return None;
             }
-            if step.is_none_or(|step| accepts(step, view, actor, other, subjects)) {
-                let is_point = step.is_some_and(|step| step.point);
-                let aim = if is_point {
-                    Aim::PlaceOf(other)
-                } else {
-                    Aim::Actor(other)
-                };
+            let aim = if step.is_some_and(|step| step.point) {
+                Choice::PlaceOf(other)
+            } else {
+                Choice::Actor(other)
+            };
+            let mut judge = Foresight {
+                world: world.view(),
+                view,
+                holder: actor,
+                subjects,
+            };
+            if step.is_none_or(|step| check_target(&mut judge, step, &aim.target(view)).is_ok()) {
                 return (next.is_none() || holds(subjects)).then_some(aim);
             }
         }
-        (step.is_none() && holds(subjects)).then_some(Aim::Nothing)
+        (step.is_none() && holds(subjects)).then_some(Choice::Nothing)
     }
 }
 
 /// What an entry would be used on. It is much smaller than the [`Target`] that it becomes.
 #[derive(Clone, Copy)]
-enum Aim {
+enum Choice {
     Nothing,
     Actor(ActorId),
     PlaceOf(ActorId),
 }
 
-impl Aim {
+impl Choice {
     fn actor(self) -> Option<ActorId> {
         match self {
             Self::Actor(actor) => Some(actor),
@@ -204,31 +205,4 @@ impl Aim {
             Self::PlaceOf(actor) => Target::point(view.locate(actor).unwrap_or_default()),
         }
     }
-}
-
-/// Whether a `target` step would accept another actor, or its place. A view without positions
-/// passes every range.
-#[inline]
-fn accepts(
-    step: &TargetStep,
-    view: &(impl View + ?Sized),
-    actor: ActorId,
-    other: ActorId,
-    subjects: Subjects<'_>,
-) -> bool {
-    let ask = |formula: &Formula| {
-        formula
-            .constant()
-            .unwrap_or_else(|| query::ask(&formula.expr, view, subjects))
-    };
-    if let Some(range) = &step.range
-        && let Some((from, to)) = view.locate(actor).zip(view.locate(other))
-        && from.distance(to) > tolerance::highest(ask(range))
-    {
-        return false;
-    }
-    let is_ally = || view.read(actor, Reading::Team) == view.read(other, Reading::Team);
-    step.point
-        || (step.team == Side::Any || step.team.accepts(is_ally()))
-            && step.filter.as_ref().is_none_or(|filter| truth(ask(filter)))
 }

@@ -3,8 +3,9 @@
 use rand_core::{Rng, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
-use crate::formula::{Expr, Formula, Inputs, Local, Slot, Who, truth};
-use crate::{ActorId, Call, Context, PhaseId, Reading, Rules, Seed, Vec3};
+use crate::formula::{Function, Local, Situation, Slot, Who, truth};
+use crate::vm::{self, Address, Bank, Formula, Halt, Host, Program};
+use crate::{ActorId, Call, Context, PhaseId, Reading, Replicate, Rules, Seed, Vec3};
 
 /// Something that knows about actors: a [`World`](crate::World), or a client's picture of one.
 pub trait View {
@@ -98,28 +99,25 @@ impl Query {
 
     /// Its value, which may be infinite or NaN. The view must have the query's rules.
     pub fn evaluate(&self, view: &(impl View + ?Sized), subjects: Subjects<'_>) -> f64 {
-        ask(&self.0.expr, view, subjects)
+        ask(&self.0, view, subjects)
     }
 
     /// Whether its value is finite and not zero.
     pub fn holds(&self, view: &(impl View + ?Sized), subjects: Subjects<'_>) -> bool {
-        if let Some(gate) = &self.0.gate
-            && let Some(actor) = subjects.actor(gate.who)
-        {
-            return gate.admits(view.read(actor, gate.reading));
-        }
         let value = self.evaluate(view, subjects);
         value.is_finite() && truth(value)
     }
 }
 
 #[inline(never)]
-pub(crate) fn ask(expr: &Expr, view: &(impl View + ?Sized), subjects: Subjects<'_>) -> f64 {
-    expr.evaluate(&mut Asking {
+pub(crate) fn ask(formula: &Formula, view: &(impl View + ?Sized), subjects: Subjects<'_>) -> f64 {
+    let mut asking = Asking {
         view,
         subjects,
         rolls: None,
-    })
+        sight: Sight::Query,
+    };
+    asking.run(&formula.program).unwrap_or(f64::NAN)
 }
 
 /// A uniform value from 0 up to, but not including, 1: the top 53 bits of the next output.
@@ -156,94 +154,166 @@ impl<V: View + ?Sized> View for Lent<'_, V> {
     }
 }
 
-struct Asking<'a, V: ?Sized> {
+/// A view as the interpreter's [`Host`].
+pub(crate) struct Asking<'a, V: ?Sized> {
     view: &'a V,
     subjects: Subjects<'a>,
     rolls: Option<Pcg64Mcg>,
+    sight: Sight,
 }
 
-impl<V: View + ?Sized> Asking<'_, V> {
-    fn distance(&self) -> Option<f64> {
-        let from = self.view.locate(self.subjects.holder?)?;
-        Some(from.distance(self.view.locate(self.subjects.target?)?))
-    }
+/// What a formula that is asked from outside can tell.
+#[derive(Clone, Copy, PartialEq)]
+enum Sight {
+    /// A query has rolls of its own, and takes whatever its view says.
+    Query,
+    /// It foresees what a server would find: all but rolls and snapshots.
+    Server,
+    /// The same on a client, which is not told everything.
+    Client,
 }
 
-impl<V: View + ?Sized> Inputs for Asking<'_, V> {
-    #[inline(always)]
-    fn read(&mut self, who: Who, reading: Reading) -> f64 {
-        match self.subjects.actor(who) {
-            Some(actor) => self.view.read(actor, reading),
-            None => f64::NAN,
+impl<'a, V: View + ?Sized> Asking<'a, V> {
+    #[inline]
+    pub fn foreseeing(view: &'a V, subjects: Subjects<'a>, is_client: bool) -> Self {
+        Self {
+            view,
+            subjects,
+            rolls: None,
+            sight: if is_client {
+                Sight::Client
+            } else {
+                Sight::Server
+            },
         }
     }
 
-    fn read_from(&mut self, who: Who, reading: Reading, by: Who) -> f64 {
-        let pair = self.subjects.actor(who).zip(self.subjects.actor(by));
-        pair.map_or(f64::NAN, |(actor, source)| {
-            self.view.read_from(actor, reading, source)
-        })
+    /// Gives nothing if it cannot tell.
+    #[inline]
+    pub fn run(&mut self, program: &Program) -> Option<f64> {
+        vm::run(program, Address::START, self).ok()
     }
 
-    fn local(&mut self, local: Local) -> f64 {
+    #[inline]
+    fn known(&self, value: f64) -> Result<f64, Halt> {
+        if self.sight == Sight::Client && value.is_nan() {
+            Err(Halt::Unknown)
+        } else {
+            Ok(value)
+        }
+    }
+
+    /// Whether the client of the holder's player is told this about an actor.
+    fn is_told(&self, actor: ActorId, reading: Reading) -> bool {
+        let (rules, is_own) = (self.view.rules(), self.subjects.holder == Some(actor));
+        match reading {
+            Reading::Current(it) if rules.replicate(it) == Replicate::All => true,
+            Reading::Current(it) | Reading::Base(it) => {
+                is_own && rules.replicate(it) != Replicate::None
+            }
+            Reading::Has(_) | Reading::Count(_) | Reading::Team => true,
+            Reading::Stacks(_)
+            | Reading::Remaining(_)
+            | Reading::Active(_)
+            | Reading::Cooldown(_)
+            | Reading::Charges(_) => is_own,
+        }
+    }
+}
+
+impl<V: View + ?Sized> Host for Asking<'_, V> {
+    #[inline(always)]
+    fn stored(&self, _: Bank, _: Slot) -> f64 {
+        f64::NAN
+    }
+
+    #[inline(always)]
+    fn absent(&mut self, bank: Bank, slot: Slot) -> Result<f64, Halt> {
+        match (bank.attribute(slot), bank) {
+            (Some((who, attribute)), _) => self.read(who, Reading::Current(attribute), None),
+            (None, Bank::Vars) if self.sight != Sight::Query => Err(Halt::Unknown),
+            (None, _) => Ok(0.0),
+        }
+    }
+
+    #[inline]
+    fn local(&self, local: Local) -> f64 {
         match local {
             Local::Level => self.subjects.level.unwrap_or(1.0),
-            Local::Targets => f64::from(self.subjects.target.is_some()),
-            Local::Distance => self.distance().unwrap_or(f64::NAN),
-            Local::Phase(phase) => f64::from(self.view.current_phase() == phase),
-            _ => 0.0,
+            Local::Amount | Local::Previous | Local::Flag(_) => 0.0,
         }
     }
 
-    fn var(&mut self, _: Slot) -> f64 {
-        0.0
-    }
-
-    fn let_value(&mut self, _: Slot) -> f64 {
-        0.0
-    }
-
-    fn curve(&mut self, curve: usize, x: f64) -> f64 {
-        self.view
-            .rules()
-            .defs()
-            .curves
-            .get(curve)
-            .map_or(f64::NAN, |curve| curve.at(x))
-    }
-
-    fn roll(&mut self) -> f64 {
-        roll(
-            self.rolls
-                .get_or_insert_with(|| Pcg64Mcg::seed_from_u64(self.subjects.seed.0)),
+    #[inline]
+    fn read(&mut self, who: Who, reading: Reading, by: Option<Who>) -> Result<f64, Halt> {
+        self.known(
+            match (
+                self.subjects.actor(who),
+                by.map(|by| self.subjects.actor(by)),
+            ) {
+                (None, _) | (_, Some(None)) => f64::NAN,
+                (Some(actor), _)
+                    if self.sight == Sight::Client && !self.is_told(actor, reading) =>
+                {
+                    f64::NAN
+                }
+                (Some(actor), None) => self.view.read(actor, reading),
+                (Some(actor), Some(Some(source))) => self.view.read_from(actor, reading, source),
+            },
         )
     }
 
-    fn count_actors(&mut self, condition: &Expr) -> f64 {
-        let (view, holder, mut count) = (self.view, self.subjects.holder, 0.0);
-        view.for_each_actor(&mut |actor| {
-            self.subjects.holder = Some(actor);
-            let value = condition.evaluate(self);
-            count += f64::from(value.is_finite() && truth(value));
-        });
-        self.subjects.holder = holder;
-        count
+    fn curve(&self, curve: u32, x: f64) -> f64 {
+        let curves = &self.view.rules().defs().curves;
+        curves
+            .get(curve as usize)
+            .map_or(f64::NAN, |curve| curve.at(x))
     }
 
-    fn call(&mut self, function: usize, arguments: &[f64]) -> f64 {
+    fn roll(&mut self) -> Result<f64, Halt> {
+        let rolls = self
+            .rolls
+            .get_or_insert_with(|| Pcg64Mcg::seed_from_u64(self.subjects.seed.0));
+        (self.sight == Sight::Query)
+            .then(|| roll(rolls))
+            .ok_or(Halt::Unknown)
+    }
+
+    fn call(&mut self, function: &Function, arguments: &[f64]) -> Result<f64, Halt> {
+        let Subjects { holder, target, .. } = self.subjects;
         let call = Call {
             world: &Lent(self.view),
-            holder: self.subjects.holder,
-            source: self.subjects.holder,
-            target: self.subjects.target,
-            targets: self.subjects.target.as_slice(),
-            level: self.subjects.level.unwrap_or(1.0),
+            holder,
+            source: holder,
+            target,
+            targets: target.as_slice(),
+            level: self.local(Local::Level),
             amount: 0.0,
             context: &Context::new(),
         };
-        let functions = &self.view.rules().defs().extensions.functions;
-        functions
-            .get(function)
-            .map_or(f64::NAN, |(.., function)| function(&call, arguments))
+        let situation = Situation {
+            call,
+            stacks: 0,
+            waited: 0.0,
+            index: 0.0,
+            cause: None,
+            event_cause: None,
+        };
+        self.known((function.answer)(&situation, arguments))
+    }
+
+    fn count_actors(&mut self, condition: &Program) -> Result<f64, Halt> {
+        let (view, holder, mut count) = (self.view, self.subjects.holder, 0.0);
+        view.for_each_actor(&mut |actor| {
+            self.subjects.holder = Some(actor);
+            count += f64::from(
+                self.run(condition)
+                    .is_some_and(|it| it.is_finite() && truth(it)),
+            );
+        });
+        self.subjects.holder = holder;
+        (self.sight != Sight::Client)
+            .then_some(count)
+            .ok_or(Halt::Unknown)
     }
 }

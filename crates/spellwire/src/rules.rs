@@ -6,10 +6,9 @@ mod curve;
 mod definitions;
 mod effect;
 mod plan;
-mod script;
-mod step;
+
+mod lists;
 mod tags;
-mod walk;
 
 use std::collections::BTreeSet;
 use std::fmt;
@@ -23,9 +22,8 @@ pub use definitions::{FieldKind, Replicate};
 pub use effect::Operation;
 pub(crate) use effect::*;
 pub(crate) use plan::*;
-pub(crate) use step::*;
+
 pub(crate) use tags::Tags;
-pub(crate) use walk::walk;
 
 mod lookup;
 pub use lookup::{Named, UnknownName};

@@ -91,7 +91,8 @@ pub struct ActivationState {
     pub pressed: Option<Time>,
     pub released: bool,
     /// The main line of its steps, then each branch of a `race` or an `all`.
-    pub strands: Vec<Strand>,
+    #[serde(rename = "strands")]
+    pub branches: Vec<Branch>,
     /// `let` names, snapshots and loop counters.
     pub vars: Vec<f64>,
 }
@@ -103,9 +104,9 @@ pub enum Cause {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Strand {
-    pub status: StrandStatus,
-    /// The step that it is at, in the ability's flattened program.
+pub struct Branch {
+    pub status: BranchStatus,
+    /// Which of the ability's waits, loops, forks and ends it is at, counted in written order.
     pub position: u32,
     /// When its wait began.
     pub since: Time,
@@ -114,7 +115,7 @@ pub struct Strand {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub enum StrandStatus {
+pub enum BranchStatus {
     /// Not started, or ended.
     #[default]
     Idle,
@@ -151,6 +152,9 @@ pub struct QueuedState {
     pub mailbox: Vec<Target>,
     /// Whether the first of the mailbox came with it.
     pub aimed_at_start: bool,
+    /// When the running ability that is in its way is expected to end.
+    #[serde(default)]
+    pub after: Time,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -1,43 +1,45 @@
 //! Everything that a world holds, laid out for speed. It has no behaviour of its own: the
 //! [engine](crate::engine) changes it.
 
+mod active_effects;
 mod actor;
 mod actors;
 mod arena;
 mod departed;
 mod events;
 mod grid;
-mod holdings;
 mod instance;
-mod ledger;
+mod memory;
 mod phases;
-mod read;
 mod row;
 mod slab;
 mod timer;
 mod timers;
+mod view;
 
 use std::collections::BTreeMap;
 
 use rand_core::SeedableRng;
 use rand_pcg::Pcg64Mcg;
 
-pub(crate) use actor::{Actor, Due, Grant};
+pub(crate) use active_effects::{ActiveEffects, Link, TermEntry};
+pub(crate) use actor::{Actor, Due, Grant, PartialSum};
 pub(crate) use actors::Actors;
 pub(crate) use arena::{Arena, Block};
 pub(crate) use departed::Departed;
 pub(crate) use events::Events;
 pub(crate) use grid::Grid;
-pub(crate) use holdings::{Holdings, Link, TermEntry};
-pub(crate) use instance::{Activation, ActivationRef, AuraField, Extra, Instance, InstanceRef};
-pub(crate) use ledger::{Ledger, Weight};
+pub(crate) use instance::{
+    Activation, ActivationRef, AuraField, Extra, Instance, InstanceRef, Runnable, Turn,
+};
+pub(crate) use memory::{MemoryUse, Weight};
 pub(crate) use phases::Phases;
 pub use phases::Task;
-pub(crate) use read::Reader;
 pub(crate) use row::Row;
 pub(crate) use slab::{Ref, Slab};
 pub(crate) use timer::{Timer, TimerKind};
 pub(crate) use timers::Timers;
+pub(crate) use view::StoreView;
 
 use crate::record::Tape;
 use crate::rules::Plan;
@@ -65,7 +67,7 @@ pub(crate) struct Store {
     pub links: Vec<Link>,
     pub extras: Slab<Extra>,
     pub activations: Slab<Activation>,
-    pub ledger: Ledger,
+    pub memory: MemoryUse,
     pub timers: Timers,
     /// Sorted by holder, then age.
     pub auras: Vec<AuraField>,
@@ -98,7 +100,7 @@ impl Store {
             links: Vec::new(),
             extras: Slab::default(),
             activations: Slab::default(),
-            ledger: Ledger::default(),
+            memory: MemoryUse::default(),
             timers: Timers::new(rate),
             auras: Vec::new(),
             clocked: Vec::new(),

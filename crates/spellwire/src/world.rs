@@ -21,7 +21,7 @@ pub use inspect::{ActiveCast, ActiveEffect, Cooldown};
 use crate::engine::{Engine, Work};
 use crate::record::Input;
 use crate::state::ActorState;
-use crate::store::{Reader, Store};
+use crate::store::{Store, StoreView};
 use crate::{ActorId, Drain, PhaseId, Reading, Report, Rules, Seed, Space, Tick, Time, Vec3, View};
 
 /// Actors, their effects and abilities, and the phase of their match.
@@ -141,7 +141,7 @@ impl World {
     /// About how many bytes its actors and all that they hold take: what counts against
     /// [`limits::MEMORY`](crate::limits::MEMORY). It is the same on every platform.
     pub fn memory_estimate(&self) -> u64 {
-        self.store.ledger.bytes()
+        self.store.memory.bytes()
     }
 
     /// A digest of the tick, the phase, the rolls to come and every actor.
@@ -151,7 +151,7 @@ impl World {
         let mut bytes = postcard::to_allocvec(&head).unwrap_or_default();
         let mut state = ActorState::default();
         for id in store.actors.ids() {
-            self.reader().state_into(id, &mut state);
+            self.view().state_into(id, &mut state);
             bytes = postcard::to_extend(&(id, store.actors[id].position, state.hash()), bytes)
                 .unwrap_or_default();
         }
@@ -179,8 +179,8 @@ impl World {
     }
 
     #[inline]
-    pub(crate) fn reader(&self) -> Reader<'_> {
-        Reader::new(&self.rules, &self.store)
+    pub(crate) fn view(&self) -> StoreView<'_> {
+        StoreView::new(&self.rules, &self.store)
     }
 
     #[inline]
@@ -200,11 +200,11 @@ impl View for World {
 
     #[inline(always)]
     fn read(&self, actor: ActorId, reading: Reading) -> f64 {
-        self.reader().read(actor, reading)
+        self.view().read(actor, reading)
     }
 
     fn read_from(&self, actor: ActorId, reading: Reading, source: ActorId) -> f64 {
-        self.reader().read_from(actor, reading, source)
+        self.view().read_from(actor, reading, source)
     }
 
     fn current_phase(&self) -> PhaseId {
@@ -213,7 +213,7 @@ impl View for World {
 
     #[inline]
     fn locate(&self, actor: ActorId) -> Option<Vec3> {
-        self.reader().locate(actor)
+        self.view().locate(actor)
     }
 
     fn for_each_actor(&self, see: &mut dyn FnMut(ActorId)) {

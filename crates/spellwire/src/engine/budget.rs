@@ -5,7 +5,7 @@
 use super::Engine;
 use crate::{ActorId, FaultKind, limits};
 
-pub(super) struct Budget {
+pub struct Budget {
     depth: u32,
     steps: u32,
     /// The steps of this chain that do not count against the tick.
@@ -69,7 +69,7 @@ impl Engine<'_> {
     /// Runs chains that the world starts by itself. What each takes beyond `free` steps counts
     /// against the tick; once that is spent, they get no more than the free ones.
     #[inline(always)]
-    pub(super) fn metered(&mut self, free: u32, chains: impl FnOnce(&mut Self)) {
+    pub fn metered(&mut self, free: u32, chains: impl FnOnce(&mut Self)) {
         let outer = std::mem::replace(&mut self.work.budget.free, free);
         chains(self);
         self.work.budget.free = outer;
@@ -77,12 +77,12 @@ impl Engine<'_> {
 
     /// Counts one piece of work, and says whether the chain may go on.
     #[inline]
-    pub(super) fn spend(&mut self, actor: ActorId) -> bool {
+    pub fn spend(&mut self, actor: ActorId) -> bool {
         self.spend_many(actor, 1)
     }
 
     #[inline]
-    pub(super) fn spend_many(&mut self, actor: ActorId, steps: u32) -> bool {
+    pub fn spend_many(&mut self, actor: ActorId, steps: u32) -> bool {
         self.work.budget.charge(steps);
         if self.work.budget.steps > self.work.budget.free {
             self.cut_if_long(actor);
@@ -92,7 +92,7 @@ impl Engine<'_> {
 
     /// Runs one link of a chain, unless the chain is too deep or has been cut.
     #[inline(always)]
-    pub(super) fn nested<T>(
+    pub fn nested<T>(
         &mut self,
         actor: ActorId,
         name: &str,
@@ -135,7 +135,7 @@ impl Engine<'_> {
     }
 
     #[cold]
-    pub(super) fn cut(&mut self, actor: ActorId, why: std::fmt::Arguments<'_>) {
+    pub fn cut(&mut self, actor: ActorId, why: std::fmt::Arguments<'_>) {
         if !std::mem::replace(&mut self.work.budget.cut, true) {
             let message = format!("{why}, so the rest of it is dropped");
             self.fault(actor, FaultKind::Limit, message);

@@ -22,13 +22,13 @@ impl<'r> Engine<'r> {
 
     /// Whether only the game can move the phase on.
     #[inline(always)]
-    pub(super) fn is_phase_parked(&self) -> bool {
+    pub fn is_phase_parked(&self) -> bool {
         let (def, phases) = (self.phase(), &self.store.phases);
         let is_timed = phases.ends != Time::NEVER || self.defs.phases.check_every.is_some();
         def.hold && def.until.is_none() && !phases.released && !is_timed
     }
 
-    pub(super) fn check_phase(&mut self) {
+    pub fn check_phase(&mut self) {
         let (now, rate) = (self.store.now, self.defs.tick_rate);
         if now < self.store.phases.next_check {
             return;
@@ -148,10 +148,12 @@ impl<'r> Engine<'r> {
         self.start_phase_clock(from);
         self.take_phase_snapshots();
         let on_enter = &self.phase().on_enter;
-        if !on_enter.steps.is_empty() {
+        if !on_enter.script.is_empty() {
             for actor in self.store.actors.ids_in_spawn_order() {
-                self.run_list(on_enter, Frame::of(actor));
-                self.end_action();
+                if self.store.actors.contains(actor) {
+                    self.run_list(on_enter, Frame::of(actor));
+                    self.end_action();
+                }
             }
         }
     }
@@ -171,9 +173,7 @@ impl<'r> Engine<'r> {
         self.store.phases.current = phase;
         if !self.plan.wiring.phase.is_empty() {
             for actor in self.store.actors.ids_in_spawn_order() {
-                self.notify(&self.plan.wiring.phase);
-                self.settle(actor);
-                self.end_action();
+                self.tell_readers(actor, &self.plan.wiring.phase);
             }
         }
     }
@@ -202,7 +202,7 @@ impl<'r> Engine<'r> {
     }
 
     /// The first time at which the phase may change with no action of the game.
-    pub(super) fn next_phase_time(&self) -> Option<Time> {
+    pub fn next_phase_time(&self) -> Option<Time> {
         let phases = &self.store.phases;
         let may_turn = !self.is_held() || !phases.released && self.phase().until.is_some();
         let turn = if may_turn {

@@ -51,11 +51,7 @@ impl Engine<'_> {
             if planned <= cold {
                 cold = self.store.warm_next_timers();
             }
-            if self.store.is_next_timer_plain(self.plan)
-                && self.store.fire_plain(self.rules, planned - cold)
-            {
-                continue;
-            }
+
             if let Some((timer, is_sudden)) = self.store.timers.pop() {
                 self.fire(timer, is_sudden);
             }
@@ -75,16 +71,16 @@ impl Engine<'_> {
             let was_spent = engine.work.budget.is_tick_spent();
             // A cut chain runs no steps, but a charge still comes back.
             engine.spend(actor);
-            engine.sound(actor, timer, &alarm);
+            engine.handle_alarm(actor, timer, &alarm);
             if was_spent && engine.work.budget.cut {
-                engine.silence(&alarm);
+                engine.end_runaway(&alarm);
             }
             engine.end_chain();
         });
     }
 
     #[inline(always)]
-    fn sound(&mut self, actor: ActorId, timer: Timer, alarm: &Alarm) {
+    fn handle_alarm(&mut self, actor: ActorId, timer: Timer, alarm: &Alarm) {
         match *alarm {
             Alarm::Charge(group) => self.return_charge_of(actor, group),
             Alarm::Execution(place) => self.execute_periodic(place),
@@ -116,20 +112,17 @@ impl Engine<'_> {
                 let is_meant = !it.over
                     && it.holder == actor
                     && it.state.age == { timer.age }
-                    && it.state.strands.iter().any(|it| it.due == due);
+                    && it.state.branches.iter().any(|it| it.due == due);
                 is_meant.then_some(Alarm::Wait(place))?
             }
-            TimerKind::Queued => {
-                let ability = self.store.actors[actor].queued.as_ref()?.ability;
-                (self.reader().ready_at(actor, ability) <= due).then_some(Alarm::Queued)?
-            }
+            TimerKind::Queued => (self.queue_due(actor)? <= due).then_some(Alarm::Queued)?,
         };
         Some((actor, alarm))
     }
 
     /// Ends what goes on working in a tick whose budget is spent.
     #[cold]
-    fn silence(&mut self, alarm: &Alarm) {
+    fn end_runaway(&mut self, alarm: &Alarm) {
         match *alarm {
             Alarm::Execution(place) | Alarm::Expiry(place) => {
                 self.remove_instance(place, Ending::Removed)
@@ -178,9 +171,7 @@ impl Engine<'_> {
         clocked.extend_from_slice(&all);
         self.store.clocked = all;
         for actor in clocked.drain(..) {
-            self.notify(&self.plan.wiring.clock);
-            self.settle(actor);
-            self.end_action();
+            self.tell_readers(actor, &self.plan.wiring.clock);
         }
         self.return_list(clocked);
     }

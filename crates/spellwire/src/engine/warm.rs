@@ -1,20 +1,18 @@
-//! Reading ahead what timers and applications will touch, so that their cache misses overlap
+//! Reading ahead what timers will touch, so that their cache misses overlap
 //! instead of following one another.
 
 use std::hint::black_box;
 
-use crate::ActorId;
-use crate::rules::Plain;
 use crate::store::{InstanceRef, Link, Store, Timer, TimerKind};
 
-/// How many timers or actors are read ahead at a time, and the fewest for which that pays.
-pub(super) const AHEAD: usize = 64;
+/// How many timers are read ahead at a time, and the fewest for which that pays.
+const AHEAD: usize = 64;
 const FEWEST: usize = 8;
 
 impl Store {
     /// Gives how many of this tick's timers that leaves cold.
     #[inline]
-    pub(super) fn warm_next_timers(&self) -> usize {
+    pub fn warm_next_timers(&self) -> usize {
         let planned = self.timers.planned();
         let cold = planned.len().saturating_sub(AHEAD);
         if planned.len() >= FEWEST {
@@ -39,27 +37,7 @@ impl Store {
                 for neighbour in [older, newer].into_iter().flatten() {
                     read ^= u64::from(self.links[neighbour.index()].older.is_some());
                 }
-                read ^= u64::from(self.actors.holdings_at(timer.actor).count);
-            }
-        }
-        black_box(read);
-    }
-
-    /// Reads what an effect will change on the first few of some living actors.
-    #[inline(never)]
-    pub(super) fn warm_next_actors(&self, actors: &[ActorId], plain: &Plain) {
-        let (actors, mut read) = (&actors[..actors.len().min(AHEAD)], 0);
-        let lasting = plain.lasting.iter().map(|(_, it)| it);
-        for it in plain.executed.iter().chain(lasting) {
-            for &actor in actors {
-                let row = self.actors.row_of(actor);
-                read ^= self.values[(row, it.attribute.base_slot())].to_bits();
-                read ^= self.values[(row, it.attribute.current_slot())].to_bits();
-            }
-        }
-        for &actor in actors.iter().filter(|_| !plain.instant) {
-            if let Some(newest) = self.actors.holdings(actor).newest {
-                read ^= u64::from(self.links[newest.index()].older.is_some());
+                read ^= u64::from(self.actors.active_effects_at(timer.actor).count);
             }
         }
         black_box(read);

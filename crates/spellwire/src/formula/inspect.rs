@@ -1,8 +1,10 @@
 //! Walking a formula, and folding its constants.
 
+use std::ops::RangeInclusive;
 use std::slice;
 
-use super::{Expr, Local, Reading, Unary, Who, clamp, truth};
+use super::tolerance::{highest, lowest};
+use super::{Binary, Expr, Facts, Local, Reading, Unary, Who, clamp, truth};
 
 impl Expr {
     pub fn children(&self) -> &[Expr] {
@@ -56,22 +58,95 @@ impl Expr {
         test(self) || self.children().iter().any(|child| child.any(test))
     }
 
-    /// Whether its value is finite whatever a server's living actors hold.
-    pub fn is_always_finite(&self) -> bool {
-        match self {
-            Self::Number(number) => number.is_finite(),
-            Self::Binary(operator, _) => operator.is_comparison(),
-            Self::And(_)
+    /// The facts of this node and of all below it.
+    pub fn facts(&self) -> Facts {
+        let mut facts = Facts::empty();
+        self.visit(&mut |node| facts |= node.own_facts());
+        facts
+    }
+
+    fn own_facts(&self) -> Facts {
+        let of_reading = |who, reading| {
+            let mut facts = Facts::ACTOR;
+            facts.set(Facts::FOREIGN, who != Who::Holder);
+            facts.set(
+                Facts::CLOCK,
+                matches!(reading, Reading::Remaining(_) | Reading::Cooldown(_)),
+            );
+            facts
+        };
+        match *self {
+            Self::Read(who, reading) => of_reading(who, reading),
+            Self::ReadFrom { who, reading, .. } => of_reading(who, reading) | Facts::SCOPE,
+            Self::Local(_) | Self::Var(_) | Self::Let(_) => Facts::SCOPE,
+            Self::Chance(_) | Self::Random(_) => Facts::ROLLS,
+            Self::Call(ref function, _) => function.facts,
+            Self::Number(_)
+            | Self::Unary(..)
+            | Self::Binary(..)
+            | Self::And(_)
             | Self::Or(_)
-            | Self::Unary(Unary::Not, _)
-            | Self::Let(_)
-            | Self::Local(Local::Flag(_))
-            | Self::Read(Who::Holder, Reading::Has(_)) => true,
-            _ => false,
+            | Self::If(_)
+            | Self::Clamp(_)
+            | Self::Curve(..)
+            | Self::Actors(_) => Facts::empty(),
         }
     }
 
-    pub(super) fn fold(&mut self) {
+    #[inline]
+    pub fn as_number(&self) -> Option<f64> {
+        if let Self::Number(value) = *self {
+            Some(value)
+        } else {
+            None
+        }
+    }
+
+    /// Whose state this node reads, and what of it.
+    pub fn as_reading(&self) -> Option<(Who, Reading)> {
+        if let Self::Read(who, reading) | Self::ReadFrom { who, reading, .. } = *self {
+            Some((who, reading))
+        } else {
+            None
+        }
+    }
+
+    /// If it compares something with a constant: that thing, and the values that pass.
+    pub fn as_range(&self) -> Option<(&Self, RangeInclusive<f64>)> {
+        let Self::Binary(operator, pair) = self else {
+            return None;
+        };
+        let bound = pair[1].as_number().filter(|it| it.is_finite())?;
+        let (low, high, all) = (lowest(bound), highest(bound), f64::INFINITY);
+        let ranges = [
+            (Binary::Less, -all..=low.next_down()),
+            (Binary::LessOrEqual, -all..=high),
+            (Binary::Equal, low..=high),
+            (Binary::GreaterOrEqual, low..=all),
+            (Binary::Greater, high.next_up()..=all),
+        ];
+        ranges
+            .into_iter()
+            .find(|it| it.0 == *operator)
+            .map(|it| (&pair[0], it.1))
+    }
+
+    /// Whether its value is finite whatever a server's living actors hold.
+    pub fn is_always_finite(&self) -> bool {
+        self.as_number().is_some_and(f64::is_finite)
+            || matches!(self, Self::Binary(operator, _) if operator.is_comparison())
+            || matches!(
+                self,
+                Self::And(_)
+                    | Self::Or(_)
+                    | Self::Unary(Unary::Not, _)
+                    | Self::Let(_)
+                    | Self::Local(Local::Flag(_))
+                    | Self::Read(Who::Holder, Reading::Has(_))
+            )
+    }
+
+    pub fn fold(&mut self) {
         self.children_mut().iter_mut().for_each(Self::fold);
         let value = match (&*self, self.children()) {
             (Self::Unary(operator, _), &[Self::Number(x)]) => operator.apply(x),

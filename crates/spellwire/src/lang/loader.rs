@@ -12,10 +12,11 @@ pub(crate) use self::tag::TagUse;
 
 pub(crate) use self::cooldown::Cooldowns;
 use super::names::{Names, Storage};
-use crate::formula::{Formula, Slot};
+use crate::formula::Slot;
 use crate::rules::Tags;
 use crate::source::report::{Diagnostics, Problem};
 use crate::source::span::{Span, Word};
+use crate::vm::Formula;
 use crate::{AbilityId, AttributeId, EffectId, Extensions, PhaseId, TagId};
 
 pub(crate) struct Loader<'a> {

@@ -4,23 +4,25 @@ mod allowed;
 mod call;
 mod lowering;
 mod name;
-mod question;
+
 mod slips;
 
 use std::collections::BTreeMap;
 use std::fmt::{Display, Write};
 
 pub(crate) use self::allowed::Allowed;
+pub(crate) use self::call::Arguments;
 use self::lowering::Lowering;
 pub(crate) use self::slips::Slips;
 use super::loader::{Loader, footprint};
 use super::names::Namespace;
-use crate::formula::{Captures, Expr, Formula, Slot, Slots, Who};
+use crate::formula::{Expr, Slot, Slots, Who};
 use crate::source::document::{Node, Value};
 use crate::source::limits::{MAX_ERRORS_COUNTED, MAX_VARIABLES};
 use crate::source::report::too_many;
 use crate::source::span::{Span, Word};
 use crate::source::table::{Field, Table};
+use crate::vm::{Captures, Formula};
 use crate::{Time, Vec3};
 
 /// Stands for whatever has been reported as wrong. No later check objects to it.
@@ -40,6 +42,8 @@ pub(crate) struct Scope<'a> {
     pub slots: Slots,
     pub captures: Captures,
     pub slips: Slips,
+    /// Whether a `target` step so far has picked an actor, and whether one has picked a point.
+    pub picked: [bool; 2],
 }
 
 impl<'a> Scope<'a> {
@@ -54,6 +58,7 @@ impl<'a> Scope<'a> {
             slots: Slots::default(),
             captures: Captures::default(),
             slips: Slips::default(),
+            picked: [false; 2],
         }
     }
 

@@ -5,9 +5,10 @@ use std::collections::BTreeMap;
 use xxhash_rust::xxh3::Xxh3Default;
 
 use super::read::Document;
-use crate::formula::Formula;
+
 use crate::rules::Definitions;
 use crate::source::document::{Node, Value};
+use crate::vm::Formula;
 
 /// The top-level keys whose text is left out. Every other is hashed, whatever it is.
 const UNHASHED: [&str; 7] = [

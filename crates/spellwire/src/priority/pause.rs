@@ -3,7 +3,8 @@
 use std::ops::RangeInclusive;
 
 use super::{Bot, Priority};
-use crate::formula::{Expr, Formula, Who};
+use crate::formula::{Expr, Facts, Who};
+use crate::vm::Formula;
 use crate::{AbilityId, ActorId, AttributeId, Command, Query, Reading, Rules, Tick, World};
 
 const NEVER: Tick = Tick(u64::MAX);
@@ -48,7 +49,7 @@ impl Bot<'_> {
 
 impl Priority {
     fn next_chance(&self, world: &World, actor: ActorId) -> Tick {
-        match world.reader().ready_at(actor, self.ability) {
+        match world.view().ready_at(actor, self.ability) {
             ready if ready > world.now() => world.rules.tick_rate().tick_at(ready),
             _ if self.formulas(&world.rules).any(drifts) => world.tick().next(),
             _ => NEVER,
@@ -71,13 +72,9 @@ impl Priority {
 
 /// Whether a formula's value can change while nothing happens in the world.
 fn drifts(formula: &Formula) -> bool {
-    formula.expr.any(&|expr| match *expr {
-        Expr::Read(_, reading) | Expr::ReadFrom { reading, .. } => {
-            matches!(reading, Reading::Remaining(_) | Reading::Cooldown(_))
-        }
-        Expr::Chance(_) | Expr::Random(_) | Expr::Call(..) => true,
-        _ => false,
-    })
+    formula
+        .facts
+        .intersects(Facts::CLOCK | Facts::ROLLS | Facts::GAME)
 }
 
 /// Whether a query must be asked on every tick.
@@ -87,11 +84,11 @@ pub fn follows_clock(query: &Query) -> bool {
 
 /// If a query only asks whether an attribute of its holder lies in a range: those two.
 pub fn as_range(query: &Query) -> Option<(AttributeId, RangeInclusive<f64>)> {
-    let gate = query.0.gate.as_ref()?;
-    match (gate.who, gate.reading) {
-        (Who::Holder, Reading::Current(attribute)) => Some((attribute, gate.span()?)),
-        _ => None,
-    }
+    let (&Expr::Read(Who::Holder, Reading::Current(attribute)), range) = query.0.expr.as_range()?
+    else {
+        return None;
+    };
+    Some((attribute, range))
 }
 
 /// The attributes that an ability is paid with.

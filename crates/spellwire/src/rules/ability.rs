@@ -2,8 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::{Step, Steps};
-use crate::formula::{Captures, Formula, Slot, Slots};
+use crate::formula::{Slot, Slots};
+use crate::lang::steps::Step;
+use crate::lang::steps::{Verb, walk};
+use crate::vm::{Captures, Formula};
 use crate::{AttributeId, EffectId, TagId};
 
 #[derive(Debug, Default)]
@@ -35,8 +37,31 @@ pub(crate) struct AbilityDef {
     pub runs: Runs,
     pub consumable: bool,
     pub steps: Vec<Step>,
-    pub on_end: Steps,
-    pub on_cancel: Steps,
+    pub on_end: Vec<Step>,
+    pub on_cancel: Vec<Step>,
+}
+
+impl AbilityDef {
+    pub fn is_barred_to_players(&self) -> bool {
+        self.runs == Runs::ServerOnly || self.passive || self.trigger.is_some()
+    }
+
+    /// Each condition of starting, with the truth that it must have.
+    pub fn entry_conditions(&self) -> impl Iterator<Item = (&Formula, bool)> {
+        let wanted = self.activate_if.iter().map(|it| (it, true));
+        wanted.chain(self.cancel_if.iter().map(|it| (it, false)))
+    }
+
+    /// Its live formulas: `cancel_if`, and each `wait_until`.
+    pub fn conditions(&self) -> Vec<&Formula> {
+        let mut conditions = Vec::from_iter(&self.cancel_if);
+        walk(&self.steps, &mut |step, _| {
+            if let Verb::Wait(wait) = &step.verb {
+                conditions.extend(wait.until().map(|it| it.0));
+            }
+        });
+        conditions
+    }
 }
 
 #[derive(Debug)]

@@ -1,6 +1,8 @@
 //! What an observer can tell of a cast from the rules alone.
 
-use super::{Awaited, Rules, Step, Verb};
+use super::Rules;
+use crate::lang::steps::tasks::Awaited;
+
 use crate::query::ask;
 use crate::{AbilityId, ActorId, Subjects, Time, View};
 
@@ -13,48 +15,34 @@ impl Rules {
         view: &(impl View + ?Sized),
         caster: ActorId,
     ) -> Time {
-        let mut longest = Time::ZERO;
-        self.for_each_wait(ability, &mut |awaited| {
-            if let Awaited::Cast(time) = awaited {
-                let seconds = ask(&time.expr, view, Subjects::of(caster));
-                longest = longest.max(Time::from_seconds(seconds));
-            }
-        });
-        longest
+        let length = |awaited: &Awaited| {
+            let Awaited::Cast(time) = awaited else {
+                return None;
+            };
+            Some(Time::from_seconds(ask(time, view, Subjects::of(caster))))
+        };
+        self.waits(ability)
+            .filter_map(length)
+            .max()
+            .unwrap_or_default()
     }
 
     /// Whether the ability waits for its key to come up, as a charge or a channel does.
     pub fn waits_for_release(&self, ability: AbilityId) -> bool {
-        let mut held = false;
-        self.for_each_wait(ability, &mut |awaited| {
-            held |= matches!(awaited, Awaited::Release);
-        });
-        held
+        self.waits(ability)
+            .any(|awaited| matches!(awaited, Awaited::Release))
     }
 
     /// Whether the ability waits for its key, to go down or to come up.
     pub fn waits_for_input(&self, ability: AbilityId) -> bool {
-        let mut waits = false;
-        self.for_each_wait(ability, &mut |awaited| {
-            waits |= matches!(awaited, Awaited::Press { .. } | Awaited::Release);
-        });
-        waits
+        self.waits(ability)
+            .any(|awaited| matches!(awaited, Awaited::Press { .. } | Awaited::Release))
     }
 
-    fn for_each_wait(&self, ability: AbilityId, see: &mut impl FnMut(&Awaited)) {
-        if let Some(def) = self.defs().abilities.get(ability.index()) {
-            visit(&def.steps, see);
-        }
-    }
-}
-
-fn visit(steps: &[Step], see: &mut impl FnMut(&Awaited)) {
-    for step in steps {
-        match &step.verb {
-            Verb::Wait(wait) => see(&wait.awaited),
-            Verb::Repeat { steps, .. } => visit(steps, see),
-            Verb::Fork { branches, .. } => branches.iter().for_each(|steps| visit(steps, see)),
-            _ => {}
-        }
+    fn waits(&self, ability: AbilityId) -> impl Iterator<Item = &Awaited> {
+        let plan = self.plan().abilities.get(ability.index());
+        plan.into_iter()
+            .flat_map(|plan| plan.script.waits())
+            .map(|wait| &wait.awaited)
     }
 }

@@ -1,8 +1,10 @@
 //! Everything that a ruleset defines, checked and with names resolved.
 
-use super::{AbilityDef, Curve, EffectDef, Steps, Tags};
-use crate::formula::{Captures, Formula, Slots};
-use crate::{ActorSpec, AttributeId, Extensions, PhaseId, Priority, TickRate, Time};
+use super::{AbilityDef, Curve, EffectDef, Tags};
+use crate::formula::Slots;
+use crate::lang::steps::Steps;
+use crate::vm::{Captures, Formula};
+use crate::{AbilityId, ActorSpec, AttributeId, Extensions, PhaseId, Priority, TickRate, Time};
 
 /// Attributes, effects, abilities, archetypes and fields are sorted by name, so the order of
 /// their ids is the order "by name" that the format asks for.
@@ -27,6 +29,17 @@ pub(crate) struct Definitions {
     pub archetypes: Vec<ArchetypeDef>,
     pub phases: PhasesDef,
     pub extensions: Extensions,
+}
+
+impl Definitions {
+    /// Whether one ability, by running, keeps another from starting.
+    pub fn blocks(&self, running: AbilityId, ability: AbilityId) -> bool {
+        let (tags, blocked) = (
+            &self.abilities[ability.index()].tags,
+            &self.abilities[running.index()].blocks,
+        );
+        running != ability && self.tags.any_under_any(tags, blocked)
+    }
 }
 
 #[derive(Debug, Default)]

@@ -2,8 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Side, Steps};
-use crate::formula::{Captures, Formula, Slots};
+use crate::formula::Slots;
+use crate::lang::steps::Steps;
+use crate::lang::steps::targeting::Side;
+use crate::vm::{Captures, Formula};
 use crate::{AbilityId, AttributeId, EffectId, TagId};
 
 #[derive(Debug, Default)]
@@ -88,6 +90,15 @@ pub enum Operation {
 }
 
 impl Operation {
+    pub(crate) const ALL: [Self; 6] = [
+        Self::Add,
+        Self::Increase,
+        Self::Divide,
+        Self::Multiply,
+        Self::AddFinal,
+        Self::Override,
+    ];
+
     /// Its key in a ruleset.
     pub fn name(self) -> &'static str {
         match self {

@@ -234,3 +234,15 @@ impl Rules {
         self.defs().phases.abort()
     }
 }
+
+impl Rules {
+    /// The context field that has this bit among the flags.
+    pub(crate) fn flag(&self, bit: u8) -> Option<FieldId> {
+        let is_it = |def: &super::FieldDef| def.kind == FieldKind::Flag && def.bit == bit;
+        self.defs()
+            .fields
+            .iter()
+            .position(is_it)
+            .map(FieldId::from_index)
+    }
+}

@@ -2,27 +2,29 @@
 
 mod ability;
 mod effect;
-mod plain;
+
 mod readers;
 mod secrets;
 
 use std::ops::Range;
 
-pub(crate) use ability::{AbilityPlan, Instruction, Op};
+pub(crate) use ability::AbilityPlan;
 pub(crate) use effect::{EffectPlan, Term, TermId, TermValue};
-pub(crate) use plain::{Constant, Plain};
+
 pub(crate) use readers::{Reach, Readers, Wiring};
 pub(crate) use secrets::Secrecy;
 
 use super::{Definitions, Replicate};
-use crate::formula::{Formula, Slot, Slots};
-use crate::{AbilityId, AttributeId, EffectId};
+use crate::formula::{Slot, Slots};
+use crate::lang::script::Script;
+use crate::lang::steps::Writes;
+use crate::vm::Formula;
+use crate::{AbilityId, AttributeId, TagId};
 
 pub(crate) struct Plan {
     pub attributes: Vec<AttributePlan>,
     pub effects: Vec<EffectPlan>,
-    /// By effect.
-    pub plain: Vec<Option<Plain>>,
+
     pub abilities: Vec<AbilityPlan>,
     /// Every lasting modifier, by attribute, then channel, then effect, then written order.
     pub terms: Vec<Term>,
@@ -37,6 +39,8 @@ pub(crate) struct Plan {
     pub watched: Vec<AttributeId>,
     /// For each tag, the abilities that an event with it triggers, by name.
     pub triggered: Vec<Vec<AbilityId>>,
+    /// What any handler writes.
+    handlers_write: Writes,
 }
 
 #[derive(Clone)]
@@ -84,30 +88,14 @@ impl Bound {
     }
 }
 
-impl AttributeId {
-    #[inline]
-    pub(crate) fn current_slot(self) -> Slot {
-        Slot(2 * self.0)
-    }
-
-    #[inline]
-    pub(crate) fn base_slot(self) -> Slot {
-        Slot(2 * self.0 + 1)
-    }
-}
-
 impl Plan {
     pub fn new(defs: &Definitions) -> Self {
         let mut ranks = vec![0; defs.attributes.len()];
         for (rank, attribute) in (0..).zip(&defs.live_order) {
             ranks[attribute.index()] = rank;
         }
-        let abilities: Vec<_> = defs
-            .abilities
-            .iter()
-            .map(|def| AbilityPlan::new(def, defs))
-            .collect();
-        let wiring = Wiring::new(defs, &abilities, &ranks);
+        let abilities: Vec<_> = defs.abilities.iter().map(AbilityPlan::new).collect();
+        let wiring = Wiring::new(defs, &ranks);
         let (effects, terms) = effect::plan_effects(defs, &wiring);
         let pairs = 2 * defs.attributes.len();
         let row_snapshots = pairs..pairs + defs.actor_slots.count();
@@ -123,7 +111,6 @@ impl Plan {
             .filter(|(_, plan)| plan.announced.is_some());
 
         let mut plan = Self {
-            plain: Vec::new(),
             watched: watched.map(|(id, _)| AttributeId(id)).collect(),
             attributes,
             effects,
@@ -134,11 +121,34 @@ impl Plan {
             row_snapshots,
             row_secrets: Vec::new(),
             triggered: triggered_by_tag(defs),
+            handlers_write: defs
+                .effects
+                .iter()
+                .flat_map(|def| &def.handlers)
+                .fold(Writes::NONE, |all, it| all.and(it.steps.script.writes)),
         };
         secrets::mark(defs, &mut plan);
-        let plain = |(id, def)| Plain::of(EffectId(id), def, &plan);
-        plan.plain = (0..).zip(&defs.effects).map(plain).collect();
+
         plan
+    }
+
+    /// What a script can change in its frame, through the handlers that it lends that to as well.
+    pub fn writes_of(&self, script: &Script) -> Writes {
+        script.writes.and(if script.lends {
+            self.handlers_write
+        } else {
+            Writes::NONE
+        })
+    }
+
+    /// Whether a handler of an event, on whatever actor, can change what the sender lends it.
+    pub fn writes_back(&self, defs: &Definitions, event: TagId) -> bool {
+        let mut handlers = defs.effects.iter().flat_map(|def| &def.handlers);
+        self.handlers_write.reach_sender()
+            && handlers.any(|it| {
+                defs.tags.is_under(event, it.event)
+                    && self.writes_of(&it.steps.script).reach_sender()
+            })
     }
 }
 
@@ -183,7 +193,7 @@ fn triggered_by_tag(defs: &Definitions) -> Vec<Vec<AbilityId>> {
     let with_parents = |tag| {
         let mut all: Vec<_> = defs
             .tags
-            .lineage(crate::TagId::from_index(tag))
+            .lineage(TagId::from_index(tag))
             .flat_map(|tag| &exact[tag.index()])
             .copied()
             .collect();

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::formula::Formula;
+use crate::vm::Formula;
 use crate::{AbilityId, ArchetypeId, AttributeId, EffectId, TagId, Team, Vec3};
 
 /// An actor to spawn: an archetype, and whatever this one has besides.

@@ -1,7 +1,16 @@
 //! The engine keeps a running ability as its plain state, and uses the buffers again.
 
-use super::{ActivationState, Age};
+use super::{ActivationState, Age, Branch, BranchStatus};
 use crate::{AbilityId, ActorId, Context, Time};
+
+impl Branch {
+    pub(crate) const READY: Self = Self {
+        status: BranchStatus::Ready,
+        position: 0,
+        since: Time::ZERO,
+        due: Time::ZERO,
+    };
+}
 
 impl ActivationState {
     #[inline]
@@ -24,7 +33,7 @@ impl ActivationState {
             mailbox: Vec::new(),
             pressed: None,
             released: false,
-            strands: Vec::new(),
+            branches: Vec::new(),
             vars: Vec::new(),
         }
     }
@@ -51,7 +60,7 @@ impl ActivationState {
             mailbox,
             pressed,
             released,
-            strands,
+            branches,
             vars,
         } = self;
         (*own, *age, *level, *key, *lateness) = (ability, Age(0), 1.0, None, Time::ZERO);
@@ -61,7 +70,7 @@ impl ActivationState {
         targets.clear();
         targeted.clear();
         mailbox.clear();
-        strands.clear();
+        branches.clear();
         vars.clear();
     }
 
@@ -76,7 +85,7 @@ impl ActivationState {
             targets: refill(&mut self.targets, &other.targets),
             targeted: refill(&mut self.targeted, &other.targeted),
             mailbox: refill(&mut self.mailbox, &other.mailbox),
-            strands: refill(&mut self.strands, &other.strands),
+            branches: refill(&mut self.branches, &other.branches),
             vars: refill(&mut self.vars, vars),
             ..*other
         };

@@ -4,16 +4,16 @@ use smallvec::SmallVec;
 
 use super::{ActivationState, ActorState, InstanceState};
 use crate::rules::Secrecy;
-use crate::store::{Instance, Reader};
+use crate::store::{Instance, StoreView};
 use crate::{AbilityId, ActorId, Rules};
 
-impl Reader<'_> {
+impl StoreView<'_> {
     /// Copies a living actor, using the buffers that `state` has.
     pub fn state_into(self, id: ActorId, state: &mut ActorState) {
         let (store, actor) = (self.store, &self.store.actors[id]);
         state.team = actor.team;
         state.player = actor.player;
-        state.next_age = store.actors.holdings(id).next_age;
+        state.next_age = store.actors.active_effects(id).next_age;
         state.global_cooldown = actor.global_cooldown;
         store.read_row(self.rules.plan(), id, &mut state.values);
         state.tags.clone_from(&actor.own_tags);
@@ -26,7 +26,7 @@ impl Reader<'_> {
     }
 
     fn effects_into(self, id: ActorId, copies: &mut Vec<InstanceState>) {
-        copies.truncate(self.store.actors.holdings(id).count as usize);
+        copies.truncate(self.store.actors.active_effects(id).count as usize);
         for (at, place) in self.store.instances_of(id).enumerate() {
             let instance = &self.store.instances[place];
             match copies.get_mut(at) {

@@ -51,6 +51,7 @@ impl ActorState {
     pub(crate) fn move_clock(&mut self, rules: &Rules, from: Time, to: Time) {
         let shift = |time: &mut Time| *time = *time + to - from;
         shift(&mut self.global_cooldown);
+        self.queued.iter_mut().for_each(|it| shift(&mut it.after));
         self.flights.iter_mut().for_each(|it| shift(&mut it.due));
         for it in &mut self.cooldowns {
             [&mut it.since, &mut it.due].into_iter().for_each(shift);
@@ -66,12 +67,12 @@ impl ActorState {
         }
         for it in &mut self.activations {
             it.pressed.iter_mut().for_each(shift);
-            for strand in it
-                .strands
+            for branch in it
+                .branches
                 .iter_mut()
-                .filter(|it| it.status == super::StrandStatus::Waiting)
+                .filter(|it| it.status == super::BranchStatus::Waiting)
             {
-                [&mut strand.since, &mut strand.due]
+                [&mut branch.since, &mut branch.due]
                     .into_iter()
                     .for_each(shift);
             }

@@ -1,8 +1,8 @@
 //! Checking that a state from a packet or a file is one that the rules could have produced, as
 //! far as the engine relies on it.
 
-use super::{ActivationState, ActorState, Age, Cause, InstanceState, StrandStatus};
-use crate::rules::Op;
+use super::{ActivationState, ActorState, Age, BranchStatus, Cause, InstanceState};
+
 use crate::{Rules, Target, Time, limits};
 
 type Verdict = Result<(), &'static str>;
@@ -196,7 +196,7 @@ impl ActivationState {
             .get(self.ability.index())
             .ok_or("a running ability is unknown")?;
         require(
-            self.vars.len() == plan.vars && self.strands.len() == plan.strands.len(),
+            self.vars.len() == plan.vars && self.branches.len() == plan.script.branches.len(),
             "an activation does not fit its ability",
         )?;
         require(
@@ -207,17 +207,17 @@ impl ActivationState {
             is_mailbox(&self.mailbox) && rises(self.targeted.iter()),
             "an activation's targets are malformed",
         )?;
-        (0..).zip(&self.strands).try_for_each(|(number, strand)| {
-            let instruction = plan
-                .program
-                .get(strand.position as usize)
-                .filter(|it| it.strand == number);
-            let fits = match (strand.status, instruction.map(|it| &it.op)) {
-                (StrandStatus::Idle, _)
-                | (StrandStatus::Waiting, Some(Op::Wait(_)))
-                | (StrandStatus::Joining, Some(Op::Fork { .. })) => true,
-                (StrandStatus::Ready, op) => op.is_some() && self.stalled,
-                _ => false,
+        (0..).zip(&self.branches).try_for_each(|(number, branch)| {
+            let landmark = plan
+                .script
+                .landmarks
+                .get(branch.position as usize)
+                .filter(|it| it.branch == number);
+            let fits = match branch.status {
+                BranchStatus::Idle => true,
+                BranchStatus::Ready => self.stalled,
+                BranchStatus::Waiting => landmark.is_some_and(|it| it.wait().is_some()),
+                BranchStatus::Joining => landmark.is_some_and(|it| it.fork().is_some()),
             };
             require(
                 fits,

@@ -2,17 +2,20 @@
 
 use super::{ActivationRef, Block, InstanceRef};
 
-use crate::engine::Run;
+use crate::formula::Channel;
+use crate::rules::TermId;
 use crate::state::{Age, CooldownState, FlightState, QueuedState};
 use crate::{AbilityId, ActorId, EffectId, TagId, Team, Time, Vec3};
 
-/// An actor, apart from its values and its [`Holdings`].
+/// An actor, apart from its values and its [`ActiveEffects`].
 #[derive(Default)]
 pub(crate) struct Actor {
     /// The instances that scans look at, oldest first.
     pub notable: Vec<InstanceRef>,
     pub due: Due,
     pub player: bool,
+    /// It goes as the chain ends. Until then no step acts on it from outside.
+    pub is_leaving: bool,
     pub team: Team,
     /// The instances that are looked up by effect, sorted by effect, then age.
     pub indexed: Vec<(EffectId, Age, InstanceRef)>,
@@ -32,11 +35,19 @@ pub(crate) struct Actor {
     /// The actors that may have a live formula which reads this one, sorted.
     pub watchers: Vec<ActorId>,
     /// Kept sums of its modifiers, if it has many; sorted.
-    pub runs: Vec<Run>,
+    pub runs: Vec<PartialSum>,
     /// The snapshots in its attributes' own formulas.
     pub snapshots: Block,
     pub spawn_order: u64,
     pub position: Vec3,
+}
+
+/// The kept sums of a run of an actor's modifiers.
+pub(crate) struct PartialSum {
+    pub first: (TermId, Age),
+    pub len: usize,
+    pub channel: i32,
+    pub sums: Channel,
 }
 
 #[derive(Clone, Copy)]

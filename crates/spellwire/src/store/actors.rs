@@ -1,7 +1,7 @@
 //! The table of actors, which tells a living one from a stale id.
 
 use super::Actor;
-use super::{Holdings, Row};
+use super::{ActiveEffects, Row};
 use crate::ActorId;
 use crate::state::Age;
 use std::collections::BTreeSet;
@@ -19,7 +19,7 @@ struct Entry {
 #[derive(Default)]
 pub(crate) struct Actors {
     entries: Vec<Entry>,
-    holdings: Vec<Holdings>,
+    active_effects: Vec<ActiveEffects>,
     bodies: Vec<Actor>,
     /// The ids for the next actors: free places, each at its next generation.
     pub vacant: BTreeSet<ActorId>,
@@ -50,25 +50,31 @@ impl Actors {
     }
 
     #[inline]
-    pub fn holdings(&self, id: ActorId) -> &Holdings {
-        &self.holdings[self.place(id)]
+    pub fn active_effects(&self, id: ActorId) -> &ActiveEffects {
+        &self.active_effects[self.place(id)]
     }
 
     /// Those of whoever has, or last had, an index.
     #[inline]
-    pub fn holdings_at(&self, index: u32) -> &Holdings {
-        &self.holdings[index.wrapping_sub(self.first_index) as usize]
+    pub fn active_effects_at(&self, index: u32) -> &ActiveEffects {
+        &self.active_effects[index.wrapping_sub(self.first_index) as usize]
     }
 
     #[inline]
-    pub fn holdings_mut(&mut self, id: ActorId) -> &mut Holdings {
+    pub fn active_effects_mut(&mut self, id: ActorId) -> &mut ActiveEffects {
         let place = self.place(id);
-        &mut self.holdings[place]
+        &mut self.active_effects[place]
     }
 
     #[inline]
     pub fn contains(&self, id: ActorId) -> bool {
         self.row(id).is_some()
+    }
+
+    /// Whether it lives, and is not about to go.
+    #[inline]
+    pub fn is_present(&self, id: ActorId) -> bool {
+        self.get(id).is_some_and(|actor| !actor.is_leaving)
     }
 
     #[inline]
@@ -117,7 +123,8 @@ impl Actors {
     pub fn extend_to(&mut self, places: usize) {
         if self.entries.len() < places {
             self.entries.resize(places, Entry::default());
-            self.holdings.resize_with(places, Holdings::default);
+            self.active_effects
+                .resize_with(places, ActiveEffects::default);
             self.bodies.resize_with(places, Actor::default);
         }
     }
@@ -132,9 +139,9 @@ impl Actors {
         };
         self.spawned += 1;
         self.mark_changed(id);
-        self.holdings[place] = Holdings {
+        self.active_effects[place] = ActiveEffects {
             next_age: Age(1),
-            ..Holdings::default()
+            ..ActiveEffects::default()
         };
         self.bodies[place] = Actor {
             spawn_order: self.spawned,
@@ -208,6 +215,7 @@ impl Index<ActorId> for Actors {
 
     #[inline]
     fn index(&self, id: ActorId) -> &Actor {
+        debug_assert!(self.contains(id), "{id} has gone");
         &self.bodies[self.place(id)]
     }
 }
@@ -215,6 +223,7 @@ impl Index<ActorId> for Actors {
 impl IndexMut<ActorId> for Actors {
     #[inline]
     fn index_mut(&mut self, id: ActorId) -> &mut Actor {
+        debug_assert!(self.contains(id), "{id} has gone");
         let place = self.place(id);
         &mut self.bodies[place]
     }

@@ -2,14 +2,17 @@
 
 use std::ops::{Index, IndexMut};
 
-use super::row::{LANES, Row};
-use crate::formula::Slot;
+use super::Row;
+use crate::formula::{LANES, Slot};
 
 /// The start of a run of values in the [`Arena`]. Its owner knows the length.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Block(u32);
 
 impl Block {
+    /// Beyond every value.
+    pub const NOWHERE: Self = Self(1 << 31);
+
     #[inline]
     pub fn index_of(self, slot: Slot) -> usize {
         self.0 as usize + slot.index()
@@ -120,10 +123,13 @@ impl Arena {
             .take(len)
     }
 
-    /// Every value, by [`Block::index_of`].
-    #[inline]
-    pub fn all_mut(&mut self) -> &mut [f64] {
-        &mut self.values
+    /// NaN if the block is [nowhere](Block::NOWHERE).
+    #[inline(always)]
+    pub fn get(&self, block: Block, slot: Slot) -> f64 {
+        self.values
+            .get(block.index_of(slot))
+            .copied()
+            .unwrap_or(f64::NAN)
     }
 
     #[inline]

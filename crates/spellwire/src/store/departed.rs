@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use serde::{Deserialize, Serialize};
 
 use super::Store;
-use super::read::count_in;
+use super::view::count_in;
 use crate::state::ActorState;
 use crate::{ActorId, Reading, TagId, Time, Vec3};
 

@@ -2,6 +2,7 @@
 
 use super::{Block, Ref, Weight};
 use crate::state::{ActivationState, Age};
+use crate::vm::{Address, Counter};
 use crate::{ActorId, Context, EffectId, PredictionKey, Time};
 
 pub(crate) type InstanceRef = Ref<Instance>;
@@ -97,8 +98,27 @@ pub(crate) struct Activation {
     pub data_checked: bool,
     /// That data failed, so it pays nothing as it ends.
     pub misfired: bool,
-    /// Its strands that can go on, the next one last.
-    pub runnable: Vec<u32>,
-    /// While it is running a step: how many strands were runnable as that began.
-    pub running: Option<usize>,
+    /// Its branches that can go on, the next one last.
+    pub runnable: Vec<Runnable>,
+    /// Present while one of its branches runs.
+    pub turn: Option<Turn>,
+    /// How many passes each loop has made since it was entered in this instant.
+    pub passes: Vec<(Counter, u32)>,
+}
+
+/// A branch that can go on, and from where.
+#[derive(Clone, Copy)]
+pub(crate) struct Runnable {
+    pub branch: u32,
+    pub from: Address,
+    pub index: f64,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Turn {
+    pub branch: u32,
+    /// How many others were runnable as it began. Any more, it has woken.
+    pub waiting: usize,
+    /// `amount` as the branch last saw it. An event may have changed the activation's since.
+    pub amount: f64,
 }

@@ -5,27 +5,17 @@
 
 use super::{Actor, Block, Store, Weight};
 use crate::ActorId;
-use crate::formula::Slot;
-use crate::rules::Plan;
 
-pub(super) const LANES: usize = 8;
+use crate::rules::Plan;
 
 /// An actor's values in the [`Arena`](super::Arena).
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Row(pub Block);
 
-impl Slot {
-    /// How far from the start of a [`Row`]'s block this slot of the row is.
-    #[inline]
-    pub fn in_row(self) -> Self {
-        Self(self.0 * LANES as u32)
-    }
-}
-
 impl Store {
     /// Puts an empty actor, whose values are all NaN, in a free place.
     pub fn admit(&mut self, plan: &Plan, id: ActorId) -> &mut Actor {
-        self.ledger.add(Weight::of_actor(plan));
+        self.memory.add(Weight::of_actor(plan));
         let row = self.values.allocate_row(plan.row_len);
         let snapshots = self.values.allocate(plan.row_snapshots.len(), f64::NAN);
         let actor = self.actors.insert(id, row);
@@ -35,8 +25,8 @@ impl Store {
 
     /// Frees the place of an actor that holds nothing any more.
     pub fn dismiss(&mut self, plan: &Plan, id: ActorId) {
-        self.ledger.remove(Weight::of_actor(plan));
-        self.ledger.remove_flights(&self.actors[id].flights);
+        self.memory.remove(Weight::of_actor(plan));
+        self.memory.remove_flights(&self.actors[id].flights);
         self.values.release_row(self.actors.row_of(id));
         self.values
             .release(self.actors[id].snapshots, plan.row_snapshots.len());

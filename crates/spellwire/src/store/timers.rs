@@ -192,12 +192,6 @@ impl Timers {
         &self.batch
     }
 
-    /// Drops all but the first few of the [planned](Timers::planned) timers.
-    #[inline]
-    pub fn keep_planned(&mut self, count: usize) {
-        self.batch.truncate(count);
-    }
-
     #[inline]
     pub fn has_due(&self) -> bool {
         !self.batch.is_empty() || self.has_sudden()

@@ -2,10 +2,11 @@
 
 use std::fmt;
 
-use crate::engine::Request;
+use crate::engine::{Foresight, Obstacle, Request, admit};
 use crate::record::Input;
 use crate::{
-    AbilityId, Action, ActorId, Command, Operation, Rejection, TagId, Target, World, WorldError,
+    AbilityId, Action, ActorId, Command, Operation, Rejection, Subjects, TagId, Target, View,
+    World, WorldError,
 };
 
 /// What came of a [`Command`].
@@ -216,11 +217,35 @@ impl World {
     pub fn can_activate(&self, actor: ActorId, ability: AbilityId, target: &Target) -> bool {
         self.contains(actor)
             && self.rules.contains(ability)
-            && self.reader().ready_at(actor, ability) <= self.now()
             && self
-                .reader()
                 .foresee(self, actor, ability, target.actors.first().copied())
                 .is_ok()
+    }
+
+    /// What would bar a living actor's request, as far as can be told without running anything.
+    #[inline]
+    pub(crate) fn foresee(
+        &self,
+        view: &(impl View + ?Sized),
+        actor: ActorId,
+        ability: AbilityId,
+        target: Option<ActorId>,
+    ) -> Result<(), Obstacle<'_>> {
+        let body = &self.store.actors[actor];
+        let subjects = Subjects::of(actor).with_level(body.level_of(ability).unwrap_or(1.0));
+        let subjects = target.map_or(subjects, |target| subjects.with_target(target));
+        let mut judge = Foresight {
+            world: self.view(),
+            view,
+            holder: actor,
+            subjects,
+        };
+        admit(
+            &mut judge,
+            ability,
+            &self.rules.defs().abilities[ability.index()],
+            body.player,
+        )
     }
 
     /// Why [`World::activate`] would not start an ability now, if it would not.

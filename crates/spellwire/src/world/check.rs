@@ -187,7 +187,7 @@ impl<'a> Check<'a> {
         if places > limits::ACTORS || places * self.rules.plan().row_len > limits::VALUES {
             return Err(WorldError::Limit("actors"));
         }
-        if !self.store.ledger.has_room() {
+        if !self.store.memory.has_room() {
             return Err(WorldError::Limit("memory"));
         }
         Ok(())

@@ -2,7 +2,7 @@
 
 use crate::engine::{Change, Ending, Frame};
 use crate::record::Input;
-use crate::spec::Bare;
+
 use crate::{
     ActorId, Applicable, AttributeId, Context, EffectHandle, EffectId, EffectSpec, EventKind,
     Operation, Refusal, TagId, World, WorldError,
@@ -27,7 +27,7 @@ impl Application {
     pub fn handle(self) -> Option<EffectHandle> {
         match self {
             Self::Lasting(handle) => Some(handle),
-            _ => None,
+            Self::Executed | Self::Refused(_) | Self::Failed => None,
         }
     }
 }
@@ -43,17 +43,11 @@ impl World {
         on: ActorId,
         effect: impl Applicable,
     ) -> Result<Application, WorldError> {
-        match effect
-            .bare()
-            .and_then(|bare| self.store.apply_plain(&self.rules, on, bare))
-        {
-            Some(application) => Ok(application),
-            None => effect.lend(|spec| self.apply_spec(on, spec)),
-        }
+        self.apply_spec(on, &effect.as_spec())
     }
 
     /// Applies an effect to several actors, and says on how many it was accepted. It does just
-    /// what a call of [`World::apply`] for each would do, and for a crowd it is faster.
+    /// what a call of [`World::apply`] for each would do.
     ///
     /// # Errors
     /// As [`World::apply`]. It is then applied to none of them.
@@ -62,34 +56,18 @@ impl World {
         actors: &[ActorId],
         effect: impl Applicable,
     ) -> Result<usize, WorldError> {
-        let bare = effect.bare();
-        effect.lend(|spec| self.apply_spec_to_each(actors, spec, bare))
-    }
-
-    fn apply_spec_to_each(
-        &mut self,
-        mut actors: &[ActorId],
-        spec: &EffectSpec,
-        bare: Option<Bare>,
-    ) -> Result<usize, WorldError> {
+        let spec = effect.as_spec();
         actors.iter().try_for_each(|&on| self.check().actor(on))?;
-        self.check().effect_spec(spec)?;
-        let mut accepted = 0;
-        loop {
-            let done = bare.map_or(0, |bare| {
-                self.store.apply_plain_to_each(&self.rules, actors, bare)
-            });
-            accepted += done;
-            let Some((&on, rest)) = actors[done..].split_first() else {
-                return Ok(accepted);
-            };
-            let application = self.apply_checked(on, spec);
-            accepted += usize::from(matches!(
-                application,
-                Application::Lasting(_) | Application::Executed
-            ));
-            actors = rest;
-        }
+        self.check().effect_spec(&spec)?;
+        // An earlier application may despawn a later actor.
+        let accepts = |&&on: &&ActorId| {
+            self.contains(on)
+                && matches!(
+                    self.apply_checked(on, &spec),
+                    Application::Lasting(_) | Application::Executed
+                )
+        };
+        Ok(actors.iter().filter(accepts).count())
     }
 
     fn apply_spec(&mut self, on: ActorId, spec: &EffectSpec) -> Result<Application, WorldError> {

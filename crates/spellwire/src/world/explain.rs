@@ -84,9 +84,9 @@ impl World {
             &plan.attributes[attribute.index()],
         );
         let bound = |bound: f64| bound.is_finite().then_some(bound);
-        let holdings = store.actors.holdings(actor);
-        let span = holdings.span_of(plan.attributes[attribute.index()].terms.clone());
-        let unbounded = self.reader().fold(&holdings.terms[span], base);
+        let active_effects = store.actors.active_effects(actor);
+        let span = active_effects.span_of(plan.attributes[attribute.index()].terms.clone());
+        let unbounded = self.view().fold(&active_effects.terms[span], base);
         Ok(Explanation {
             rules: self.rules.clone(),
             attribute,

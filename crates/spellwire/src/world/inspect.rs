@@ -1,7 +1,6 @@
 //! What a user interface asks about an actor. The lists are empty for an actor that has gone.
 
-use crate::rules::Awaited;
-use crate::state::{ActivationState, StrandStatus};
+use crate::state::{ActivationState, BranchStatus};
 use crate::store::InstanceRef;
 use crate::{
     AbilityId, ActorId, AttributeId, EffectHandle, EffectId, Reading, TagId, Time, View, World,
@@ -194,13 +193,14 @@ impl World {
         self.activations(actor).flat_map(|state| {
             let plan = &self.rules.plan().abilities[state.ability.index()];
             let is_cast = |position| {
-                plan.wait_at(position)
-                    .is_some_and(|wait| matches!(wait.awaited, Awaited::Cast(_)))
+                plan.script
+                    .wait_at(position)
+                    .is_some_and(|wait| wait.is_cast())
             };
             let casting = state
-                .strands
+                .branches
                 .iter()
-                .filter(move |it| it.status == StrandStatus::Waiting && is_cast(it.position));
+                .filter(move |it| it.status == BranchStatus::Waiting && is_cast(it.position));
             casting.map(|it| ActiveCast {
                 ability: state.ability,
                 started: it.since,
@@ -216,7 +216,7 @@ impl World {
     pub fn cooldown(&self, actor: ActorId, ability: AbilityId) -> Result<Cooldown, WorldError> {
         self.check().actor(actor)?;
         self.check().id(ability)?;
-        let reader = self.reader();
+        let reader = self.view();
         let state = reader
             .cooldown_state(actor, ability)
             .filter(|state| state.spent > 0);

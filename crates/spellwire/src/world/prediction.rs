@@ -49,7 +49,7 @@ impl World {
     /// Copies what an actor's owner may know of it, using the buffers that `state` has.
     pub fn owner_state(&self, actor: ActorId, state: &mut ActorState) -> Result<(), WorldError> {
         self.check().actor(actor)?;
-        self.reader().state_into(actor, state);
+        self.view().state_into(actor, state);
         state.redact(&self.rules, actor);
         Ok(())
     }

@@ -111,3 +111,58 @@ fn a_game_that_takes_emits_lands_them_itself() {
     game.world.apply(bystander, arrow.effect).unwrap();
     assert_eq!(game.eval_for(bystander, "Health"), 93.0);
 }
+
+#[test]
+fn a_step_may_despawn_any_actor_even_its_own() {
+    let extensions = Extensions::new().with_step("banish", |call, orders| {
+        orders.despawn(call.target.unwrap());
+    });
+    let text = "attributes = { Health = 10 }
+        effects.Mark = { duration = 'infinite', modifiers = [{ attribute = 'Health', add = 1 }] }
+        effects.Doom = { duration = '1s', period = '0.1s', on_execute = [{ call = 'banish' }, { apply = 'Mark' }] }
+        abilities.Purge.steps = [
+          { target = 'actor' },
+          { call = 'banish' },
+          { modify = 'Health', add = 1, on = 'targets' },
+          { area = 5, team = 'any' },
+          { modify = 'Health', add = 'targets' },
+        ]";
+    let rules = Rules::builder()
+        .text("rules.toml", text)
+        .extensions(extensions);
+    let mut game = Game::with_rules(rules.build().unwrap());
+    let [victim, doomed] = [(); 2].map(|()| game.spawn(ActorSpec::new()));
+    let empty = game.world.memory_estimate();
+    let (hero, health, doom) = (
+        game.hero,
+        game.id("Health"),
+        game.id::<spellwire::EffectId>("Doom"),
+    );
+
+    game.world.activate(hero, game.id("Purge"), victim).unwrap();
+    assert!(!game.world.contains(victim));
+    assert_eq!(
+        game.world.value(hero, health),
+        Ok(12.0),
+        "the area passes over the victim"
+    );
+
+    assert_eq!(game.world.apply_to_each(&[doomed, doomed], doom), Ok(1));
+    let stillborn = game.spawn(
+        ActorSpec::new()
+            .with_effect(doom, 1.0)
+            .with_effect(doom, 1.0),
+    );
+    assert!(!game.world.contains(doomed) && !game.world.contains(stillborn));
+
+    let heirs = [(); 2].map(|()| game.spawn(ActorSpec::new()));
+    for _ in 0..120 {
+        game.world.step().for_each(drop);
+    }
+    assert!(
+        heirs
+            .iter()
+            .all(|&heir| game.world.value(heir, health) == Ok(10.0))
+    );
+    assert_eq!(game.world.memory_estimate(), empty);
+}

@@ -5,13 +5,13 @@ mod allocation;
 mod bots;
 mod calls;
 mod effects;
+mod equivalence;
 mod extensions;
 mod limits;
 mod memory;
 mod observers;
 mod phases;
 mod properties;
-mod shortcuts;
 
 use spellwire::{
     ActorId, ActorSpec, Application, Event, EventKind, Named, Rules, Seed, Subjects, World,

@@ -4,7 +4,7 @@ mod leaf;
 mod list;
 
 use spellwire::state::{
-    ActivationState, ActorState, CooldownState, FlightState, InstanceState, QueuedState, Strand,
+    ActivationState, ActorState, Branch, CooldownState, FlightState, InstanceState, QueuedState,
 };
 use spellwire::{Rules, Time};
 use spellwire_wire::{Archive, WireError};
@@ -100,10 +100,10 @@ parts! {
     }
     ActivationState by age {
         ability, age, level, key, lateness, stalled, amount, waited, context, cause, other,
-        targets, point, targeted, mailbox, pressed, released, strands, vars
+        targets, point, targeted, mailbox, pressed, released, branches, vars
     }
-    Strand { status, position, since, due }
+    Branch { status, position, since, due }
     CooldownState by group { group, ability, level, spent, since, due }
-    QueuedState { ability, key, amount, context, cause, other, mailbox, aimed_at_start }
+    QueuedState { ability, key, amount, context, cause, other, mailbox, aimed_at_start, after }
     FlightState by due { due, effect, source, level, stacks, key, context, vars }
 }

@@ -1,9 +1,10 @@
 //! An estimate of the memory that compiled rules take, which a short file can make far more of.
 
 use super::Loader;
-use crate::formula::{Expr, Formula};
+use crate::formula::Expr;
 use crate::source::limits::MAX_COMPILED_BYTES;
 use crate::source::span::Span;
+use crate::vm::Formula;
 
 /// A step, a modifier, or any other item of a list, without its formulas.
 pub(crate) const ITEM_BYTES: usize = 640;

@@ -1,216 +1,253 @@
-//! The functions of the formula language.
+//! Finds what a call in a formula means, and hands its arguments to that function's row.
 
-use std::ops::RangeInclusive;
-
-use super::{Allowed, Lowering};
-use crate::formula::{Binary, Expr, Local, Unary};
+use super::{Allowed, Lowering, Scope};
+use crate::formula::{Binary, Expr, Facts, Situation, Who};
+use crate::lang::functions::{self, ROWS, Row};
+use crate::lang::loader::{Loader, TagUse};
 use crate::lang::syntax::{Segment, Term, TermKind};
+use crate::source::span::Span;
 use crate::source::span::Word;
+use crate::{FieldId, FieldKind, Reading, TagId};
 
-/// Each function's name, how many arguments it takes, and how it is written.
-type Signature = (&'static str, RangeInclusive<usize>, &'static str);
-
-const FUNCTIONS: [Signature; 16] = [
-    ("min", 2..=usize::MAX, "a, b, …"),
-    ("max", 2..=usize::MAX, "a, b, …"),
-    ("clamp", 3..=3, "x, low, high"),
-    ("abs", 1..=1, "x"),
-    ("floor", 1..=1, "x"),
-    ("ceil", 1..=1, "x"),
-    ("round", 1..=1, "x"),
-    ("sqrt", 1..=1, "x"),
-    ("mod", 2..=2, "a, b"),
-    ("if", 3..=3, "condition, a, b"),
-    ("curve", 2..=2, "Curve, x"),
-    ("chance", 1..=1, "probability"),
-    ("random", 2..=2, "low, high"),
-    ("snapshot", 1..=1, "formula"),
-    ("phase", 1..=1, "Phase"),
-    ("actors", 1..=1, "condition"),
-];
-
-/// These ask about an actor, so they can have a prefix.
-const QUESTIONS: [Signature; 8] = [
-    ("base", 1..=1, "Attribute"),
-    ("has", 1..=1, "Tag"),
-    ("count", 1..=1, "Tag"),
-    ("stacks", 1..=2, "Effect[, source]"),
-    ("remaining", 1..=2, "Effect[, source]"),
-    ("active", 1..=1, "Ability"),
-    ("cooldown", 1..=1, "Ability"),
-    ("charges", 1..=1, "Ability"),
-];
+/// One use of a built-in function or name, as the designer wrote it.
+pub(crate) struct Arguments<'u, 's, 'a> {
+    lowering: &'u mut Lowering<'s, 'a>,
+    prefix: &'u [Segment<'u>],
+    name: Word<'u>,
+    terms: &'u [Term<'u>],
+    pub allowed: Allowed,
+}
 
 impl Lowering<'_, '_> {
     pub(super) fn call(
         &mut self,
         path: &[Segment],
-        arguments: &[Term],
+        terms: &[Term],
         allowed: Allowed,
     ) -> Option<Expr> {
         let (last, prefix) = path.split_last()?;
         let name = self.word(last);
-        let find =
-            |among: &'static [Signature]| among.iter().find(|(known, ..)| *known == name.text);
-        match (find(&QUESTIONS), find(&FUNCTIONS), prefix) {
-            (Some(question), ..) => {
-                self.check_count(name, question, arguments)?;
-                self.question(prefix, name, arguments, allowed)
+        let rows = || {
+            ROWS.iter()
+                .filter(|row| row.signature.is_some() && (row.takes_prefix || prefix.is_empty()))
+        };
+        let registered = if prefix.is_empty() {
+            &self.loader.extensions.functions[..]
+        } else {
+            &[]
+        };
+        let own = registered.iter().position(|(known, ..)| known == name.text);
+        match (rows().find(|row| row.name == name.text), own) {
+            (Some(row), _) if row.is_reserved || own.is_none() => {
+                self.built_in(row, prefix, name, terms, allowed)
             }
-            (_, Some(function), []) => {
-                self.check_count(name, function, arguments)?;
-                self.function(name, arguments, allowed)
-            }
-            (_, _, []) => self.registered(name, arguments, allowed),
-            _ => {
-                let known = QUESTIONS.iter().map(|(known, ..)| *known);
+            (_, Some(position)) => Some(self.registered(position, name, terms, allowed)),
+            (_, None) => {
+                let kind = if prefix.is_empty() {
+                    "function"
+                } else {
+                    "question about an actor"
+                };
+                let known = rows()
+                    .map(|row| row.name)
+                    .chain(registered.iter().map(|(known, ..)| known.as_str()));
                 self.loader
                     .report
-                    .unknown(name.span, "question about an actor", name.text, known)
+                    .unknown(name.span, kind, name.text, known)
             }
         }
     }
 
-    fn check_count(
-        &self,
+    pub(super) fn built_in(
+        &mut self,
+        row: &Row,
+        prefix: &[Segment],
         name: Word,
-        (_, takes, usage): &Signature,
-        arguments: &[Term],
-    ) -> Option<()> {
-        if takes.contains(&arguments.len()) {
-            return Some(());
+        terms: &[Term],
+        allowed: Allowed,
+    ) -> Option<Expr> {
+        if let Some((usage, takes)) = row
+            .signature
+            .as_ref()
+            .filter(|(_, takes)| !takes.contains(&terms.len()))
+        {
+            let amiss = if terms.len() < *takes.start() {
+                "too few"
+            } else {
+                "too many"
+            };
+            let message = format!("`{}` is given {amiss} arguments", name.text);
+            self.loader.error(
+                name.span,
+                message,
+                format!("write `{}({usage})`", name.text),
+            );
+            return None;
         }
-        let amiss = if arguments.len() < *takes.start() {
-            "too few"
-        } else {
-            "too many"
-        };
-        let message = format!("`{}` is given {amiss} arguments", name.text);
-        self.loader.error(
-            name.span,
-            message,
-            format!("write `{}({usage})`", name.text),
-        );
-        None
-    }
-
-    fn function(&mut self, name: Word, arguments: &[Term], allowed: Allowed) -> Option<Expr> {
-        let mut unary =
-            |operator| Expr::Unary(operator, Box::new(self.term(&arguments[0], allowed)));
-        Some(match name.text {
-            "abs" => unary(Unary::Abs),
-            "floor" => unary(Unary::Floor),
-            "ceil" => unary(Unary::Ceil),
-            "round" => unary(Unary::Round),
-            "sqrt" => unary(Unary::Sqrt),
-            "min" => self.extreme(Binary::Min, arguments, allowed),
-            "max" => self.extreme(Binary::Max, arguments, allowed),
-            "mod" => Expr::Binary(Binary::Modulo, self.terms(arguments, allowed)),
-            "clamp" => Expr::Clamp(self.terms(arguments, allowed)),
-            "if" => Expr::If(self.terms(arguments, allowed)),
-            "curve" => {
-                let x = Box::new(self.term(&arguments[1], allowed));
-                let curves = &self.loader.names.curves;
-                Expr::Curve(
-                    self.named(&arguments[0], |name| curves.find(name, self.loader.report))?,
-                    x,
-                )
-            }
-            "chance" => {
-                let odds = Box::new(self.term(&arguments[0], allowed));
-                self.loader
-                    .require(allowed, Allowed::DICE, name)
-                    .map(|()| Expr::Chance(odds))?
-            }
-            "random" => {
-                let range = self.terms(arguments, allowed);
-                self.loader
-                    .require(allowed, Allowed::DICE, name)
-                    .map(|()| Expr::Random(range))?
-            }
-            "snapshot" => self.snapshot(&arguments[0], allowed),
-            "phase" => {
-                self.loader.require(allowed, Allowed::PHASE, name)?;
-                Expr::Local(Local::Phase(
-                    self.named(&arguments[0], |name| self.loader.phase(name))?,
-                ))
-            }
-            "actors" => {
-                self.loader.require(allowed, Allowed::ACTORS, name)?;
-                Expr::Actors(Box::new(self.term(&arguments[0], allowed.counting())))
-            }
-            _ => unreachable!("every function has an arm"),
+        self.loader.require(allowed, row.needs, name)?;
+        (row.lower)(&mut Arguments {
+            lowering: self,
+            prefix,
+            name,
+            terms,
+            allowed,
         })
     }
 
-    fn terms<const N: usize>(&mut self, arguments: &[Term], allowed: Allowed) -> Box<[Expr; N]> {
-        Box::new(std::array::from_fn(|index| {
-            self.term(&arguments[index], allowed)
-        }))
-    }
-
-    /// Halving keeps the tree of a long list low.
-    fn extreme(&mut self, operator: Binary, arguments: &[Term], allowed: Allowed) -> Expr {
-        if let [only] = arguments {
-            return self.term(only, allowed);
-        }
-        let halves = <[_; 2]>::from(arguments.split_at(arguments.len().div_ceil(2)));
-        Expr::Binary(
-            operator,
-            Box::new(halves.map(|half| self.extreme(operator, half, allowed))),
-        )
-    }
-
-    fn snapshot(&mut self, inner: &Term, allowed: Allowed) -> Expr {
-        if !allowed.contains(Allowed::SNAPSHOTS) {
-            return self.term(inner, allowed);
-        }
-        let inner = self.term(inner, allowed.frozen());
-        self.scope.captures.snapshot(inner, &mut self.scope.slots)
-    }
-
-    fn registered(&mut self, name: Word, arguments: &[Term], allowed: Allowed) -> Option<Expr> {
-        let functions = &self.loader.extensions.functions;
-        let Some(position) = functions.iter().position(|(known, ..)| known == name.text) else {
-            let built_in = FUNCTIONS.iter().chain(&QUESTIONS).map(|(known, ..)| *known);
-            let known = built_in.chain(functions.iter().map(|(known, ..)| known.as_str()));
-            return self
-                .loader
-                .report
-                .unknown(name.span, "function", name.text, known);
-        };
-        let values = arguments
-            .iter()
-            .map(|argument| self.term(argument, allowed))
-            .collect();
-        let arity = functions[position].1;
-        if arguments.len() != arity {
+    fn registered(
+        &mut self,
+        position: usize,
+        name: Word,
+        terms: &[Term],
+        allowed: Allowed,
+    ) -> Expr {
+        let (_, arity, function) = self.loader.extensions.functions[position].clone();
+        let values = terms.iter().map(|term| self.term(term, allowed)).collect();
+        if terms.len() != arity {
             let message = format!(
                 "`{}` takes {arity} values, and is given {}",
                 name.text,
-                arguments.len()
+                terms.len()
             );
             self.loader
                 .error(name.span, message, "see where the game registers it");
         }
-        Some(Expr::Call(position, values))
+        functions::ask(
+            format!("{}()", name.text),
+            Facts::GAME,
+            values,
+            move |at, values| function(&at.call, values),
+        )
+    }
+}
+
+impl<'u, 'a> Arguments<'u, '_, 'a> {
+    pub fn scope(&mut self) -> &mut Scope<'a> {
+        self.lowering.scope
+    }
+
+    pub fn prefix(&self) -> Vec<&'u str> {
+        self.prefix.iter().map(|segment| segment.text).collect()
+    }
+
+    pub fn span_of(&self, argument: usize) -> Span {
+        self.lowering
+            .node
+            .span_of(self.terms[argument].range.clone())
+    }
+
+    pub fn value(&mut self, argument: usize) -> Box<Expr> {
+        Box::new(self.lowering.term(&self.terms[argument], self.allowed))
+    }
+
+    pub fn values<const N: usize>(&mut self) -> Box<[Expr; N]> {
+        Box::new(std::array::from_fn(|argument| *self.value(argument)))
+    }
+
+    /// All its arguments, joined by one operator.
+    pub fn folded(&mut self, operator: Binary) -> Expr {
+        self.fold(operator, self.terms)
+    }
+
+    /// Halving keeps the tree of a long list low.
+    fn fold(&mut self, operator: Binary, terms: &[Term]) -> Expr {
+        if let [only] = terms {
+            return self.lowering.term(only, self.allowed);
+        }
+        let halves = <[_; 2]>::from(terms.split_at(terms.len().div_ceil(2)));
+        Expr::Binary(
+            operator,
+            Box::new(halves.map(|half| self.fold(operator, half))),
+        )
     }
 
     /// Looks up an argument that must be a name.
-    pub(super) fn named<T>(
+    pub fn named<T>(
         &self,
-        argument: &Term,
-        find: impl FnOnce(Word) -> Option<T>,
+        argument: usize,
+        find: impl FnOnce(&Loader, Word) -> Option<T>,
     ) -> Option<T> {
-        if let TermKind::Name(path) = &argument.kind {
-            return self.joined(path, find);
+        let loader = self.lowering.loader;
+        if let TermKind::Name(path) = &self.terms[argument].kind {
+            return self.lowering.joined(path, |name| find(loader, name));
         }
         let hint = "a name that is not a plain word goes in single quotes, as in `'Fire Bolt'`";
-        self.loader.error(
-            self.node.span_of(argument.range.clone()),
-            "a name is needed here",
-            hint,
-        );
+        loader.error(self.span_of(argument), "a name is needed here", hint);
         None
+    }
+
+    pub fn tag(&self, purpose: TagUse) -> Option<TagId> {
+        self.named(0, |loader, name| loader.tag(name, purpose))
+    }
+
+    /// The context field that a part of the prefix names.
+    pub fn field(&self, part: usize) -> Option<(FieldId, FieldKind, u8)> {
+        self.lowering
+            .scope
+            .field(self.lowering.word(&self.prefix[part]))
+    }
+
+    /// The actor that it asks about.
+    pub fn who(&self) -> Option<Who> {
+        let lowering = &*self.lowering;
+        if self.prefix.is_empty() {
+            return lowering
+                .loader
+                .require(self.allowed, Allowed::HOLDER, self.name)
+                .map(|()| Who::Holder);
+        }
+        lowering.joined(self.prefix, |prefix| lowering.party(prefix, self.allowed))
+    }
+
+    /// Reports the prefix unless what it `needs` is allowed here.
+    pub fn require(&self, needs: Allowed) -> Option<()> {
+        self.lowering.joined(self.prefix, |prefix| {
+            self.lowering.loader.require(self.allowed, needs, prefix)
+        })
+    }
+
+    pub fn refuse_prefix(&self, fault: &str, hint: &str) -> Option<Expr> {
+        self.lowering.joined(self.prefix, |prefix| {
+            self.lowering
+                .loader
+                .error(prefix.span, format!("`{}` {fault}", prefix.text), hint);
+        });
+        None
+    }
+
+    /// A reading of an actor, which the first argument names. A second says who applied it.
+    pub fn reading(&self, find: impl FnOnce(&Loader, Word) -> Option<Reading>) -> Option<Expr> {
+        let (who, reading) = (self.who(), self.named(0, find));
+        let (who, reading) = (who?, reading?);
+        if self.terms.len() == 1 {
+            return Some(Expr::Read(who, reading));
+        }
+        let by = self.named(1, |_, by| match (by.text, who) {
+            ("self", Who::Named(_)) => Some(who),
+            _ => self.lowering.party(by, self.allowed),
+        })?;
+        Some(Expr::ReadFrom { who, reading, by })
+    }
+
+    /// A node that asks `answer`. All of its arguments are names.
+    pub fn answer(
+        &self,
+        facts: Facts,
+        answer: impl Fn(&Situation<'_>) -> f64 + Send + Sync + 'static,
+    ) -> Option<Expr> {
+        let mut words = self
+            .prefix()
+            .into_iter()
+            .chain([self.name.text])
+            .collect::<Vec<_>>()
+            .join(".");
+        if !self.terms.is_empty() {
+            let names = (0..self.terms.len())
+                .map(|at| self.named(at, |_, name| Some(name.text.to_owned())));
+            words += &format!("({})", names.collect::<Option<Vec<_>>>()?.join(", "));
+        }
+        Some(functions::ask(words, facts, [].into(), move |at, _| {
+            answer(at)
+        }))
     }
 }

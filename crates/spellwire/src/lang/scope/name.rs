@@ -1,32 +1,24 @@
 //! What a name in a formula reads.
 
 use super::{Allowed, Lowering, Scope};
-use crate::formula::{Expr, Local, Slot, Who};
+use crate::formula::{Expr, Facts, Local, Slot, Who};
+use crate::lang::functions::{ROWS, Row, ask};
 use crate::lang::syntax::Segment;
 use crate::source::span::Word;
-use crate::{FieldId, FieldKind, Reading};
+use crate::{FieldId, FieldKind, FieldValue, Reading};
 
-const LOCALS: [(&str, Allowed, Local); 8] = [
-    ("level", Allowed::LEVEL, Local::Level),
-    ("stacks", Allowed::INSTANCE, Local::Stacks),
-    ("amount", Allowed::AMOUNT, Local::Amount),
-    ("previous", Allowed::PREVIOUS, Local::Previous),
-    ("waited", Allowed::WAITED, Local::Waited),
-    ("targets", Allowed::TARGETS, Local::Targets),
-    ("index", Allowed::INDEX, Local::Index),
-    ("distance", Allowed::DISTANCE, Local::Distance),
-];
 const PARTIES: [&str; 4] = ["self", "source", "target", "other"];
 const PREFIXES: [&str; 4] = ["param", "context", "effect", "event"];
-const KEYWORDS: [&str; 6] = ["team", "and", "or", "not", "true", "false"];
+const KEYWORDS: [&str; 5] = ["and", "or", "not", "true", "false"];
 
 pub(super) fn is_reserved(name: &str) -> bool {
-    let locals = LOCALS.iter().map(|(local, ..)| local);
-    locals
-        .chain(&PARTIES)
-        .chain(&PREFIXES)
-        .chain(&KEYWORDS)
-        .any(|word| *word == name)
+    let mut words = PARTIES.iter().chain(&PREFIXES).chain(&KEYWORDS);
+    built_in(name).is_some_and(|row| row.is_reserved) || words.any(|word| *word == name)
+}
+
+fn built_in(name: &str) -> Option<&'static Row> {
+    ROWS.iter()
+        .find(|row| row.signature.is_none() && row.name == name)
 }
 
 impl Scope<'_> {
@@ -69,18 +61,27 @@ impl Lowering<'_, '_> {
                 self.joined(path, |word| {
                     self.loader.require(allowed, Allowed::CONTEXT, word)
                 })?;
-                self.context_field(self.word(name), parts).map(Expr::Local)
+                self.context_field(self.word(name), parts)
+            }
+            (prefix, [name])
+                if self.scope.is_party(prefix)
+                    && let Some(row) =
+                        self.built_in_name(name.text).filter(|row| row.takes_prefix) =>
+            {
+                self.built_in(row, &path[..1], self.word(name), &[], allowed)
             }
             (prefix, _) if self.scope.is_party(prefix) => {
                 let who = self.party(word, allowed);
-                let reading = self.joined(rest, |name| self.state(name));
+                let reading = self.joined(rest, |name| {
+                    self.loader.attribute(name).map(Reading::Current)
+                });
                 Some(Expr::Read(who?, reading?))
             }
             _ if self.joined(path, |name| {
                 self.loader.names.attributes.position(name.text).is_some()
             }) =>
             {
-                self.joined(path, |name| self.bare(name, allowed))
+                self.joined(path, |name| self.attribute(name, allowed))
             }
             (prefix, _) if PREFIXES.contains(&prefix) => {
                 let hint = "write `param.X`, `context.X`, `effect.has(Tag)` or `event.has(Tag)`";
@@ -94,15 +95,27 @@ impl Lowering<'_, '_> {
         }
     }
 
-    fn bare(&self, name: Word, allowed: Allowed) -> Option<Expr> {
+    /// A built-in name, unless one of the user's wins over it.
+    fn built_in_name(&self, name: &str) -> Option<&'static Row> {
+        let is_users = self.loader.names.attributes.position(name).is_some()
+            || self.scope.lets.contains_key(name);
+        built_in(name).filter(|row| row.is_reserved || !is_users)
+    }
+
+    fn attribute(&self, name: Word, allowed: Allowed) -> Option<Expr> {
+        self.loader.require(allowed, Allowed::HOLDER, name)?;
+        Some(Expr::Read(
+            Who::Holder,
+            Reading::Current(self.loader.attribute(name)?),
+        ))
+    }
+
+    fn bare(&mut self, name: Word, allowed: Allowed) -> Option<Expr> {
         let attributes = &self.loader.names.attributes;
-        if let Some((_, needs, local)) = LOCALS.iter().find(|(local, ..)| *local == name.text) {
-            self.loader
-                .require(allowed, *needs, name)
-                .map(|()| Expr::Local(*local))
-        } else if name.text == "team" || attributes.position(name.text).is_some() {
-            self.loader.require(allowed, Allowed::HOLDER, name)?;
-            Some(Expr::Read(Who::Holder, self.state(name)?))
+        if let Some(row) = self.built_in_name(name.text) {
+            self.built_in(row, &[], name, &[], allowed)
+        } else if attributes.position(name.text).is_some() {
+            self.attribute(name, allowed)
         } else if let Some(slot) = self.scope.lets.get(name.text) {
             self.loader
                 .require(allowed, Allowed::LETS, name)
@@ -112,13 +125,12 @@ impl Lowering<'_, '_> {
                 .error(name.span, format!("`{}` is not a value", name.text), hint);
             None
         } else {
-            let locals = LOCALS
+            let built_in = ROWS
                 .iter()
-                .filter(|(_, needs, _)| allowed.contains(*needs));
+                .filter(|row| row.signature.is_none() && allowed.contains(row.needs));
             let known = (attributes.names())
                 .chain(self.scope.lets.keys().map(String::as_str))
-                .chain(locals.map(|(local, ..)| *local))
-                .chain(["team"]);
+                .chain(built_in.map(|row| row.name));
             self.loader
                 .report
                 .unknown(name.span, "name", name.text, known)
@@ -146,13 +158,6 @@ impl Lowering<'_, '_> {
             return None;
         };
         Some(format!("did you mean `{meant}`?"))
-    }
-
-    fn state(&self, name: Word) -> Option<Reading> {
-        match name.text {
-            "team" => Some(Reading::Team),
-            _ => self.loader.attribute(name).map(Reading::Current),
-        }
     }
 
     /// Whom a prefix such as `source` names.
@@ -196,15 +201,39 @@ impl Lowering<'_, '_> {
         )
     }
 
-    fn context_field(&self, name: Word, parts: &[Segment]) -> Option<Local> {
+    fn context_field(&self, name: Word, parts: &[Segment]) -> Option<Expr> {
         let (field, kind, bit) = self.scope.field(name)?;
         let axis = |part: &Segment| ["x", "y", "z"].iter().position(|axis| *axis == part.text);
-        match (kind, parts) {
-            (FieldKind::Flag, []) => Some(Local::Flag(bit)),
-            (_, []) => Some(Local::Field(field)),
-            (FieldKind::Vector, [part]) if let Some(axis) = axis(part) => {
-                Some(Local::Axis(field, axis as u8))
+        let read = |words, value: fn(FieldValue, usize) -> f64, axis| {
+            Some(ask(words, Facts::SCOPE, [].into(), move |at, _| {
+                at.call
+                    .context
+                    .value(field)
+                    .map_or(0.0, |it| value(it, axis))
+            }))
+        };
+        let whole = |value, _| {
+            if let FieldValue::Number(number) = value {
+                number
+            } else {
+                1.0
             }
+        };
+        let one_axis = |value, axis| {
+            if let FieldValue::Vector(it) = value {
+                <[f64; 3]>::from(it)[axis]
+            } else {
+                0.0
+            }
+        };
+        match (kind, parts) {
+            (FieldKind::Flag, []) => Some(Expr::Local(Local::Flag(bit))),
+            (_, []) => read(format!("context.{}", name.text), whole, 0),
+            (FieldKind::Vector, [part]) if let Some(axis) = axis(part) => read(
+                format!("context.{}.{}", name.text, part.text),
+                one_axis,
+                axis,
+            ),
             _ => self.joined(parts, |part| {
                 let message = format!("`context.{}` has no `{}`", name.text, part.text);
                 self.loader.error(

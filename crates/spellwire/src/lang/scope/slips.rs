@@ -4,9 +4,10 @@ use std::cell::{Cell, RefCell};
 
 use super::{Allowed, Scope};
 use crate::TagId;
-use crate::formula::Formula;
+
 use crate::source::span::Span;
 use crate::source::table::Table;
+use crate::vm::Formula;
 
 #[derive(Default)]
 pub(crate) struct Slips {
@@ -37,11 +38,11 @@ impl Slips {
     }
 
     /// Whether `effect.has` reads the definition's own tags.
-    pub(super) fn tests_own_tags(&self) -> bool {
+    pub fn tests_own_tags(&self) -> bool {
         self.own_tag_tests.borrow().is_some()
     }
 
-    pub(super) fn note_own_tag_test(&self, tag: TagId, span: Span) {
+    pub fn note_own_tag_test(&self, tag: TagId, span: Span) {
         if let Some(tests) = &mut *self.own_tag_tests.borrow_mut() {
             tests.push((tag, span));
         }

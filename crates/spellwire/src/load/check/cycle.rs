@@ -1,9 +1,10 @@
 //! What the two orders of attributes share: finding what a formula reads, and showing a cycle.
 
-use crate::formula::{Expr, Formula};
+use crate::formula::Expr;
 use crate::lang::loader::Loader;
 use crate::rules::Definitions;
 use crate::source::report::Problem;
+use crate::vm::Formula;
 use crate::{AttributeId, Reading};
 
 /// How many links of a cycle are shown with their lines, and how many are named.

@@ -2,9 +2,10 @@
 
 use super::cycle::{Reason, for_each_reading, report_cycle, sorted_by};
 use super::graph::Graph;
-use crate::formula::Formula;
+
 use crate::lang::loader::Loader;
 use crate::rules::{Definitions, Lifetime};
+use crate::vm::Formula;
 use crate::{AttributeId, Reading, TagId};
 
 /// The live dependencies. The nodes are attributes' current values, then tags, then whether each

@@ -2,9 +2,10 @@
 
 use super::cycle::{Reason, for_each_reading, report_cycle, sorted_by};
 use super::graph::Graph;
-use crate::formula::{Expr, Formula};
+use crate::formula::Expr;
 use crate::lang::loader::{Loader, footprint};
 use crate::rules::Definitions;
+use crate::vm::Formula;
 use crate::{ActorSpec, AttributeId, Reading};
 
 /// What one more order of attributes counts as against the limit on compiled rules. It is the

@@ -2,12 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use crate::formula::{Formula, Slots, Who};
+use crate::formula::{Slots, Who};
 use crate::lang::loader::{Loader, TagUse};
 use crate::lang::scope::{Allowed, Scope, Slips};
 use crate::load::merge::Sections;
 use crate::load::shape::ability::{ABILITY, COOLDOWN};
-use crate::rules::{AbilityDef, CooldownDef, Retrigger, Steps};
+use crate::rules::{AbilityDef, CooldownDef, Retrigger};
+use crate::vm::Formula;
+
 use crate::source::table::{Field, Section, Table};
 use crate::{AbilityId, Runs};
 
@@ -134,11 +136,8 @@ fn ability(loader: &Loader, table: Table, group: Option<u32>) -> AbilityDef {
         scope.slips.note_targets_from_player();
     }
     def.steps = scope.list(table.get("steps"), allowed | Allowed::WAITS);
-    def.on_cancel = Steps::new(
-        scope.list(table.get("on_cancel"), allowed),
-        Slots::default(),
-    );
-    def.on_end = Steps::new(scope.list(table.get("on_end"), allowed), Slots::default());
+    def.on_cancel = scope.list(table.get("on_cancel"), allowed);
+    def.on_end = scope.list(table.get("on_end"), allowed);
     scope.warn_of_slips(&def.tags);
     AbilityDef {
         slots: scope.slots,

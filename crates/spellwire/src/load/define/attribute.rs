@@ -1,7 +1,7 @@
 //! `[attributes]`.
 
 use super::Imports;
-use crate::formula::{Expr, Formula, Slots};
+use crate::formula::{Expr, Slots};
 use crate::lang::loader::Loader;
 use crate::lang::names::LEVEL;
 use crate::lang::scope::{Allowed, Scope};
@@ -9,6 +9,7 @@ use crate::load::shape::ruleset::ATTRIBUTE;
 use crate::rules::AttributeDef;
 use crate::source::span::Word;
 use crate::source::table::{Field, Section, Table};
+use crate::vm::Formula;
 use crate::{Reading, Replicate};
 
 pub(super) fn all(

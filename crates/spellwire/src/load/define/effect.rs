@@ -11,15 +11,16 @@ use self::param::params;
 use self::stacking::stacking;
 
 use crate::Time;
-use crate::formula::{Formula, Slots};
+use crate::formula::Slots;
 use crate::lang::loader::{Loader, TagUse};
 use crate::lang::names::{EffectFacts, Storage};
 use crate::lang::scope::{Allowed, Scope, Slips};
-use crate::lang::step::side;
+use crate::lang::steps::targeting::Side;
 use crate::load::shape::effect::{AURA, EFFECT, HANDLER, MODIFIER, STACKING, STRONGEST};
-use crate::rules::{Aura, EffectDef, Handler, Lifetime, Modifier, PeriodPolicy, Side, Strongest};
+use crate::rules::{Aura, EffectDef, Handler, Lifetime, Modifier, PeriodPolicy, Strongest};
 use crate::source::suggest::nearest;
 use crate::source::table::{Field, Section, Table};
+use crate::vm::Formula;
 
 const PERIOD_POLICIES: [(&str, PeriodPolicy); 3] = [
     ("keep", PeriodPolicy::Keep),
@@ -224,7 +225,7 @@ fn aura(scope: &mut Scope, table: Table) -> Option<Aura> {
         .word("effect")
         .and_then(|name| scope.loader.held_effect(name));
     Some(Aura {
-        team: side(table).unwrap_or(Side::Ally),
+        team: Side::read(table).unwrap_or(Side::Ally),
         filter: scope.optional(table, "where", Allowed::EFFECT | Allowed::AIMED),
         radius: scope.optional(table, "radius", Allowed::EFFECT)?,
         effect: effect?,

@@ -1,6 +1,5 @@
 //! `[phases]`.
 
-use crate::formula::Formula;
 use crate::lang::loader::Loader;
 use crate::lang::scope::{Allowed, Scope};
 use crate::load::shape::ruleset::{NEXT_PHASE, PHASE, PHASES};
@@ -9,6 +8,7 @@ use crate::source::limits::MAX_PHASES;
 use crate::source::report::{Problem, too_many};
 use crate::source::span::Word;
 use crate::source::table::{Field, Section};
+use crate::vm::Formula;
 use crate::{PhaseId, Time};
 
 const ABORT: &str = "Abort";

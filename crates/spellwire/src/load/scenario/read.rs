@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{Actor, Scenario, Simulation, timeline};
-use crate::formula::{Binary, Expr, Formula, Who};
+use crate::formula::{Binary, Expr, Who};
 use crate::lang::loader::{Loader, footprint};
 use crate::lang::scope::{Allowed, Scope};
 use crate::load::define::actor_keys;
@@ -15,6 +15,7 @@ use crate::source::report::too_many;
 use crate::source::shape::Shape;
 use crate::source::span::Word;
 use crate::source::table::{Field, Table};
+use crate::vm::Formula;
 use crate::{ActorSpec, ArchetypeId, AttributeId, Query, Reading, Team, Time};
 
 const DEFAULT_FIGHT: Time = Time::from_micros(60_000_000);

@@ -1,6 +1,6 @@
 //! The keys of an ability.
 
-use crate::lang::step::shape::STEPS_AND_TASKS;
+use crate::lang::steps::STEPS_AND_TASKS;
 use crate::source::shape::Kind::*;
 use crate::source::shape::{FORMULAS_BY_NAME, NAMES, Shape, key, required, shape};
 

@@ -1,6 +1,6 @@
 //! The keys of an effect.
 
-use crate::lang::step::shape::{OPERATIONS, STEPS, TEAMS};
+use crate::lang::steps::{OPERATIONS, STEPS, TEAMS};
 use crate::source::shape::Kind::*;
 use crate::source::shape::{FORMULAS_BY_NAME, NAMES, Shape, key, required, shape};
 
@@ -37,7 +37,7 @@ pub static EFFECT: Shape = shape("effect", &[&[
 #[rustfmt::skip]
 pub static MODIFIER: Shape = shape("modifier", &[
     &[required("attribute", Text, "The attribute that changes.")],
-    OPERATIONS,
+    &OPERATIONS,
     &[
         key("when", Formula, "The modifier counts only while this holds."),
         key("channel", Integer, "Channels run in rising order, each on the result of the last. Default: 0."),

@@ -3,7 +3,7 @@
 use super::ability::{ABILITY, ALL_ABILITIES};
 use super::effect::EFFECT;
 use super::scenario::{SCENARIO, SIMULATION};
-use crate::lang::step::shape::STEPS;
+use crate::lang::steps::STEPS;
 use crate::source::shape::Kind::*;
 use crate::source::shape::{FORMULAS_BY_NAME, Key, Kind, NAMES, Shape, key, required, shape};
 

@@ -2,7 +2,7 @@
 
 use super::ruleset::ARCHETYPE_KEYS;
 use crate::EventType;
-use crate::lang::step::shape::{OPERATIONS, WITH};
+use crate::lang::steps::{OPERATIONS, WITH};
 use crate::source::shape::Kind::*;
 use crate::source::shape::{Key, Kind, NAMES, Shape, Verbs, key, required, shape};
 
@@ -108,7 +108,7 @@ static ENTRIES: [Shape; 24] = [
         required("dispel", Text, "The game removes effects that match this tag, oldest first."),
         key("limit", Formula, "Removes at most this many."),
     ], PARTIES, TIMING]),
-    shape("modify", &[&[required("modify", Text, "The game executes one modifier on this attribute.")], OPERATIONS, PARTIES, TIMING]),
+    shape("modify", &[&[required("modify", Text, "The game executes one modifier on this attribute.")], &OPERATIONS, PARTIES, TIMING]),
     shape("send", &[&[
         required("send", Text, "The game sends the event with this tag."),
         key("value", Formula, "The event's value. Default: 0."),

@@ -3,8 +3,11 @@
 use std::collections::BTreeSet;
 
 use super::{Reach, Secrecy, Wiring};
-use crate::formula::{Expr, Formula, Slot, Who};
-use crate::rules::{Definitions, EffectDef, Lifetime, Modifier, Operation, Verb, walk};
+use crate::formula::{Facts, Slot};
+use crate::rules::{Definitions, EffectDef, Lifetime, Modifier, Operation};
+use crate::vm::Formula;
+
+use crate::lang::steps::walk;
 use crate::{AttributeId, EffectId, Time};
 
 /// A lasting modifier's place among all of the ruleset's.
@@ -99,8 +102,8 @@ pub(super) fn plan_effects(defs: &Definitions, wiring: &Wiring) -> (Vec<EffectPl
         plan.indexed |= !readers.is_empty();
     }
     for list in defs.lists() {
-        walk(list, &mut |step| {
-            if let Verb::Remove { effect, .. } = step.verb {
+        walk(list, &mut |_, parts| {
+            if let Some(effect) = parts.looks_up {
                 plans[effect.index()].indexed = true;
             }
         });
@@ -134,10 +137,9 @@ fn plan_effect(effect: EffectId, def: &EffectDef, terms: &mut Vec<Term>) -> Effe
             value,
             shared: matches!(value, TermValue::Fixed(_))
                 && modifier.operation != Operation::Override,
-            reads_actors: modifier.formulas().any(|it| {
-                it.expr
-                    .any(&|it| matches!(it, Expr::Read(..) | Expr::ReadFrom { .. }))
-            }),
+            reads_actors: modifier
+                .formulas()
+                .any(|it| it.facts.contains(Facts::ACTOR)),
             effect,
             modifier: position,
         });
@@ -163,17 +165,9 @@ fn plan_effect(effect: EffectId, def: &EffectDef, terms: &mut Vec<Term>) -> Effe
     EffectPlan {
         blockable: false,
 
-        introspective: def.conditions().any(|it| {
-            it.expr.any(&|it| {
-                matches!(
-                    it,
-                    Expr::Var(_)
-                        | Expr::Local(_)
-                        | Expr::Read(Who::Source, _)
-                        | Expr::ReadFrom { .. }
-                )
-            })
-        }),
+        introspective: def
+            .conditions()
+            .any(|it| it.facts.intersects(Facts::SCOPE | Facts::FOREIGN)),
         terms: Vec::new(),
         vars: slots.count(),
         first_vars: first_vars(def, slots.count()),

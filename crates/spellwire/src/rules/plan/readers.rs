@@ -1,8 +1,8 @@
 //! Which live formulas follow which inputs.
 
-use super::{AbilityPlan, Op};
-use crate::formula::{Expr, Formula, Local, Reading, Who};
-use crate::rules::{AbilityDef, Awaited, Definitions, EffectDef, Lifetime, Modifier};
+use crate::formula::{Facts, Reading, Who};
+use crate::rules::{Definitions, EffectDef, Lifetime, Modifier};
+use crate::vm::Formula;
 
 /// What must be looked at again when one input of an actor changes.
 #[derive(Clone, Default)]
@@ -32,15 +32,14 @@ pub(crate) struct Reach {
 }
 
 impl Reach {
-    pub fn of<'a>(formulas: impl Iterator<Item = &'a Formula>) -> Self {
-        let mut reach = Self::default();
-        for formula in formulas {
-            formula.expr.visit(&mut |expr| {
-                reach.clock |= reads_clock(expr);
-                reach.foreign |= read_in(expr).is_some_and(|(who, _)| who != Who::Holder);
-            });
+    pub fn of<'a>(formulas: impl IntoIterator<Item = &'a Formula>) -> Self {
+        let facts = formulas
+            .into_iter()
+            .fold(Facts::empty(), |all, it| all | it.facts);
+        Self {
+            foreign: facts.contains(Facts::FOREIGN),
+            clock: facts.intersects(Facts::CLOCK | Facts::POSITION),
         }
-        reach
     }
 }
 
@@ -61,7 +60,7 @@ pub(crate) struct Wiring {
 }
 
 impl Wiring {
-    pub fn new(defs: &Definitions, abilities: &[AbilityPlan], ranks: &[u32]) -> Self {
+    pub fn new(defs: &Definitions, ranks: &[u32]) -> Self {
         let empty = |count| vec![Readers::default(); count];
         let mut wiring = Self {
             current: empty(defs.attributes.len()),
@@ -91,9 +90,8 @@ impl Wiring {
                 .conditions()
                 .for_each(|formula| wiring.connect(formula, None));
         }
-        for (def, plan) in defs.abilities.iter().zip(abilities) {
-            def.conditions(&plan.program)
-                .for_each(|formula| wiring.connect(formula, None));
+        for formula in defs.abilities.iter().flat_map(|def| def.conditions()) {
+            wiring.connect(formula, None);
         }
         wiring.tidy();
         wiring
@@ -105,14 +103,14 @@ impl Wiring {
             Some(rank) => readers.attributes.push(rank),
             None => readers.conditions = true,
         };
+        if Reach::of([formula]).clock {
+            add(&mut self.clock);
+        }
+        if formula.facts.contains(Facts::PHASE) {
+            add(&mut self.phase);
+        }
         formula.expr.visit(&mut |expr| {
-            if reads_clock(expr) {
-                add(&mut self.clock);
-            }
-            if let Expr::Local(Local::Phase(_)) = expr {
-                add(&mut self.phase);
-            }
-            if let Some((who, reading)) = read_in(expr) {
+            if let Some((who, reading)) = expr.as_reading() {
                 // The other actor may be the holder itself, so the holder follows it either way.
                 let readers = self.readers_of(reading);
                 add(readers);
@@ -158,21 +156,6 @@ impl Wiring {
     }
 }
 
-pub(super) fn read_in(expr: &Expr) -> Option<(Who, Reading)> {
-    match *expr {
-        Expr::Read(who, reading) | Expr::ReadFrom { who, reading, .. } => Some((who, reading)),
-        _ => None,
-    }
-}
-
-fn reads_clock(expr: &Expr) -> bool {
-    matches!(expr, Expr::Local(Local::Distance))
-        || matches!(
-            read_in(expr),
-            Some((_, Reading::Remaining(_) | Reading::Cooldown(_)))
-        )
-}
-
 impl Modifier {
     pub(super) fn formulas(&self) -> impl Iterator<Item = &Formula> {
         self.when.iter().chain([&self.value])
@@ -189,23 +172,5 @@ impl EffectDef {
     pub(super) fn conditions(&self) -> impl Iterator<Item = &Formula> {
         let strength = self.strongest.as_ref().map(|strongest| &strongest.value);
         self.active_if.iter().chain(&self.remove_if).chain(strength)
-    }
-}
-
-impl AbilityDef {
-    pub(super) fn conditions<'a>(
-        &'a self,
-        program: &'a [super::Instruction],
-    ) -> impl Iterator<Item = &'a Formula> {
-        let awaited = program
-            .iter()
-            .filter_map(|instruction| match &instruction.op {
-                Op::Wait(wait) => match &wait.awaited {
-                    Awaited::Until(condition, _) => Some(condition),
-                    _ => None,
-                },
-                _ => None,
-            });
-        self.cancel_if.iter().chain(awaited)
     }
 }

@@ -1,9 +1,13 @@
 //! Which stored values could give away an attribute that a player may not see.
 
-use super::readers::read_in;
 use super::{Plan, TermValue};
-use crate::formula::{Captures, Expr, Reading, Slot, Who};
-use crate::rules::{Awaited, Definitions, Making, Place, Replicate, Step, Verb, walk};
+use crate::formula::{Expr, Reading, Slot, Who};
+use crate::rules::{Definitions, Replicate};
+use crate::vm::Captures;
+
+use crate::lang::steps::Step;
+
+use crate::lang::steps::{effects::EffectUse, walk};
 
 /// Who may be told an effect's parameters and snapshots, or an ability's `let` names.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -102,7 +106,7 @@ fn of<'a>(defs: &Definitions, exprs: impl IntoIterator<Item = &'a Expr>, leaves:
     for expr in exprs {
         expr.visit(&mut |expr| {
             if let Some((who, Reading::Current(attribute) | Reading::Base(attribute))) =
-                read_in(expr)
+                expr.as_reading()
             {
                 secrecy = secrecy.max(match (defs.attributes[attribute.index()].replicate, who) {
                     (Replicate::All, _) => Secrecy::Public,
@@ -125,15 +129,7 @@ fn stored<'a>(
 ) -> Secrecy {
     let mut exprs: Vec<_> = captures.iter().map(|capture| &capture.expr).collect();
     for list in lists {
-        walk(list, &mut |step| match &step.verb {
-            Verb::Let(_, value) | Verb::Set(Place::Param(_), value) => exprs.push(&value.expr),
-            Verb::Wait(wait) => {
-                if let Awaited::Until(_, captures) = &wait.awaited {
-                    exprs.extend(captures.iter().map(|capture| &capture.expr));
-                }
-            }
-            _ => {}
-        });
+        walk(list, &mut |_, parts| exprs.extend(&parts.stores));
     }
     of(defs, exprs, leaves)
 }
@@ -148,9 +144,9 @@ fn pass_on<'a>(
     let lists: Vec<_> = lists.collect();
     let from_lets = stored(defs, lists.iter().copied(), &Captures::default(), true);
     let mut heirs = Vec::new();
-    let mut fill = |making: &Making| {
-        let values = || making.with.iter().map(|(_, value)| &value.expr);
-        let heir = making.effect.index();
+    let mut fill = |made: &EffectUse| {
+        let values = || made.with.iter().map(|(_, value)| &value.expr);
+        let heir = made.effect.index();
         effects[heir] = effects[heir].max(of(defs, values(), true));
         if values().any(|value| value.any(&|expr| matches!(expr, Expr::Var(_) | Expr::Let(_)))) {
             effects[heir] = effects[heir].max(from_lets);
@@ -158,10 +154,8 @@ fn pass_on<'a>(
         }
     };
     for list in &lists {
-        walk(list, &mut |step| match &step.verb {
-            Verb::Apply(making) => fill(making),
-            Verb::Emit(emit) => fill(&emit.making),
-            _ => {}
+        walk(list, &mut |_, parts| {
+            parts.makes.into_iter().for_each(&mut fill)
         });
     }
     heirs

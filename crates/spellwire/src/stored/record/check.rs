@@ -49,7 +49,7 @@ impl Checker {
         let gone = self.digests.extract_if(.., |&id, _| !world.contains(id));
         let mut actors: Vec<_> = gone.map(|(id, _)| (id, None)).collect();
         for id in world.actors() {
-            world.reader().state_into(id, &mut self.state);
+            world.view().state_into(id, &mut self.state);
             let digest = digest(&(store.actors[id].position, &self.state));
             if self.digests.insert(id, digest) != Some(digest) {
                 actors.push((id, Some(digest)));

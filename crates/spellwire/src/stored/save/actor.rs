@@ -112,7 +112,7 @@ impl World {
     /// A living actor as it would be remembered if it went now.
     fn likeness(&self, actor: ActorId) -> Departed {
         let (body, mut state) = (&self.store.actors[actor], ActorState::default());
-        self.reader().state_into(actor, &mut state);
+        self.view().state_into(actor, &mut state);
         Departed {
             state,
             tags: body.tags.clone(),

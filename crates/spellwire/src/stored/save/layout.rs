@@ -6,8 +6,11 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::spelling::spell;
-use crate::formula::{Captures, Slot};
-use crate::rules::{Awaited, Op, TermValue};
+use crate::formula::Slot;
+use crate::lang::script::{self, LandmarkKind};
+use crate::lang::steps::tasks::Awaited;
+use crate::rules::TermValue;
+use crate::vm::Captures;
 use crate::{AbilityId, AttributeId, EffectId, Rules};
 
 /// What a number means. It carries over to other rules that keep one with the same meaning.
@@ -135,10 +138,10 @@ impl Layout {
         for captures in plan.captures(def) {
             layout.set_snapshots(rules, "", captures, Slot(0));
         }
-        for instruction in &plan.program {
-            if let Op::Repeat { counter, .. } = instruction.op {
+        for landmark in &plan.script.landmarks {
+            if let LandmarkKind::Repeat(counter) = landmark.kind {
                 layout.set(counter.index, Label::LoopIndex);
-                layout.set(counter.count, Label::LoopCount);
+                layout.set(counter.count(), Label::LoopCount);
             }
         }
         layout
@@ -157,11 +160,9 @@ impl Layout {
 
 /// An ability's waits, loops and forks, in order.
 pub(super) fn landmarks(rules: &Rules, ability: AbilityId) -> Vec<Landmark> {
-    let program = &rules.plan().abilities[ability.index()].program;
-    let landmark = |(position, op): (u32, &Op)| {
-        let kind = match op {
-            Op::Do(_) => return None,
-            Op::Wait(wait) => match wait.awaited {
+    let landmark = |(position, it): (u32, &script::Landmark)| {
+        let kind = match &it.kind {
+            LandmarkKind::Wait(wait) => match wait.awaited {
                 Awaited::Time(_) => "wait",
                 Awaited::Cast(_) => "cast",
                 Awaited::Target(_) => "target",
@@ -170,16 +171,18 @@ pub(super) fn landmarks(rules: &Rules, ability: AbilityId) -> Vec<Landmark> {
                 Awaited::Press { .. } => "press",
                 Awaited::Release => "release",
             },
-            Op::Repeat { .. } => "repeat",
-            Op::Again { .. } => "again",
-            Op::Fork { race: true, .. } => "race",
-            Op::Fork { race: false, .. } => "all",
-            Op::End => "end",
+            LandmarkKind::Repeat(_) => "repeat",
+            LandmarkKind::Again(_) => "again",
+            LandmarkKind::Fork(fork) if fork.is_race => "race",
+            LandmarkKind::Fork(_) => "all",
+            LandmarkKind::End => "end",
         };
-        // The strand tells a fork's last branch from what follows the fork.
-        let kind = format!("{kind} {}", program[position as usize].strand);
-        Some(Landmark { position, kind })
+        // The branch tells a fork's last list from what follows the fork.
+        Landmark {
+            position,
+            kind: format!("{kind} {}", it.branch),
+        }
     };
-    let ops = program.iter().map(|instruction| &instruction.op);
-    (0..).zip(ops).filter_map(landmark).collect()
+    let landmarks = &rules.plan().abilities[ability.index()].script.landmarks;
+    (0..).zip(landmarks).map(landmark).collect()
 }

@@ -69,7 +69,7 @@ impl Snapshot {
         }
         for id in store.actors.ids() {
             let mut state = ActorState::default();
-            world.reader().state_into(id, &mut state);
+            world.view().state_into(id, &mut state);
             let place = id.index - store.actors.first_index;
             places[place as usize] = Place::Taken(Box::new(Resident {
                 generation: id.generation,

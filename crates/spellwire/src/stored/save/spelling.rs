@@ -4,8 +4,8 @@
 
 use super::layout::Label;
 use crate::formula::{Binary, Expr, Local, Unary, Who};
-use crate::rules::FieldDef;
-use crate::{FieldId, FieldKind, Reading, Rules, TagId};
+
+use crate::{Reading, Rules};
 
 /// One node of a formula, without its children, in words that hold under any rules.
 pub(super) fn spell(rules: &Rules, node: &Expr, vars: &[Label]) -> String {
@@ -29,7 +29,7 @@ pub(super) fn spell(rules: &Rules, node: &Expr, vars: &[Label]) -> String {
         Expr::Chance(_) => "chance".into(),
         Expr::Random(_) => "random".into(),
         Expr::Actors(_) => "actors".into(),
-        Expr::Call(function, _) => format!("{}()", defs.extensions.functions[function].0),
+        Expr::Call(ref function, _) => spell_function(&function.words),
     }
 }
 
@@ -103,35 +103,30 @@ fn spell_reading(rules: &Rules, reading: Reading) -> String {
 }
 
 fn spell_local(rules: &Rules, local: Local) -> String {
-    let field = |id: FieldId| rules.name(id);
-    let tag = |id: TagId| rules.name(id).to_lowercase();
     match local {
-        Local::Flag(bit) => format!("context.{}", rules.flag(bit).map_or("?", field)),
-        Local::Field(id) => format!("context.{}", field(id)),
-        Local::Axis(id, axis) => format!("context.{}.{axis}", field(id)),
-        Local::FieldHas(id, under) => format!("context.{}.has({})", field(id), tag(under)),
-        Local::EffectHas(under) => format!("effect.has({})", tag(under)),
-        Local::EventHas(under) => format!("event.has({})", tag(under)),
-        Local::Phase(id) => format!("phase({})", rules.name(id)),
+        Local::Flag(bit) => format!(
+            "context.{}",
+            rules.flag(bit).map_or("?", |it| rules.name(it))
+        ),
         Local::Level => "Level".into(),
-        Local::Stacks => "Stacks".into(),
         Local::Amount => "Amount".into(),
         Local::Previous => "Previous".into(),
-        Local::Waited => "Waited".into(),
-        Local::Targets => "Targets".into(),
-        Local::Index => "Index".into(),
-        Local::Distance => "Distance".into(),
     }
 }
 
-impl Rules {
-    /// The context field that has this bit among the flags.
-    pub(super) fn flag(&self, bit: u8) -> Option<FieldId> {
-        let is_it = |def: &FieldDef| def.kind == FieldKind::Flag && def.bit == bit;
-        self.defs()
-            .fields
-            .iter()
-            .position(is_it)
-            .map(FieldId::from_index)
+/// A function goes by the words that it is written in, but for these.
+fn spell_function(words: &str) -> String {
+    let names = ["Stacks", "Waited", "Targets", "Index", "Distance"];
+    let axis = [".x", ".y", ".z"].iter().position(|axis| {
+        words.starts_with("context.") && words.ends_with(axis) && words.matches('.').count() == 2
+    });
+    if let Some(name) = names.iter().find(|name| name.eq_ignore_ascii_case(words)) {
+        (*name).into()
+    } else if let Some((prefix, tag)) = words.split_once(".has(") {
+        format!("{prefix}.has({}", tag.to_lowercase())
+    } else if let Some(axis) = axis {
+        format!("{}{axis}", &words[..words.len() - 1])
+    } else {
+        words.into()
     }
 }

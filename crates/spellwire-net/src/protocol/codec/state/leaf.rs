@@ -1,6 +1,6 @@
 //! The pieces of a state that travel whole.
 
-use spellwire::state::{Age, Cause, StrandStatus};
+use spellwire::state::{Age, BranchStatus, Cause};
 use spellwire::{
     AbilityId, ActorId, Context, EffectId, PredictionKey, TagId, Target, Team, Time, Vec3,
 };
@@ -48,7 +48,7 @@ leaves! {
     Context = Self::new(), |a, context, c| ContextCodec::exact(c.rules).wire(a, context);
     Target = Self::none(), |a, target, c| ContextCodec::exact(c.rules).wire_target(a, target);
     Cause = Self::Effect(EffectId::FIRST), |a, value, c| cause(a, value, c);
-    StrandStatus = Self::Idle, |a, status, _| {
+    BranchStatus = Self::Idle, |a, status, _| {
         codec::variant(a, status, &[Self::Idle, Self::Ready, Self::Waiting, Self::Joining], 4)
     };
 }

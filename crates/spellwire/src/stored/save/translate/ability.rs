@@ -7,7 +7,7 @@ use super::{ACTOR_ID_BYTES, Bridge, Translator, UNNAMED};
 use crate::save::layout::{Label, Layout, landmarks};
 use crate::save::legend::AbilityEntry;
 use crate::save::{MisfitKind, Misfits, SaveError};
-use crate::state::{ActivationState, Cause, CooldownState, QueuedState, Strand};
+use crate::state::{ActivationState, Branch, Cause, CooldownState, QueuedState};
 use crate::stored::error::require;
 use crate::{AbilityId, Rules};
 
@@ -119,14 +119,14 @@ impl<'a> Translator<'a> {
             let outcome = "was cancelled: its waits, loops or branches have changed";
             return self.dropped(MisfitKind::Activation, self.rules.name(ability), outcome);
         };
-        let moved = |strand: &Strand| Strand {
-            position: *positions.get(&strand.position).unwrap_or(&strand.position),
-            ..*strand
+        let moved = |branch: &Branch| Branch {
+            position: *positions.get(&branch.position).unwrap_or(&branch.position),
+            ..*branch
         };
         let mut activation = ActivationState {
             ability,
             cause: self.cause(saved.cause),
-            strands: saved.strands.iter().map(moved).collect(),
+            branches: saved.branches.iter().map(moved).collect(),
             vars: bridge.vars.carry(&saved.vars, &self.growth)?,
             ..saved.clone()
         };

@@ -1,0 +1,244 @@
+//! The world as the interpreter's [`Host`], on a server and on a client.
+
+use crate::engine::{Engine, Frame};
+use crate::formula::{Facts, Function, Local, Reading, Slot, Who, truth};
+use crate::lang::script::Script;
+use crate::lang::steps::On;
+use crate::store::{Block, Row};
+use crate::vm::{self, ActionIndex, Address, Bank, Citation, Control, Halt, Host, Program, Walk};
+use crate::{ActorId, query};
+
+pub(super) struct Running<'a, 'r> {
+    engine: &'a mut Engine<'r>,
+    frame: &'a mut Frame,
+    /// Where each [`Bank`] starts.
+    banks: [Block; 4],
+    script: &'a Script,
+}
+
+impl<'a, 'r> Running<'a, 'r> {
+    #[inline(always)]
+    pub fn new(engine: &'a mut Engine<'r>, frame: &'a mut Frame, script: &'a Script) -> Self {
+        let row = |actor| {
+            engine
+                .store
+                .actors
+                .row(actor)
+                .map_or(Block::NOWHERE, |Row(block)| block)
+        };
+        Self {
+            banks: [row(frame.holder), row(frame.source), frame.vars, frame.lets],
+            engine,
+            frame,
+            script,
+        }
+    }
+
+    /// On a client, NaN stands for what it was not told.
+    #[inline(always)]
+    fn known(&self, value: f64) -> Result<f64, Halt> {
+        if value.is_nan() {
+            self.on_server().map(|()| value)
+        } else {
+            Ok(value)
+        }
+    }
+
+    #[inline(always)]
+    fn on_server(&self) -> Result<(), Halt> {
+        if self.engine.store.predicting {
+            Err(Halt::Unknown)
+        } else {
+            Ok(())
+        }
+    }
+
+    /// A step on an actor that has gone does nothing. On a client that is every other actor, whose
+    /// handlers may have changed what was lent to them.
+    fn is_present(&self, who: Who, action: ActionIndex) -> Result<bool, Halt> {
+        let Some(actor) = self.frame.actor(who) else {
+            return Ok(false);
+        };
+        let is_present = self.engine.store.actors.is_present(actor);
+        if !is_present
+            && self.engine.store.predicting
+            && let Some(event) = self.script.actions[action.0 as usize].lends
+            && self.engine.plan.writes_back(self.engine.defs, event)
+        {
+            return Err(Halt::Unknown);
+        }
+        Ok(is_present)
+    }
+
+    fn pass(&mut self, body: &Program, steps: u32) -> Result<(), Halt> {
+        if !self.engine.spend_many(self.frame.holder, steps) {
+            return Err(Halt::Cancel);
+        }
+        vm::run(body, Address::START, self).map(drop)
+    }
+
+    fn act_on_each(&mut self, body: &Program) -> Result<(), Halt> {
+        let outcome = (0..self.frame.targets.len()).try_for_each(|at| {
+            self.frame.target = self.frame.targets.get(at).copied();
+            self.pass(body, 1)
+        });
+        self.frame.target = None;
+        outcome
+    }
+
+    fn take_each_alone(&mut self, body: &Program, steps: u32) -> Result<(), Halt> {
+        let (all, index) = (std::mem::take(&mut self.frame.targets), self.frame.index);
+        let outcome = all.iter().enumerate().try_for_each(|(at, &target)| {
+            self.engine.set_targets(self.frame, &[target]);
+            self.frame.index = at as f64;
+            self.pass(body, steps)
+        });
+        self.frame.index = index;
+        self.engine
+            .return_list(std::mem::replace(&mut self.frame.targets, all));
+        outcome
+    }
+}
+
+impl Host for Running<'_, '_> {
+    #[inline(always)]
+    fn stored(&self, bank: Bank, slot: Slot) -> f64 {
+        self.engine
+            .store
+            .values
+            .get(self.banks[bank as usize], slot)
+    }
+
+    #[cold]
+    fn absent(&mut self, bank: Bank, slot: Slot) -> Result<f64, Halt> {
+        match bank.attribute(slot) {
+            Some((who, attribute)) => self.read(who, Reading::Current(attribute), None),
+            None => self.known(f64::NAN),
+        }
+    }
+
+    #[inline(always)]
+    fn local(&self, local: Local) -> f64 {
+        match local {
+            Local::Level => self.frame.level,
+            Local::Amount => self.frame.amount,
+            Local::Previous => self.frame.previous,
+            Local::Flag(bit) => f64::from(self.frame.context.has_bit(bit)),
+        }
+    }
+
+    #[inline(always)]
+    fn read(&mut self, who: Who, reading: Reading, by: Option<Who>) -> Result<f64, Halt> {
+        match (self.frame.actor(who), by.map(|by| self.frame.actor(by))) {
+            (None, _) | (_, Some(None)) => Ok(f64::NAN),
+            (Some(actor), source) => self.known(self.engine.view().read_valid(
+                actor,
+                reading,
+                source.flatten(),
+            )),
+        }
+    }
+
+    #[inline(always)]
+    fn curve(&self, curve: u32, x: f64) -> f64 {
+        self.engine.defs.curves[curve as usize].at(x)
+    }
+
+    #[inline(always)]
+    fn roll(&mut self) -> Result<f64, Halt> {
+        self.on_server()
+            .map(|()| query::roll(&mut self.engine.store.rolls))
+    }
+
+    fn call(&mut self, function: &Function, arguments: &[f64]) -> Result<f64, Halt> {
+        let (engine, frame) = (&*self.engine, &*self.frame);
+        let answer = |world| (function.answer)(&frame.situation(&world), arguments);
+        let value = if function.facts.contains(Facts::GAME) {
+            engine.store.tape.ask(|| answer(engine.game_view()))
+        } else {
+            answer(engine.view())
+        };
+        self.known(value)
+    }
+
+    fn count_actors(&mut self, condition: &Program) -> Result<f64, Halt> {
+        self.on_server()?;
+        let (outer, mut count) = ((self.frame.holder, self.frame.source), 0.0);
+        for index in 0..self.engine.store.actors.places() as u32 {
+            if let Some(actor) = self.engine.store.actors.at(index) {
+                (self.frame.holder, self.frame.source) = (actor, actor);
+                let value = self.engine.evaluate(condition, self.frame);
+                count += f64::from(value.is_some_and(|value| value.is_finite() && truth(value)));
+            }
+        }
+        (self.frame.holder, self.frame.source) = outer;
+        Ok(count)
+    }
+
+    #[cold]
+    fn report(&mut self, formula: &Citation, value: f64) {
+        self.engine.bad_value(formula, self.frame.holder, value);
+    }
+
+    #[inline(always)]
+    fn define(&mut self, slot: Slot, value: f64) {
+        self.engine.store.values[(self.frame.lets, slot)] = value;
+    }
+
+    #[inline(always)]
+    fn set_flag(&mut self, bit: u8, is_set: bool) {
+        self.frame.context.set_bit(bit, is_set);
+    }
+
+    #[inline(never)]
+    fn perform(&mut self, action: ActionIndex, operand: f64) -> Result<(), Halt> {
+        let (it, frame) = (&self.script.actions[action.0 as usize], &mut *self.frame);
+        if it.has_operand && !operand.is_finite() {
+            let formula = it.action.operand().map(vm::Formula::citation);
+            formula.inspect(|formula| self.report(formula, operand));
+            return Ok(());
+        }
+        let on: Option<ActorId> = match it.on {
+            On::Holder => Some(frame.holder),
+            On::Source => Some(frame.source),
+            On::Targets => frame.target,
+            On::Other => frame.other,
+        };
+        self.engine
+            .perform(it, on.unwrap_or(frame.holder), operand + 0.0, frame)?;
+        if frame.lacking {
+            Err(Halt::Unknown)
+        } else if self.engine.work.budget.cut {
+            Err(Halt::Cancel)
+        } else {
+            Ok(())
+        }
+    }
+
+    #[inline(never)]
+    fn for_each(&mut self, walk: Walk, body: &Program) -> Result<(), Halt> {
+        match walk {
+            Walk::ActedOn => self.act_on_each(body),
+            Walk::Alone(steps) => self.take_each_alone(body, steps),
+        }
+    }
+
+    #[inline(always)]
+    fn control(&mut self, control: Control, x: f64) -> Result<bool, Halt> {
+        let (engine, frame, script) = (&mut *self.engine, &mut *self.frame, self.script);
+        match control {
+            Control::IsPresent(who, action) => return self.is_present(who, action),
+            Control::CanModify(attribute) => return Ok(engine.can_modify(attribute)),
+            Control::Loop(counter) => return Ok(engine.begin_loop(counter, x, frame)),
+            Control::Again(counter, steps) => return engine.end_pass(counter, steps, frame),
+            Control::KeepIndex(slot) => engine.store.values[(frame.lets, slot)] = frame.index,
+            Control::Index(slot) => frame.index = engine.store.values[(frame.lets, slot)],
+            Control::Wait(position) => engine.begin_wait(script, position, frame)?,
+            Control::Fork(position) => engine.fork(script, position, frame)?,
+            Control::End(position) => engine.end_branch(script, position, frame)?,
+            Control::Yield { keeps_scope, then } => engine.end_step(keeps_scope, then, frame)?,
+            Control::StopIfOver => _ = engine.running(frame)?,
+        }
+        Ok(true)
+    }
+}

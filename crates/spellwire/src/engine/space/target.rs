@@ -1,0 +1,197 @@
+//! The `target` step: checking the data that a player sends, and taking it.
+
+use crate::engine::judge::{Aim, Answer, Judge};
+use crate::engine::run::InFrame;
+use crate::engine::{Engine, Frame};
+use crate::formula::tolerance;
+use crate::lang::steps::targeting::Side;
+use crate::lang::steps::tasks::TargetStep;
+use crate::store::ActivationRef;
+use crate::vm::{Address, Halt};
+use crate::{EventKind, Target};
+
+/// The test that target data fails.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub(crate) enum TargetFault {
+    #[error("it has no point")]
+    NoPoint,
+    #[error("it has no actor")]
+    NoActor,
+    #[error("an actor has gone")]
+    Gone,
+    #[error("an actor is on the wrong team")]
+    WrongTeam,
+    #[error("an actor fails `where`")]
+    Where,
+    #[error("the point is out of range")]
+    PointOutOfRange,
+    #[error("an actor is out of range")]
+    OutOfRange,
+    #[error("it fails the game's check")]
+    GameCheck,
+}
+
+/// Tests target data against a `target` step.
+#[inline]
+pub(crate) fn check_target(
+    judge: &mut impl Judge,
+    step: &TargetStep,
+    data: &Target,
+) -> Result<(), TargetFault> {
+    let refuse = |fails: bool, fault| if fails { Err(fault) } else { Ok(()) };
+    refuse(step.point && data.point.is_none(), TargetFault::NoPoint)?;
+    refuse(!step.point && data.actors.is_empty(), TargetFault::NoActor)?;
+    for &actor in &data.actors {
+        let team = judge.team(actor);
+        refuse(team == Answer::Invalid, TargetFault::Gone)?;
+        let is_on_side = |team| {
+            step.team
+                .accepts(judge.team(judge.holder()) == Answer::Value(team))
+        };
+        refuse(
+            step.team != Side::Any && team.fails(is_on_side),
+            TargetFault::WrongTeam,
+        )?;
+        if let Some(filter) = step.filter.as_ref().filter(|_| team != Answer::Unknown) {
+            refuse(
+                judge.value(filter, Some(actor)).truth() == Some(false),
+                TargetFault::Where,
+            )?;
+        }
+    }
+    if let Some(range) = &step.range {
+        let range = judge.value(range, None);
+        let mut is_beyond = |aim| {
+            judge
+                .distance(aim)
+                .fails(|it| !range.fails(|range| tolerance::at_most(it, range)))
+        };
+        refuse(
+            data.point
+                .is_some_and(|it| step.point && is_beyond(Aim::Point(it))),
+            TargetFault::PointOutOfRange,
+        )?;
+        refuse(
+            data.actors
+                .iter()
+                .any(|&it| is_beyond(Aim::Actor(it, data.seen_at))),
+            TargetFault::OutOfRange,
+        )?;
+    }
+    refuse(
+        step.check
+            .is_some_and(|check| !judge.passes_game_check(check, data)),
+        TargetFault::GameCheck,
+    )
+}
+
+impl Frame {
+    /// A `target` step that times out has picked nothing.
+    pub fn forget_pick(&mut self, step: &TargetStep) {
+        self.targets.clear();
+        self.point = self.point.filter(|_| !step.point && step.keeps_other_pick);
+        self.context = std::mem::take(&mut self.context).with_hit(None);
+    }
+}
+
+impl Engine<'_> {
+    /// Checks the data that came with an activation against its opening `target` step, before
+    /// anything is paid.
+    pub fn opening_data_passes(&mut self, place: ActivationRef, frame: &mut Frame) -> bool {
+        let state = &self.store.activations[place].state;
+        let (_, plan) = self.ability(state.ability);
+        let Some((opening, step)) = plan
+            .opening
+            .as_ref()
+            .zip(plan.first_target_step())
+            .filter(|_| !state.mailbox.is_empty())
+        else {
+            return true;
+        };
+        let has_names = opening.names.is_empty()
+            || self
+                .run_script(&opening.names, Address::START, 1, frame)
+                .is_none();
+        let is_reached = has_names && self.allows(opening.when.as_ref(), frame);
+        if std::mem::take(&mut frame.lacking) || !is_reached {
+            return true;
+        }
+        let mut data = std::mem::take(&mut self.store.activations[place].state.mailbox[0]);
+        let passes = self.accepts_data(step, &mut data, frame);
+        let activation = &mut self.store.activations[place];
+        activation.state.mailbox[0] = data;
+        (activation.data_checked, activation.misfired) = (passes, !passes);
+        passes
+    }
+
+    /// Cuts data down to the actors that a step takes, and checks it.
+    fn accepts_data(&mut self, step: &TargetStep, data: &mut Target, frame: &mut Frame) -> bool {
+        let most = self.most_actors(step, frame);
+        data.actors.truncate(most);
+        let verdict = check_target(
+            &mut InFrame {
+                engine: self,
+                frame,
+            },
+            step,
+            data,
+        );
+        if let Err(why) = verdict
+            && self.store.report.reasons
+        {
+            self.raise(frame.holder, frame.key, || EventKind::Explained {
+                text: format!("the target data fails: {why}").into(),
+            });
+        }
+        verdict.is_ok()
+    }
+
+    pub fn most_actors(&mut self, step: &TargetStep, frame: &mut Frame) -> usize {
+        match &step.limit {
+            _ if step.point && step.keeps_other_pick => 0,
+            None => 1,
+            Some(limit) => match (InFrame {
+                engine: self,
+                frame,
+            })
+            .value(limit, None)
+            {
+                Answer::Value(limit) => tolerance::count(limit) as usize,
+                Answer::Invalid => 0,
+                Answer::Unknown => Target::MAX_ACTORS,
+            },
+        }
+    }
+
+    pub fn take_target(
+        &mut self,
+        place: ActivationRef,
+        step: &TargetStep,
+        frame: &mut Frame,
+    ) -> Result<(), Halt> {
+        let activation = &mut self.store.activations[place];
+        let (ability, mut data) = (activation.state.ability, activation.state.mailbox.remove(0));
+        if !std::mem::take(&mut activation.data_checked)
+            && !self.accepts_data(step, &mut data, frame)
+        {
+            return Err(Halt::Cancel);
+        }
+        if !(step.point && step.keeps_other_pick) {
+            self.set_targets(frame, &data.actors);
+            self.note_targets(frame);
+        }
+        if step.point || !step.keeps_other_pick {
+            frame.point = data.point;
+        }
+        if data.hit.is_some() || frame.context.rare.is_some() && !step.keeps_other_pick {
+            frame.context = std::mem::take(&mut frame.context).with_hit(data.as_hit());
+        }
+        if self.store.report.targets {
+            self.raise(frame.holder, frame.key, || EventKind::Targeted {
+                ability,
+                target: Box::new(data),
+            });
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,55 @@
+//! Functions that read the world or what is running: the built-in ones, and the game's.
+
+use std::fmt;
+
+use crate::Call;
+use crate::state::Cause;
+
+bitflags::bitflags! {
+    /// What analyses need to know about a part of a formula.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub(crate) struct Facts: u8 {
+        const ROLLS = 1;
+        /// It changes with time alone.
+        const CLOCK = 1 << 1;
+        /// It changes as actors move.
+        const POSITION = 1 << 2;
+        const PHASE = 1 << 3;
+        /// It reads an actor's state.
+        const ACTOR = 1 << 4;
+        /// That actor may be another than the holder.
+        const FOREIGN = 1 << 5;
+        /// It reads the running effect or ability itself: its level, names or targets.
+        const SCOPE = 1 << 6;
+        /// The game answers it, so a recording keeps the answer.
+        const GAME = 1 << 7;
+    }
+}
+
+type Answer = dyn Fn(&Situation<'_>, &[f64]) -> f64 + Send + Sync;
+
+/// One use of a function, with the names among its arguments resolved.
+pub(crate) struct Function {
+    /// As messages show it, and as saves know a snapshot by: `effect.has(Fire)`.
+    pub words: String,
+    pub facts: Facts,
+    /// NaN if there is none. A client takes that for something that only the server knows.
+    pub answer: Box<Answer>,
+}
+
+impl fmt::Debug for Function {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.words)
+    }
+}
+
+/// All that a function can see: what the game's own are given, and some more.
+pub(crate) struct Situation<'a> {
+    pub call: Call<'a>,
+
+    pub stacks: u32,
+    pub waited: f64,
+    pub index: f64,
+    pub cause: Option<Cause>,
+    pub event_cause: Option<Cause>,
+}

@@ -1,0 +1,268 @@
+//! Answering what formulas ask about an actor.
+
+use super::{Actor, Instance, InstanceRef, Store};
+use crate::formula::{Facts, tolerance};
+use crate::state::CooldownState;
+use crate::{
+    AbilityId, ActorId, EffectId, PhaseId, Reading, Rules, Subjects, TagId, Time, Vec3, View, query,
+};
+
+#[derive(Clone, Copy)]
+pub(crate) struct StoreView<'a> {
+    pub rules: &'a Rules,
+    pub store: &'a Store,
+    /// It is working out a number of charges, which therefore cannot depend on cooldowns.
+    counting_charges: bool,
+    /// The engine is asking, so what the game answers belongs in a recording.
+    taped: bool,
+}
+
+#[inline]
+pub(super) fn count_in(tags: &[(TagId, u32)], tag: TagId) -> u32 {
+    tags.binary_search_by_key(&tag, |&(tag, _)| tag)
+        .map_or(0, |at| tags[at].1)
+}
+
+impl Actor {
+    #[inline]
+    pub fn tag_count(&self, tag: TagId) -> u32 {
+        count_in(&self.tags, tag)
+    }
+
+    #[inline]
+    pub fn level_of(&self, ability: AbilityId) -> Option<f64> {
+        let at = self
+            .abilities
+            .binary_search_by_key(&ability, |grant| grant.ability)
+            .ok()?;
+        Some(self.abilities[at].level)
+    }
+
+    pub fn cooldown(&self, group: u32) -> Option<&CooldownState> {
+        self.cooldowns
+            .iter()
+            .find(|cooldown| cooldown.group == group)
+    }
+}
+
+impl<'a> StoreView<'a> {
+    #[inline]
+    pub fn new(rules: &'a Rules, store: &'a Store) -> Self {
+        Self {
+            rules,
+            store,
+            counting_charges: false,
+            taped: false,
+        }
+    }
+
+    #[inline]
+    pub fn taped(self) -> Self {
+        Self {
+            taped: true,
+            ..self
+        }
+    }
+
+    /// An actor's instances of one effect, oldest first.
+    pub fn instances(
+        self,
+        id: ActorId,
+        effect: EffectId,
+    ) -> impl Iterator<Item = (InstanceRef, &'a Instance)> {
+        let actor = &self.store.actors[id];
+        let indexed = self.rules.plan().effects[effect.index()].indexed;
+        let start = actor.indexed.partition_point(|entry| entry.0 < effect);
+        let looked_up = actor.indexed[start..]
+            .iter()
+            .take_while(move |entry| entry.0 == effect)
+            .map(|entry| entry.2);
+        let scanned = (!indexed)
+            .then(|| self.store.instances_of(id))
+            .into_iter()
+            .flatten();
+        looked_up
+            .chain(scanned)
+            .map(move |place| (place, &self.store.instances[place]))
+            .filter(move |(_, instance)| instance.effect == effect)
+    }
+
+    #[inline]
+    pub fn is_running(self, actor: &Actor, ability: AbilityId) -> bool {
+        actor
+            .activations
+            .iter()
+            .any(|&place| self.store.activations[place].state.ability == ability)
+    }
+
+    /// How many charges an ability has when none is out.
+    pub fn full_charges(self, actor: ActorId, ability: AbilityId) -> u32 {
+        let cooldown = self.rules.defs().abilities[ability.index()]
+            .cooldown
+            .as_ref();
+        let Some(formula) = cooldown.and_then(|cooldown| cooldown.charges.as_ref()) else {
+            return 1;
+        };
+        let charges = formula.constant().unwrap_or_else(|| {
+            let last_paid = || Some(self.cooldown_state(actor, ability)?.level);
+            let granted = self.store.actors[actor].level_of(ability);
+            let level = granted.or_else(last_paid).unwrap_or(1.0);
+            let view = Self {
+                counting_charges: true,
+                taped: false,
+                ..self
+            };
+            let ask = || query::ask(formula, &view, Subjects::of(actor).with_level(level));
+
+            if self.taped && self.store.tape.is_on() && formula.facts.contains(Facts::GAME) {
+                self.store.tape.ask(ask)
+            } else {
+                ask()
+            }
+        });
+        tolerance::count(charges).max(1)
+    }
+
+    /// The state of an ability's cooldown, if it has ever started.
+    #[inline]
+    pub fn cooldown_state(self, actor: ActorId, ability: AbilityId) -> Option<&'a CooldownState> {
+        self.store.actors[actor].cooldown(
+            self.rules.defs().abilities[ability.index()]
+                .cooldown
+                .as_ref()?
+                .group,
+        )
+    }
+
+    pub fn charges(self, actor: ActorId, ability: AbilityId) -> u32 {
+        let spent = self
+            .cooldown_state(actor, ability)
+            .map_or(0, |cooldown| cooldown.spent);
+        self.full_charges(actor, ability).saturating_sub(spent)
+    }
+
+    /// When an ability's own cooldown and the global one will next both allow it.
+    #[inline(always)]
+    pub fn ready_at(self, actor: ActorId, ability: AbilityId) -> Time {
+        let def = &self.rules.defs().abilities[ability.index()];
+        if def.cooldown.is_none() && def.global_cooldown.is_none() {
+            return Time::ZERO;
+        }
+        self.cooled_at(actor, ability)
+    }
+
+    fn cooled_at(self, actor: ActorId, ability: AbilityId) -> Time {
+        let own = match self.cooldown_state(actor, ability) {
+            Some(cooldown) if cooldown.spent > 0 && self.charges(actor, ability) == 0 => {
+                cooldown.due
+            }
+            _ => Time::ZERO,
+        };
+        let is_global = self.rules.defs().abilities[ability.index()]
+            .global_cooldown
+            .is_some();
+        if is_global {
+            own.max(self.store.actors[actor].global_cooldown)
+        } else {
+            own
+        }
+    }
+
+    /// As [`View::read_from`], for a reading whose ids are known to be the rules' own.
+    #[inline(always)]
+    pub fn read_valid(self, id: ActorId, reading: Reading, source: Option<ActorId>) -> f64 {
+        let Store { actors, values, .. } = self.store;
+        match (reading, actors.row(id)) {
+            (Reading::Current(attribute), Some(row)) => values[(row, attribute.current_slot())],
+            (Reading::Base(attribute), Some(row)) => values[(row, attribute.base_slot())],
+            (Reading::Has(tag), Some(_)) => f64::from(actors[id].tag_count(tag) > 0),
+            (Reading::Team, Some(_)) => f64::from(actors[id].team.0),
+            (_, Some(_)) => self.read_rarer(id, reading, source),
+            (_, None) => self.store.read_departed(id, reading, source),
+        }
+    }
+
+    #[inline(never)]
+    fn read_rarer(self, id: ActorId, reading: Reading, source: Option<ActorId>) -> f64 {
+        let actor = &self.store.actors[id];
+        let instances = |effect| {
+            self.instances(id, effect)
+                .map(|(_, it)| it)
+                .filter(|it| source.is_none_or(|source| it.source == source))
+        };
+        match reading {
+            Reading::Count(tag) => f64::from(actor.tag_count(tag)),
+            Reading::Stacks(effect) => {
+                instances(effect).fold(0.0, |sum, it| sum + f64::from(it.stacks))
+            }
+            Reading::Remaining(effect) => instances(effect)
+                .map(|it| it.expires - self.store.now)
+                .max()
+                .unwrap_or_default()
+                .seconds(),
+            Reading::Active(ability) => f64::from(self.is_running(actor, ability)),
+            Reading::Cooldown(_) | Reading::Charges(_) if self.counting_charges => f64::NAN,
+            Reading::Cooldown(ability) => (self.ready_at(id, ability) - self.store.now).seconds(),
+            Reading::Charges(ability) => f64::from(self.charges(id, ability)),
+            Reading::Current(_) | Reading::Base(_) | Reading::Has(_) | Reading::Team => {
+                self.read_valid(id, reading, source)
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn read_checked(self, actor: ActorId, reading: Reading, source: Option<ActorId>) -> f64 {
+        let is_known = match reading {
+            Reading::Current(id) | Reading::Base(id) => {
+                match self.rules.plan().attributes.get(id.index()) {
+                    Some(plan) if self.store.predicting && plan.hidden => return 0.0,
+                    plan => plan.is_some(),
+                }
+            }
+            Reading::Has(id) | Reading::Count(id) => self.rules.contains(id),
+            Reading::Stacks(id) | Reading::Remaining(id) => self.rules.contains(id),
+            Reading::Active(id) | Reading::Cooldown(id) | Reading::Charges(id) => {
+                self.rules.contains(id)
+            }
+            Reading::Team => true,
+        };
+        if is_known {
+            self.read_valid(actor, reading, source)
+        } else {
+            f64::NAN
+        }
+    }
+}
+
+impl View for StoreView<'_> {
+    fn rules(&self) -> &Rules {
+        self.rules
+    }
+
+    #[inline(always)]
+    fn read(&self, actor: ActorId, reading: Reading) -> f64 {
+        self.read_checked(actor, reading, None)
+    }
+
+    fn read_from(&self, actor: ActorId, reading: Reading, source: ActorId) -> f64 {
+        self.read_checked(actor, reading, Some(source))
+    }
+
+    fn current_phase(&self) -> PhaseId {
+        self.store.phases.current
+    }
+
+    #[inline]
+    fn locate(&self, actor: ActorId) -> Option<Vec3> {
+        let ask = || self.store.position(actor);
+        match &self.store.space {
+            _ if self.store.predicting => None,
+            Some(_) if self.taped => self.store.tape.ask(ask),
+            _ => ask(),
+        }
+    }
+
+    fn for_each_actor(&self, see: &mut dyn FnMut(ActorId)) {
+        self.store.actors.ids().for_each(see);
+    }
+}
