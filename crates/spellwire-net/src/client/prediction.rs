@@ -4,6 +4,7 @@ mod history;
 mod ledger;
 mod self_check;
 pub(super) mod simulation;
+mod trades;
 
 use spellwire::state::ActorState;
 use spellwire::{Command, Event, EventKind, PhaseId, PredictionKey};

@@ -17,7 +17,6 @@ use self::loading::Loading;
 use self::possession::Possession;
 use super::replication::actor::ReplicatedActors;
 use super::replication::frame::{Frame, Merge, Rank};
-use super::replication::group_view::GroupView;
 use super::replication::interest::{self, Interest};
 use super::replication::presence::Presence;
 use super::{ConnectionStats, Group, PlayerId};
@@ -169,11 +168,8 @@ impl Connection {
     pub fn keeps_up_with(&mut self, frame: &Frame) -> bool {
         let backlog = self.downlink.log.backlog();
         let lag = backlog.saturating_sub(self.snapshot_bytes) + frame.records.bytes.len();
-        if lag > MAX_LOG_BACKLOG {
-            self.group = None;
-            self.downlink.stats.resyncs += 1;
-        }
-        self.group.is_some()
+        self.downlink.stats.resyncs += u64::from(lag > MAX_LOG_BACKLOG);
+        lag <= MAX_LOG_BACKLOG
     }
 
     /// Appends the `shared` records, and among them those about the client's own actor.
@@ -223,23 +219,15 @@ impl Connection {
         protocol::write(records, RecordKind::Possess, |writer| possess.wire(writer))
     }
 
-    /// Appends the whole roster of a group, and says whether it did. A roster waits until the log
-    /// is short, so that rosters never pile up in it.
-    pub fn tell_roster(
-        &mut self,
-        world: &World,
-        actors: &ReplicatedActors,
-        group: Group,
-        view: &mut GroupView,
-        records: &mut Vec<u8>,
-    ) -> Result<bool, WireError> {
-        self.group = (self.downlink.log.backlog() <= MAX_LOG_BACKLOG / 4).then_some(group);
-        if self.group.is_some() {
-            view.prepare_roster(world, actors)?;
-            self.add_snapshot(&view.frame.roster, records);
-            self.downlink.forget_updates();
-        }
-        Ok(self.group.is_some())
+    /// A roster waits until the log is short, so that rosters never pile up in it.
+    pub fn has_room_for_roster(&self) -> bool {
+        self.downlink.log.backlog() <= MAX_LOG_BACKLOG / 4
+    }
+
+    /// Appends a group's whole roster, which makes the updates that are owed needless.
+    pub fn add_roster(&mut self, roster: &[u8], records: &mut Vec<u8>) {
+        self.add_snapshot(roster, records);
+        self.downlink.forget_updates();
     }
 
     /// Forgets the part of a snapshot that the client has by now.

@@ -9,7 +9,7 @@ use super::connection::downlink::Buffers;
 use super::connection::outgoing::Outgoing;
 use super::connection::{Connection, Greeting};
 use super::replication::frame::{Merge, Rank};
-use super::{ClientId, Server};
+use super::{ClientId, Group, Server};
 use crate::DisconnectReason;
 use crate::limits::MAX_VIEW_GRACE;
 use crate::protocol::{OwnEvent, Owner};
@@ -79,50 +79,22 @@ impl Server {
         connection.begin_send();
         self.scratch.records.clear();
         let is_greeted = self.greet(connection)?;
-        let (world, actors) = (&self.world, &self.replicator.actors);
-        let records = &mut self.scratch.records;
-        let own = connection.actor().and_then(|actor| actors.get(&actor));
+        let own = connection
+            .actor()
+            .and_then(|it| self.replicator.actors.get(&it));
         connection.home = own.map_or(connection.home, |replicated| replicated.home);
         let group = connection.watching.unwrap_or(connection.home);
         connection.look_at(group, self.timeline, self.beat);
+        let follows_frame = self.fill_log(connection, group, is_greeted)?;
 
-        // A client that moves hears its old group out, so that it misses no cue.
-        let known = connection
-            .group
-            .and_then(|it| self.replicator.views.get(&it));
-        let frame = known
-            .map(|it| &it.frame)
-            .filter(|it| connection.keeps_up_with(it));
-        let phases = (!is_greeted).then(|| self.phase_replicator.phases());
-        let mut shared = Merge::new(
-            phases,
-            frame,
-            connection.actor(),
-            connection.downlink.is_choked(),
-        );
-        let span = (connection.grace_start(self.timeline, self.beat), self.beat);
-        let owner = &mut self.scratch.owner;
-        connection.tell_news(world, actors, span, &mut shared, owner, records)?;
-        let mut changed_roster = shared.changed_roster;
-        if !is_greeted {
-            records.extend_from_slice(self.phase_replicator.news());
-        }
-
-        let view = self.replicator.views.entry(group).or_default();
-        let follows_frame = connection.group == Some(group);
-        if !follows_frame {
-            changed_roster |= connection.tell_roster(world, actors, group, view, records)?;
-        }
-        connection.commit(self.beat, records, &mut self.scratch.prefix)?;
-        if changed_roster {
-            connection.downlink.roster_end = connection.downlink.log.end();
-        }
+        let actors = &self.replicator.actors;
+        let own = connection.actor().and_then(|actor| actors.get(&actor));
         let outgoing = Outgoing {
             now,
             beat: self.beat,
-            rules: world.rules(),
+            rules: self.world.rules(),
             actors,
-            view: follows_frame.then_some(view),
+            view: self.replicator.views.get(&group).filter(|_| follows_frame),
             is_first: true,
             own_actor: connection.actor(),
             own_game_state: own.map_or(&[], |replicated| &replicated.game_state),
@@ -130,6 +102,68 @@ impl Server {
         Ok(connection
             .downlink
             .transmit(outgoing, &mut self.scratch.buffers, send)?)
+    }
+
+    /// Puts this send's records in a client's log. Says whether the client follows the frame of its
+    /// `group`; if not, it gets a roster as soon as there is room.
+    fn fill_log(
+        &mut self,
+        connection: &mut Connection,
+        group: Group,
+        is_greeted: bool,
+    ) -> Result<bool, WireError> {
+        let (world, actors) = (&self.world, &self.replicator.actors);
+        let Scratch {
+            records,
+            prefix,
+            owner,
+            ..
+        } = &mut self.scratch;
+        let views = &mut self.replicator.views;
+        // A client that moves hears its old group out, so that it misses no cue.
+        let known = connection.group.filter(|it| {
+            views
+                .get(it)
+                .is_none_or(|view| connection.keeps_up_with(&view.frame))
+        });
+        let follows_frame = known == Some(group);
+        let has_roster = !follows_frame && connection.has_room_for_roster();
+        if has_roster {
+            views
+                .entry(group)
+                .or_default()
+                .prepare_roster(world, actors)?;
+        }
+        let known = known.and_then(|it| views.get(&it));
+        let roster = views.get(&group).filter(|_| has_roster);
+        let mut roster = roster.map(|view| &view.frame.roster);
+        let phases = (!is_greeted).then(|| self.phase_replicator.phases());
+        let (own, is_choked) = (connection.actor(), connection.downlink.is_choked());
+        let mut shared = Merge::new(phases, known.map(|it| &it.frame), own, is_choked);
+
+        // Its own events come first, unless they name an actor that only the roster brings.
+        let is_stranger = |actor| known.is_none_or(|view| !view.contains(actor));
+        let possession = connection.possession.as_ref();
+        if let Some(roster) =
+            roster.take_if(|_| possession.is_some_and(|it| it.events_name(is_stranger)))
+        {
+            shared.copy_before(Rank::End, records);
+            connection.add_roster(roster, records);
+        }
+        let span = (connection.grace_start(self.timeline, self.beat), self.beat);
+        connection.tell_news(world, actors, span, &mut shared, owner, records)?;
+        if !is_greeted {
+            records.extend_from_slice(self.phase_replicator.news());
+        }
+        if let Some(roster) = roster {
+            connection.add_roster(roster, records);
+        }
+        connection.group = (follows_frame || has_roster).then_some(group);
+        connection.commit(self.beat, records, prefix)?;
+        if shared.changed_roster || has_roster {
+            connection.downlink.roster_end = connection.downlink.log.end();
+        }
+        Ok(follows_frame)
     }
 
     /// Starts a client's records with a welcome if it needs one, and says whether it did.

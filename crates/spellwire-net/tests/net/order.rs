@@ -32,6 +32,24 @@ fn own_events_keep_their_place_among_the_others_on_any_link() {
 }
 
 #[test]
+fn one_who_strikes_as_the_player_enters_its_room_is_known_first() {
+    let mut game = Game::of("tags.Hurt = 'A blow'", 1);
+    let (own, hurt) = (game.actors[0], game.world().rules().tag("Hurt").unwrap());
+    let server = game.server();
+    let ogre = spawn(server.world_mut());
+    for actor in [ogre, own] {
+        server.set_group(actor, Group(1)).unwrap();
+    }
+    let by_ogre = Context::new().with_instigator(ogre);
+    server.world_mut().cue(own, hurt, 0.0, by_ogre).unwrap();
+    game.harness.run_for(seconds(1.0));
+    let client = game.harness.client_mut(FIRST);
+    let events = std::iter::from_fn(|| client.poll_event());
+    let mut since_entry = events.skip_while(|it| *it != ClientEvent::ActorEntered(ogre));
+    assert!(since_entry.any(|it| matches!(it, ClientEvent::World(_))));
+}
+
+#[test]
 fn a_phase_keeps_its_place_among_cues() {
     let mut game = Game::of("tags.Beep = 'A beep'", 2);
     let (actors, beep) = (

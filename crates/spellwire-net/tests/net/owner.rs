@@ -56,6 +56,38 @@ fn a_lag_spike_neither_adds_a_shot_nor_takes_one_back() {
 }
 
 #[test]
+fn a_press_that_fires_in_place_of_another_is_no_extra_shot() {
+    for (queue, spike) in [(0.1, 0.3), (0.2, 0.45), (0.0, 0.8), (0.1, 1.5)] {
+        let rules = format!(
+            "abilities.Shoot = {{ cooldown = 0.25, queue = {queue}, steps = [{{ cue = 'Bang' }}] }}"
+        );
+        let shots = [0.0, spike].map(|spike| {
+            let mut game = Game::of(&rules, 1);
+            for press in 0..80 {
+                if press == 17 {
+                    game.harness.outage(FIRST, seconds(spike));
+                }
+                game.press("Shoot", None);
+                game.wait(0.05);
+            }
+            game.wait(1.0);
+            let (shown, corrected) = (game.count(FIRST, "cue"), game.count(FIRST, "corrected"));
+            assert_eq!(
+                shown - corrected,
+                game.count(SERVER, "cue"),
+                "{queue}, {spike}"
+            );
+            assert!(corrected == 0 || spike > 0.5, "{queue}, {spike}");
+            shown
+        });
+        assert!(
+            shots[1] <= shots[0] + usize::from(spike > 0.5),
+            "{queue}, {spike}: {shots:?}"
+        );
+    }
+}
+
+#[test]
 fn a_tick_plays_once_whoever_refreshes_its_effect_and_whenever() {
     let rules = r#"
         effects.Renew = { duration = "2s", period = "0.5s", cue = "Tick", stacking.limit = 1 }

@@ -10,6 +10,7 @@ use spellwire::{
 };
 
 use super::simulation::{RaisedBy, Simulation};
+use super::trades::Trades;
 use crate::client::ongoing::{Casts, take};
 use crate::client::outbox::Outbox;
 use crate::protocol::Beat;
@@ -85,6 +86,7 @@ pub(in crate::client) struct Ledger {
     casting: Casts,
     /// The looping cues that the game has seen added, and not removed.
     looping: SmallVec<[TagId; 8]>,
+    trades: Trades,
     /// The activations whose target data the prediction took on trust.
     trusted: Vec<(Option<PredictionKey>, AbilityId)>,
 }
@@ -94,11 +96,12 @@ impl Ledger {
     /// time that their tick runs.
     pub fn predict(
         &mut self,
-        event: Event,
+        mut event: Event,
         (beat, raised_by): (Beat, RaisedBy),
         pass: Pass,
         outbox: &mut Outbox,
     ) {
+        self.rekey(&mut event, beat, |seen| !seen.predicted);
         if let EventKind::Targeted { ability, .. } = event.kind {
             if !self.trusted.contains(&(event.key, ability)) {
                 self.trusted.push((event.key, ability));
@@ -142,7 +145,8 @@ impl Ledger {
 
     /// Takes an event that the server had on `beat`, and shows it unless it was predicted or is
     /// `stale`.
-    pub fn confirm(&mut self, event: Event, beat: Beat, stale: bool, outbox: &mut Outbox) {
+    pub fn confirm(&mut self, mut event: Event, beat: Beat, stale: bool, outbox: &mut Outbox) {
+        self.rekey(&mut event, beat, |_| true);
         let seen = Identity::of(&event).and_then(|it| self.find(it, Some(beat), |_| true));
         if seen.and_then(|seen| self.entries.remove(seen)).is_some() || stale {
             return;
@@ -150,6 +154,34 @@ impl Ledger {
         let correction = self.correction_for(&event);
         self.show(event, outbox);
         correction.into_iter().for_each(|event| outbox.show(event));
+    }
+
+    /// Gives an event the key under which the game knows its press. See [`Trades`].
+    fn rekey(&mut self, event: &mut Event, beat: Beat, is_free: impl Fn(&Unconfirmed) -> bool) {
+        event.key = event.key.map(|key| self.trades.shown(key));
+        let (EventKind::Activated { ability }, Some(fired)) = (&event.kind, event.key) else {
+            return;
+        };
+        let subject = Some(EventSubject::Ability(*ability));
+        let seen = |kind, until| {
+            let free = self.entries.iter().filter(|it| is_free(it));
+            free.filter(move |it| {
+                it.beat <= until && (it.identity.kind, it.identity.subject) == (kind, subject)
+            })
+            .filter_map(|it| it.identity.key)
+        };
+        let has_ended = |key: &PredictionKey| seen(EventType::Ended, beat).any(|it| it == *key);
+        // A press that fires on the beat of its refusal was not late: it was only mispredicted.
+        if seen(EventType::Rejected, beat - 1).any(|key| key == fired)
+            && !self
+                .entries
+                .iter()
+                .any(|it| Some(it.identity) == Identity::of(event))
+            && let Some(shown) = seen(EventType::Activated, beat).find(has_ended)
+        {
+            self.trades.add([fired, shown]);
+            event.key = Some(shown);
+        }
     }
 
     /// The entry for an event: one with its identity, or else the same tick of an effect.
@@ -201,7 +233,7 @@ impl Ledger {
         self.entries.retain(|entry| {
             let key = entry.identity.key;
             let decided = key.map_or(entry.beat <= confirmed, |key| {
-                key.get() <= simulation.commands_confirmed
+                self.trades.actual(key).get() <= simulation.commands_confirmed
             });
             if entry.predicted || !decided {
                 return true;

@@ -8,7 +8,7 @@ use spellwire_wire::{Archive, Reader, WireError};
 
 use crate::DisconnectReason;
 use crate::limits::MAX_PENDING_COMMANDS;
-use crate::protocol::codec::StateCodec;
+use crate::protocol::codec::{self, StateCodec};
 use crate::protocol::progress::CommandProgress;
 use crate::protocol::timeline::Timeline;
 use crate::protocol::{self, Beat, Input, OwnEvent, Owner, RecordKind, StampedCommand, UpHeader};
@@ -123,6 +123,15 @@ impl Possession {
         if self.started {
             self.events.push((rank, event));
         }
+    }
+
+    /// Whether an event that waits to be sent names another actor for which a test holds.
+    pub fn events_name(&self, test: impl Fn(ActorId) -> bool) -> bool {
+        let mut found = false;
+        for (_, event) in &self.events {
+            codec::event::for_each_actor(&event.kind, |it| found |= it != self.actor && test(it));
+        }
+        found
     }
 
     /// Puts the state to send in `scratch`, and says whether there is news. The actor is looked at

@@ -52,6 +52,10 @@ impl GroupView {
         self.newcomers.insert(actor);
     }
 
+    pub fn contains(&self, actor: ActorId) -> bool {
+        self.members.contains(&actor)
+    }
+
     pub fn is_newcomer(&self, actor: ActorId) -> bool {
         self.newcomers.contains(&actor)
     }
