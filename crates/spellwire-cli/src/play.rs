@@ -15,7 +15,7 @@ pub use crowd::Crowd;
 pub use host::Host;
 pub use pace::Pace;
 pub use pilot::Tally;
-pub use recording::RecordArg;
+pub use recording::{RecordArg, RecordFile};
 pub use schedule::Schedule;
 pub use signal::StopSignal;
 

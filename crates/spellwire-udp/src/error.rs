@@ -3,7 +3,7 @@
 use std::io;
 use std::net::SocketAddr;
 
-use crate::limits::{MAX_TOKEN_BYTES, MIN_KEY_BYTES};
+use crate::limits::{MAX_MATCH_ID_BYTES, MAX_TOKEN_BYTES, MIN_KEY_BYTES};
 
 /// Why a server or a client could not be set up.
 #[derive(Debug, thiserror::Error)]
@@ -33,6 +33,11 @@ pub enum SetupError {
     /// A join token has this many bytes, which is too many.
     #[error("a join token has at most {MAX_TOKEN_BYTES} bytes, and this has {0}")]
     TokenTooLong(usize),
+    /// The text cannot be a [`MatchId`](crate::MatchId).
+    #[error(
+        "a match's id is 1 to {MAX_MATCH_ID_BYTES} ASCII letters, digits and signs, without spaces"
+    )]
+    MatchId,
     /// QUIC cannot dial that address.
     #[error("cannot dial: {0}")]
     Dial(String),

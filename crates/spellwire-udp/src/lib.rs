@@ -47,12 +47,17 @@
 //! | Login service | A token for each player | [`JoinKey::sign`] |
 //! | Client | The token, and a [`Trust`] | [`Trust::system`] or [`Trust::from_pem`] |
 //!
+//! Where servers share a key, [`JoinKey::for_match`] keeps each token to one match. The feature
+//! `agones` adds the module of that name, for a server in a fleet.
+//!
 //! [`UdpClientPool`] runs many bots on one socket, and [`limits`] has the bounds and timeouts.
 //! An engine that owns its server and client itself, as Bevy does, uses the [`transport`] beneath.
 
 #![forbid(unsafe_code)]
 #![warn(missing_debug_implementations, unnameable_types)]
 
+#[cfg(feature = "agones")]
+pub mod agones;
 mod client;
 mod error;
 pub mod limits;
@@ -64,6 +69,6 @@ pub mod transport;
 pub use client::UdpClient;
 pub use error::SetupError;
 pub use pool::UdpClientPool;
-pub use security::{Certificate, JoinKey, Security, TokenError, Trust};
+pub use security::{Certificate, JoinKey, MatchId, PendingMatch, Security, TokenError, Trust};
 pub use server::UdpServer;
 pub use transport::{CloseReason, Traffic};

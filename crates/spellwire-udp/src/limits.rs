@@ -6,6 +6,8 @@ use std::time::Duration;
 pub const MAX_CONNECTIONS: usize = 16_384;
 /// The longest join token that a client can present.
 pub const MAX_TOKEN_BYTES: usize = 512;
+/// The longest id of a match. Any name of a Kubernetes object fits.
+pub const MAX_MATCH_ID_BYTES: usize = 253;
 /// The shortest secret of a join key.
 pub const MIN_KEY_BYTES: usize = 32;
 /// How long a client keeps dialling.

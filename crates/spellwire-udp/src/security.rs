@@ -1,6 +1,7 @@
 //! How a server proves who it is, and whom it lets in.
 
 mod certificate;
+mod match_id;
 mod token;
 mod trust;
 
@@ -10,6 +11,7 @@ use std::sync::Arc;
 use rustls::crypto::CryptoProvider;
 
 pub use certificate::Certificate;
+pub use match_id::{MatchId, PendingMatch};
 pub use token::{JoinKey, TokenError};
 pub use trust::Trust;
 
@@ -23,6 +25,7 @@ const PROTOCOL: &[u8] = b"spellwire/1";
 pub struct Security {
     pub(crate) certificate: Certificate,
     pub(crate) key: Option<JoinKey>,
+    pub(crate) pending: Option<PendingMatch>,
     reach: Reach,
 }
 
@@ -38,6 +41,7 @@ impl Security {
         Self {
             certificate,
             key: Some(key),
+            pending: None,
             reach: Reach::Anywhere,
         }
     }
@@ -47,6 +51,7 @@ impl Security {
         Self {
             certificate,
             key: None,
+            pending: None,
             reach: Reach::Loopback,
         }
     }
@@ -56,8 +61,17 @@ impl Security {
         Self {
             certificate,
             key: None,
+            pending: None,
             reach: Reach::Anywhere,
         }
+    }
+
+    /// Answers nobody until `pending` is [opened](PendingMatch::open), and from then on takes
+    /// only that match's tokens. A client that comes early keeps dialling.
+    #[must_use]
+    pub fn awaiting(mut self, pending: &PendingMatch) -> Self {
+        self.pending = Some(pending.clone());
+        self
     }
 
     pub(crate) fn check(&self, address: SocketAddr) -> Result<(), SetupError> {

@@ -49,9 +49,14 @@ impl UdpServer {
         address: SocketAddr,
         security: Security,
     ) -> Result<Self, SetupError> {
-        Ok(Self {
+        Ok(Self::new(server, Listener::bind(address, security)?))
+    }
+
+    /// Puts a server that has not had any packets yet on a listener that has not admitted anyone.
+    pub fn new(server: Server, listener: Listener) -> Self {
+        Self {
             server,
-            listener: Listener::bind(address, security)?,
+            listener,
             start: Instant::now(),
             flushed: Instant::now(),
             clients: HashMap::new(),
@@ -60,7 +65,7 @@ impl UdpServer {
             bytes: Vec::new(),
             packets: Vec::new(),
             transport_time: Duration::ZERO,
-        })
+        }
     }
 
     /// The server.

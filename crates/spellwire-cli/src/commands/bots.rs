@@ -9,7 +9,7 @@ use anyhow::{Context, bail};
 use serde::Serialize;
 use spellwire::TickRate;
 use spellwire_net::{Conditions, PlayerId};
-use spellwire_udp::Trust;
+use spellwire_udp::{MatchId, Trust};
 
 use super::Outcome;
 use crate::play::{self, Crowd, MAX_BOTS, Pace, StopSignal, Tally};
@@ -48,6 +48,14 @@ pub struct Args {
     /// Sign a join token for each bot with the server's key
     #[arg(long, value_name = "FILE")]
     join_key: Option<PathBuf>,
+    /// The match that the bots' tokens are for
+    #[arg(
+        long = "match",
+        value_name = "ID",
+        requires = "join_key",
+        conflicts_with = "token"
+    )]
+    match_id: Option<MatchId>,
     /// The player number of the first bot's token
     #[arg(long, value_name = "N", default_value_t = 1, requires = "join_key")]
     first_player: u32,
@@ -180,7 +188,8 @@ impl Args {
         if !self.token.is_empty() {
             return Ok(self.token.iter().cloned().map(Some).collect());
         }
-        let key = self.join_key.as_deref().map(read_join_key).transpose()?;
+        let read = |path| read_join_key(path, self.match_id.as_ref());
+        let key = self.join_key.as_deref().map(read).transpose()?;
         let expires = SystemTime::now() + Duration::from_secs(600);
         let players = (u64::from(self.first_player)..).take(self.count as usize);
         let token = |player| Some(key.as_ref()?.sign(PlayerId(player), expires));

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use spellwire::{ActorId, Event, EventKind, Rules, Seed, World};
 use spellwire_net::{ClientId, DisconnectReason, PlayerId, Server, ServerConfig, ServerEvent};
+use spellwire_udp::transport::Listener;
 use spellwire_udp::{Security, UdpServer};
 
 use super::MAX_BOTS;
@@ -47,12 +48,16 @@ impl Host {
         address: SocketAddr,
         security: Security,
     ) -> anyhow::Result<Self> {
+        Self::new(rules, seed, Listener::bind(address, security)?)
+    }
+
+    pub fn new(rules: Rules, seed: Seed, listener: Listener) -> anyhow::Result<Self> {
         let config = ServerConfig::new()
             .with_send_rate(SEND_RATE)
             .with_max_clients(MAX_BOTS as usize);
         let server = Server::new(World::new(rules, seed), config)?;
         Ok(Self {
-            udp: UdpServer::bind(server, address, security)?,
+            udp: UdpServer::new(server, listener),
             stats: HostStats::default(),
             grace: Duration::ZERO,
             seats: Seats::default(),

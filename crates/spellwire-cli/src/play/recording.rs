@@ -22,13 +22,19 @@ pub struct RecordArg {
 /// The file that a match is recorded to, if there is one.
 pub struct Recording(Option<PathBuf>);
 
+/// The file that a match will be recorded to, if there is one.
+pub struct RecordFile(Option<(PathBuf, File)>);
+
 impl RecordArg {
     pub fn start(&self, world: &mut World) -> anyhow::Result<Recording> {
+        self.open()?.start(world)
+    }
+
+    pub fn open(&self) -> anyhow::Result<RecordFile> {
         let Some(wanted) = &self.file else {
-            return Ok(Recording(None));
+            return Ok(RecordFile(None));
         };
         let (path, file) = open(wanted).with_context(|| cannot_record(wanted))?;
-        world.record(file).with_context(|| cannot_record(&path))?;
         if path != *wanted {
             terminal::warning(format_args!(
                 "`{}` holds another recording, so this one goes to `{}`",
@@ -36,6 +42,16 @@ impl RecordArg {
                 path.display()
             ));
         }
+        Ok(RecordFile(Some((path, file))))
+    }
+}
+
+impl RecordFile {
+    pub fn start(self, world: &mut World) -> anyhow::Result<Recording> {
+        let Some((path, file)) = self.0 else {
+            return Ok(Recording(None));
+        };
+        world.record(file).with_context(|| cannot_record(&path))?;
         Ok(Recording(Some(path)))
     }
 }

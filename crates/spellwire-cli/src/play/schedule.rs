@@ -7,6 +7,8 @@ pub struct Schedule {
     pub play: PhaseId,
     /// Where a match ends. It is `play` itself if no phase follows that.
     pub end: PhaseId,
+    /// The last in the rules' order, after which they start over.
+    pub last: PhaseId,
 }
 
 impl Schedule {
@@ -30,6 +32,7 @@ impl Schedule {
         Self {
             play,
             end: end.unwrap_or(last),
+            last,
         }
     }
 }

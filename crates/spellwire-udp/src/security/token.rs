@@ -1,8 +1,8 @@
 //! Signed, expiring join tokens.
 //!
-//! A token is 49 bytes in URL-safe Base64 without padding: the version (1), the
-//! player and the expiry in Unix seconds as big-endian `u64`s, and the
-//! HMAC-SHA-256 of those 17 bytes.
+//! A token is these bytes in URL-safe Base64 without padding: the version, the
+//! player and the expiry in Unix seconds as big-endian `u64`s, in version 2 the
+//! match's id, and the HMAC-SHA-256 of all that.
 
 use std::time::{SystemTime, UNIX_EPOCH};
 
@@ -11,11 +11,14 @@ use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use ring::hmac;
 use spellwire_net::PlayerId;
 
-use crate::SetupError;
 use crate::limits::MIN_KEY_BYTES;
+use crate::{MatchId, SetupError};
 
-const VERSION: u8 = 1;
-const CLAIM_BYTES: usize = 17;
+/// The version of a token that names no match, and of one that does.
+const UNNAMED: u8 = 1;
+const NAMED: u8 = 2;
+/// The version, the player and the expiry.
+const HEAD_BYTES: usize = 17;
 const SIGNATURE_BYTES: usize = 32;
 
 /// The secret that a server shares with whatever hands out its join tokens.
@@ -33,7 +36,10 @@ const SIGNATURE_BYTES: usize = 32;
 /// # Ok::<(), spellwire_udp::SetupError>(())
 /// ```
 #[derive(Clone, Debug)]
-pub struct JoinKey(hmac::Key);
+pub struct JoinKey {
+    secret: hmac::Key,
+    match_id: Option<MatchId>,
+}
 
 /// Why a join token was refused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -46,7 +52,7 @@ pub enum TokenError {
     #[error("the join token is malformed")]
     Malformed,
     /// It has a format that this server does not know.
-    #[error("the join token has version {0}, and this server reads version {VERSION}")]
+    #[error("the join token has version {0}, and this server reads versions up to {NAMED}")]
     Version(u8),
     /// It was changed, or signed with another key.
     #[error("the join token was not signed with this server's key")]
@@ -54,6 +60,12 @@ pub enum TokenError {
     /// Its time is up.
     #[error("the join token has expired")]
     Expired,
+    /// It names a match that this server does not host.
+    #[error("the join token is for another match")]
+    OtherMatch,
+    /// It names no match, and this server's has a name.
+    #[error("the join token names no match, and this server admits only tokens for its own")]
+    NoMatch,
 }
 
 impl JoinKey {
@@ -66,15 +78,29 @@ impl JoinKey {
         if secret.len() < MIN_KEY_BYTES {
             return Err(SetupError::KeyTooShort(secret.len()));
         }
-        Ok(Self(hmac::Key::new(hmac::HMAC_SHA256, secret)))
+        Ok(Self {
+            secret: hmac::Key::new(hmac::HMAC_SHA256, secret),
+            match_id: None,
+        })
+    }
+
+    /// The same secret, for one match: it signs tokens that name the match, and verifies no others.
+    #[must_use]
+    pub fn for_match(&self, id: MatchId) -> Self {
+        Self {
+            secret: self.secret.clone(),
+            match_id: Some(id),
+        }
     }
 
     /// A token that lets `player` join, and join again, until `expires`.
     pub fn sign(&self, player: PlayerId, expires: SystemTime) -> String {
-        let mut token = vec![VERSION];
+        let name = self.match_name();
+        let mut token = vec![if name.is_empty() { UNNAMED } else { NAMED }];
         token.extend(player.0.to_be_bytes());
         token.extend(unix_seconds(expires).to_be_bytes());
-        let signature = hmac::sign(&self.0, &token);
+        token.extend(name);
+        let signature = hmac::sign(&self.secret, &token);
         token.extend(signature.as_ref());
         URL_SAFE_NO_PAD.encode(token)
     }
@@ -83,27 +109,37 @@ impl JoinKey {
     ///
     /// # Errors
     ///
-    /// If this key did not sign the token, or it has expired.
+    /// If this key did not sign the token, it has expired, or its match is not this key's.
     pub fn verify(&self, token: &str, now: SystemTime) -> Result<PlayerId, TokenError> {
         let token = URL_SAFE_NO_PAD.decode(token.trim());
         let token = token.map_err(|_| TokenError::Malformed)?;
-        match token.first() {
-            None => return Err(TokenError::Missing),
-            Some(&VERSION) if token.len() == CLAIM_BYTES + SIGNATURE_BYTES => {}
-            Some(&version)
-                if version != VERSION && token.len() >= CLAIM_BYTES + SIGNATURE_BYTES =>
-            {
-                return Err(TokenError::Version(version));
-            }
-            Some(_) => return Err(TokenError::Malformed),
+        let version = *token.first().ok_or(TokenError::Missing)?;
+        match (
+            version,
+            token.len().checked_sub(HEAD_BYTES + SIGNATURE_BYTES),
+        ) {
+            (UNNAMED, Some(0)) | (NAMED, Some(1..)) => {}
+            (UNNAMED | NAMED, _) | (_, None) => return Err(TokenError::Malformed),
+            _ => return Err(TokenError::Version(version)),
         }
-        let (claim, signature) = token.split_at(CLAIM_BYTES);
-        hmac::verify(&self.0, claim, signature).map_err(|_| TokenError::Signature)?;
+        let (claim, signature) = token.split_at(token.len() - SIGNATURE_BYTES);
+        hmac::verify(&self.secret, claim, signature).map_err(|_| TokenError::Signature)?;
         let number = |at: usize| u64::from_be_bytes(std::array::from_fn(|i| claim[at + i]));
         if unix_seconds(now) >= number(9) {
             return Err(TokenError::Expired);
         }
-        Ok(PlayerId(number(1)))
+        match &claim[HEAD_BYTES..] {
+            name if name == self.match_name() => Ok(PlayerId(number(1))),
+            [] => Err(TokenError::NoMatch),
+            _ => Err(TokenError::OtherMatch),
+        }
+    }
+
+    /// Empty for no match, which no id is.
+    fn match_name(&self) -> &[u8] {
+        self.match_id
+            .as_ref()
+            .map_or(&[], |id| id.as_str().as_bytes())
     }
 }
 
@@ -116,34 +152,62 @@ mod tests {
     use std::time::Duration;
 
     use super::*;
+    use crate::limits::{MAX_MATCH_ID_BYTES, MAX_TOKEN_BYTES};
+
+    /// For player 7 until 2,000,000,000; the second is for the match `duel-81`.
+    const VERSION_1: &str = "AQAAAAAAAAAHAAAAAHc1lADABok8QXGI3S1hJZkpktGETX7rLjDtYnudcQsxOpqngQ";
+    const VERSION_2: &str =
+        "AgAAAAAAAAAHAAAAAHc1lABkdWVsLTgxlX7dLoiSyxNZERBQZyDkhWlI2j69FovdnNLLs6_sPM4";
 
     fn key() -> JoinKey {
         JoinKey::new(&[b'k'; 32]).unwrap()
     }
 
-    fn token() -> String {
-        key().sign(PlayerId(7), UNIX_EPOCH + Duration::from_secs(2_000_000_000))
+    fn key_for(id: &str) -> JoinKey {
+        key().for_match(id.parse().unwrap())
     }
 
     /// Other languages make these tokens from the documented layout.
     #[test]
-    fn the_layout_is_fixed() {
-        assert_eq!(
-            token(),
-            "AQAAAAAAAAAHAAAAAHc1lADABok8QXGI3S1hJZkpktGETX7rLjDtYnudcQsxOpqngQ"
-        );
+    fn the_layouts_are_fixed() {
+        let expires = UNIX_EPOCH + Duration::from_secs(2_000_000_000);
+        assert_eq!(key().sign(PlayerId(7), expires), VERSION_1);
+        assert_eq!(key_for("duel-81").sign(PlayerId(7), expires), VERSION_2);
+    }
+
+    #[test]
+    fn a_token_is_good_only_for_the_match_that_it_names() {
+        for (key, token, error) in [
+            (key(), VERSION_2, TokenError::OtherMatch),
+            (key_for("duel-8"), VERSION_2, TokenError::OtherMatch),
+            (key_for("duel-811"), VERSION_2, TokenError::OtherMatch),
+            (key_for("duel-81"), VERSION_1, TokenError::NoMatch),
+        ] {
+            assert_eq!(key.verify(token, UNIX_EPOCH), Err(error));
+        }
+    }
+
+    #[test]
+    fn the_longest_match_id_fits_in_a_token() {
+        let longest = "m".repeat(MAX_MATCH_ID_BYTES);
+        assert!(key_for(&longest).sign(PlayerId(7), UNIX_EPOCH).len() <= MAX_TOKEN_BYTES);
+        for wrong in ["", "a b", "a\n", "é", &(longest + "m")] {
+            assert!(wrong.parse::<MatchId>().is_err(), "{wrong}");
+        }
     }
 
     #[test]
     fn a_token_with_any_byte_changed_or_cut_is_refused() {
-        let bytes = URL_SAFE_NO_PAD.decode(token()).unwrap();
-        let verify = |bytes: &[u8]| key().verify(&URL_SAFE_NO_PAD.encode(bytes), UNIX_EPOCH);
-        assert_eq!(verify(&bytes), Ok(PlayerId(7)));
-        for index in 0..bytes.len() {
-            let mut changed = bytes.clone();
-            changed[index] ^= 4;
-            assert!(verify(&changed).is_err());
-            assert!(verify(&bytes[..index]).is_err());
+        for (key, token) in [(key(), VERSION_1), (key_for("duel-81"), VERSION_2)] {
+            let bytes = URL_SAFE_NO_PAD.decode(token).unwrap();
+            let verify = |bytes: &[u8]| key.verify(&URL_SAFE_NO_PAD.encode(bytes), UNIX_EPOCH);
+            assert_eq!(verify(&bytes), Ok(PlayerId(7)));
+            for index in 0..bytes.len() {
+                let mut changed = bytes.clone();
+                changed[index] ^= 3;
+                assert!(verify(&changed).is_err());
+                assert!(verify(&bytes[..index]).is_err());
+            }
         }
     }
 }

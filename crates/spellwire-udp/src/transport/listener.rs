@@ -14,7 +14,7 @@ use super::peer::Peer;
 use super::socket::Socket;
 use super::{Event, PeerId, SendError, Traffic, tuning};
 use crate::limits::{JOIN_TIMEOUT, MAX_CONNECTIONS};
-use crate::{JoinKey, Security, SetupError};
+use crate::{JoinKey, PendingMatch, Security, SetupError};
 
 /// Handshakes that one `receive` begins. Each costs a signature, and a crowd
 /// that arrives at once must not make the tick late.
@@ -30,6 +30,8 @@ const BUSY_HANDSHAKES: usize = 256;
 pub struct Listener {
     hub: Hub,
     key: Option<JoinKey>,
+    /// Until this match has a name, no handshake begins.
+    pending: Option<PendingMatch>,
 }
 
 impl Listener {
@@ -49,6 +51,7 @@ impl Listener {
         Ok(Self {
             hub: Hub::new(Socket::listen(address)?, endpoint),
             key: security.key,
+            pending: security.pending,
         })
     }
 
@@ -72,6 +75,16 @@ impl Listener {
         self.hub.receive(now);
         if self.hub.incoming.is_empty() {
             return;
+        }
+        if let Some(pending) = &self.pending {
+            let Some(id) = pending.id().cloned() else {
+                for incoming in self.hub.incoming.drain(..) {
+                    self.hub.endpoint.ignore(incoming);
+                }
+                return;
+            };
+            self.key = self.key.take().map(|key| key.for_match(id));
+            self.pending = None;
         }
         let busy = self.hub.peers().filter(|peer| !peer.is_joined()).count() >= BUSY_HANDSHAKES;
         let mut begun = 0;

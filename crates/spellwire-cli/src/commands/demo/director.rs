@@ -63,7 +63,7 @@ impl Director {
 
     pub fn direct(&mut self, world: &mut World, playing: usize, stop: bool) -> anyhow::Result<()> {
         let (phase, now) = (world.phase(), world.now());
-        let Schedule { play, end } = self.schedule;
+        let Schedule { play, end, .. } = self.schedule;
         if self.entered.0 != phase {
             self.entered = (phase, now);
         }

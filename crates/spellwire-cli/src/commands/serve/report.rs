@@ -21,6 +21,8 @@ pub struct Timings {
 pub struct Report {
     clients_peak: usize,
     clients_dropped: u64,
+    /// Those that were played to their end.
+    matches: u64,
     ticks: u64,
     ticks_late: u64,
     casts_started: u64,
@@ -53,13 +55,14 @@ impl Timings {
         self.cpu_micros.saturating_record(cpu.as_micros() as u64);
     }
 
-    pub fn report(&self, host: &Host) -> Report {
+    pub fn report(&self, host: &Host, matches: u64) -> Report {
         let (stats, traffic) = (host.stats, host.udp.traffic());
         let transport = host.udp.transport_time();
         let rate = |bytes| play::per_client_second(bytes, stats.client_time);
         Report {
             clients_peak: stats.clients_peak,
             clients_dropped: stats.clients_dropped,
+            matches,
             ticks: stats.ticks,
             ticks_late: self.late,
             casts_started: stats.casts_started,
@@ -96,6 +99,7 @@ impl Report {
             "Clients    {} at most, {} dropped",
             self.clients_peak, self.clients_dropped
         )?;
+        writeln!(out, "Matches    {} finished", self.matches)?;
         writeln!(out, "Ticks      {}, {} late", self.ticks, self.ticks_late)?;
         writeln!(out, "Casts      {}", self.casts_started)?;
         writeln!(
