@@ -32,6 +32,8 @@ pub(crate) struct Rare {
     pub actors: Vec<ActorId>,
     pub hit: Option<Hit>,
     pub origin: Option<Vec3>,
+    #[serde(default)]
+    pub activation: Option<u64>,
     /// Sorted by field. Flags are not here.
     pub fields: Vec<(FieldId, FieldValue)>,
 }
@@ -83,6 +85,18 @@ impl Context {
     /// Where it came from.
     pub fn origin(&self) -> Option<Vec3> {
         self.rare.as_ref()?.origin
+    }
+
+    /// A number that tells the activation behind it from every other. Contexts have one only under
+    /// rules that read `activation`.
+    pub fn activation(&self) -> Option<u64> {
+        self.rare.as_ref()?.activation
+    }
+
+    /// Sets or clears the number of the activation.
+    #[must_use]
+    pub fn with_activation(self, number: impl Into<Option<u64>>) -> Self {
+        self.with_rare(number.into(), |rare| &mut rare.activation)
     }
 
     /// Sets or clears the instigator.

@@ -50,6 +50,8 @@ pub(crate) struct Engine<'r> {
 pub(crate) struct Work {
     budget: budget::Budget,
     reactions_deep: u32,
+    /// `on_reach` is running, and does not set itself off.
+    is_reaching: bool,
     /// There is something for [`Engine::settle`] to do.
     unsettled: bool,
     /// The attributes to work out again on the actor that is being changed, by rank.

@@ -47,6 +47,25 @@ pub(crate) enum Expr {
     Actors(Box<Expr>),
     /// A built-in function that reads the world, or one of the game's.
     Call(Arc<Function>, Box<[Expr]>),
+    /// One of an ability's numbers, as its source's modifiers leave it.
+    Modified(Quantity, Box<Expr>),
+}
+
+/// A number of one ability that lasting modifiers can change.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Quantity {
+    pub ability: AbilityId,
+    pub of: QuantityKind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum QuantityKind {
+    Cost,
+    Cooldown,
+    Cast,
+    Range,
+    /// One of its `values`, by the number of its name.
+    Value(u32),
 }
 
 /// Whose state a name reads.
@@ -88,6 +107,8 @@ pub enum Reading {
     Charges(AbilityId),
     /// `team`.
     Team,
+    /// `param(Effect, Name)`, with the position of the parameter among the effect's.
+    Param(EffectId, u32),
 }
 
 /// The values of what is running that are read most, and so have instructions of their own.

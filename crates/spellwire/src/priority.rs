@@ -140,6 +140,7 @@ impl<'a> Bot<'a> {
         );
         let subjects = Subjects::of(actor)
             .with_level(level)
+            .with_ability(entry.ability)
             .with_named(self.named)
             .with_seed(seed);
         let step = world.rules.plan().abilities[entry.ability.index()].first_target_step();

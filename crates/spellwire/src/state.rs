@@ -12,7 +12,8 @@ use serde::{Deserialize, Serialize};
 pub use crate::event::{DetailMut, blank_event, visit_details};
 pub use crate::id::Age;
 use crate::{
-    AbilityId, ActorId, Context, EffectId, PredictionKey, TagId, Target, Team, Time, Vec3,
+    AbilityId, ActorId, ArchetypeId, Context, EffectId, PredictionKey, TagId, Target, Team, Time,
+    Vec3,
 };
 
 /// All times are absolute, and [`Time::NEVER`] stands for none. NaN stands for a value that is
@@ -39,6 +40,8 @@ pub struct ActorState {
     pub queued: Option<QueuedState>,
     /// Emitted effects on their way to this actor, in the order of launch.
     pub flights: Vec<FlightState>,
+    #[serde(default)]
+    pub archetype: Option<ArchetypeId>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -95,6 +98,9 @@ pub struct ActivationState {
     pub branches: Vec<Branch>,
     /// `let` names, snapshots and loop counters.
     pub vars: Vec<f64>,
+    /// The source of the `invoke` step that started it, if one did.
+    #[serde(default)]
+    pub invoked_by: Option<ActorId>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

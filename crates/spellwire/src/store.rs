@@ -10,6 +10,7 @@ mod events;
 mod grid;
 mod instance;
 mod memory;
+mod modified;
 mod phases;
 mod row;
 mod slab;
@@ -56,6 +57,8 @@ pub(crate) struct Store {
     pub predicting: bool,
     pub hands_over_emits: bool,
     pub report: Report,
+    /// When the fight ends, for `time_left()`.
+    pub time_limit: Time,
     pub rolls: Pcg64Mcg,
     pub actors: Actors,
     pub departed: BTreeMap<ActorId, Departed>,
@@ -91,6 +94,7 @@ impl Store {
             predicting: false,
             hands_over_emits: false,
             report: Report::NONE,
+            time_limit: Time::NEVER,
             rolls: Pcg64Mcg::seed_from_u64(seed.0),
             actors: Actors::default(),
             departed: BTreeMap::new(),

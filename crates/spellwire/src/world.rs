@@ -78,6 +78,12 @@ impl World {
         self.store.hands_over_emits = hand_over;
     }
 
+    /// Says when the fight ends, which `time_left()` counts down to unless the phase ends sooner.
+    pub fn set_time_limit(&mut self, ends: Time) {
+        self.note(|| Input::TimeLimit(ends));
+        self.store.time_limit = ends;
+    }
+
     /// Lets the game answer where actors are, in place of [`World::set_position`].
     pub fn set_space(&mut self, space: Box<dyn Space>) {
         self.note(|| Input::SetSpace);
@@ -205,6 +211,14 @@ impl View for World {
 
     fn read_from(&self, actor: ActorId, reading: Reading, source: ActorId) -> f64 {
         self.view().read_from(actor, reading, source)
+    }
+
+    fn elapsed(&self) -> Option<Time> {
+        self.view().elapsed()
+    }
+
+    fn time_left(&self) -> Option<Time> {
+        self.view().time_left()
     }
 
     fn current_phase(&self) -> PhaseId {

@@ -54,6 +54,14 @@ impl View for Remembering<'_> {
             .unwrap_or_else(|| self.0.read_from(actor, reading, source))
     }
 
+    fn elapsed(&self) -> Option<spellwire::Time> {
+        self.0.elapsed()
+    }
+
+    fn time_left(&self) -> Option<spellwire::Time> {
+        self.0.time_left()
+    }
+
     fn current_phase(&self) -> PhaseId {
         self.0.current_phase()
     }

@@ -52,6 +52,7 @@ impl<'a> Fight<'a> {
         chronicle: Option<&'a mut Chronicle>,
     ) -> Result<(Self, World), WorldError> {
         let mut world = World::new(lineup.rules.clone(), seed);
+        world.set_time_limit(lineup.rules.tick_rate().time_of(lineup.last_tick));
         world.set_report(if chronicle.is_some() {
             Report::ALL
         } else {

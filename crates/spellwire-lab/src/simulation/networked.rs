@@ -160,6 +160,18 @@ impl View for Sight<'_> {
         self.client.read_from(actor, reading, source)
     }
 
+    fn elapsed(&self) -> Option<spellwire::Time> {
+        self.client.elapsed()
+    }
+
+    fn time_left(&self) -> Option<spellwire::Time> {
+        let ends = self
+            .rules()
+            .tick_rate()
+            .time_of(self.fight.lineup.last_tick);
+        Some(ends - self.elapsed()?)
+    }
+
     fn current_phase(&self) -> PhaseId {
         self.client.current_phase()
     }

@@ -129,6 +129,10 @@ impl View for Client {
         value.unwrap_or_else(|| self.read(actor, reading))
     }
 
+    fn elapsed(&self) -> Option<Time> {
+        self.world()?.elapsed()
+    }
+
     fn current_phase(&self) -> PhaseId {
         self.phase
     }

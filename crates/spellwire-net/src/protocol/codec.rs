@@ -10,7 +10,8 @@ use std::num::NonZeroU32;
 pub(crate) use command::command;
 pub use context::ContextCodec;
 use spellwire::{
-    AbilityId, ActorId, AttributeId, EffectId, Named, PhaseId, PredictionKey, Rules, TagId, Time,
+    AbilityId, ActorId, ArchetypeId, AttributeId, EffectId, Named, PhaseId, PredictionKey, Rules,
+    TagId, Time,
 };
 use spellwire_wire::{Archive, WireError};
 pub(crate) use state::StateCodec;
@@ -45,7 +46,14 @@ macro_rules! dense {
     )*};
 }
 
-dense!(AbilityId, AttributeId, EffectId, PhaseId, TagId);
+dense!(
+    ArchetypeId,
+    AbilityId,
+    AttributeId,
+    EffectId,
+    PhaseId,
+    TagId
+);
 
 /// An id in as few bits as the rules' count of its kind needs. No id outside them can be read.
 pub(crate) fn id<A: Archive, Id: Dense>(

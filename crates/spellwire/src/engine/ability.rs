@@ -6,6 +6,7 @@ mod cooldown;
 mod end;
 mod input;
 mod queue;
+mod reach;
 mod start;
 mod task;
 

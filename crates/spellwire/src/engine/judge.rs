@@ -129,10 +129,7 @@ impl<V: View + ?Sized> Judge for Foresight<'_, V> {
     #[inline]
     fn value(&mut self, formula: &Formula, target: Option<ActorId>) -> Answer {
         let subjects = target.map_or(self.subjects, |target| self.subjects.with_target(target));
-        let foresee = || {
-            Asking::foreseeing(self.view, subjects, self.world.store.predicting)
-                .run(&formula.program)
-        };
+        let foresee = || Asking::foreseeing(self.world, self.view, subjects).run(&formula.program);
         match formula.constant().or_else(foresee) {
             Some(value) if value.is_finite() => Answer::Value(value),
             Some(_) => Answer::Invalid,

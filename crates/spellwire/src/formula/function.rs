@@ -2,13 +2,14 @@
 
 use std::fmt;
 
-use crate::Call;
+use super::Who;
 use crate::state::Cause;
+use crate::{ActorId, Call};
 
 bitflags::bitflags! {
     /// What analyses need to know about a part of a formula.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-    pub(crate) struct Facts: u8 {
+    pub(crate) struct Facts: u16 {
         const ROLLS = 1;
         /// It changes with time alone.
         const CLOCK = 1 << 1;
@@ -23,6 +24,10 @@ bitflags::bitflags! {
         const SCOPE = 1 << 6;
         /// The game answers it, so a recording keeps the answer.
         const GAME = 1 << 7;
+        /// Modifiers of abilities change it.
+        const MODIFIED = 1 << 8;
+        /// It reads `activation`, which abilities then keep in their contexts.
+        const ACTIVATION = 1 << 9;
     }
 }
 
@@ -47,9 +52,25 @@ impl fmt::Debug for Function {
 pub(crate) struct Situation<'a> {
     pub call: Call<'a>,
 
+    pub other: Option<ActorId>,
+    pub named: &'a [ActorId],
+    /// Whom `distance` is measured from.
+    pub origin: Option<ActorId>,
     pub stacks: u32,
     pub waited: f64,
     pub index: f64,
     pub cause: Option<Cause>,
     pub event_cause: Option<Cause>,
+}
+
+impl Situation<'_> {
+    pub fn actor(&self, who: Who) -> Option<ActorId> {
+        match who {
+            Who::Holder => self.call.holder,
+            Who::Source => self.call.source,
+            Who::Target => self.call.target,
+            Who::Other => self.other,
+            Who::Named(index) => self.named.get(index as usize).copied(),
+        }
+    }
 }

@@ -9,9 +9,11 @@ use super::{Binary, Expr, Facts, Local, Reading, Unary, Who, clamp, truth};
 impl Expr {
     pub fn children(&self) -> &[Expr] {
         match self {
-            Self::Unary(_, x) | Self::Curve(_, x) | Self::Chance(x) | Self::Actors(x) => {
-                slice::from_ref(x)
-            }
+            Self::Unary(_, x)
+            | Self::Curve(_, x)
+            | Self::Chance(x)
+            | Self::Actors(x)
+            | Self::Modified(_, x) => slice::from_ref(x),
             Self::Binary(_, pair) | Self::And(pair) | Self::Or(pair) | Self::Random(pair) => {
                 &pair[..]
             }
@@ -28,9 +30,11 @@ impl Expr {
 
     pub fn children_mut(&mut self) -> &mut [Expr] {
         match self {
-            Self::Unary(_, x) | Self::Curve(_, x) | Self::Chance(x) | Self::Actors(x) => {
-                slice::from_mut(x)
-            }
+            Self::Unary(_, x)
+            | Self::Curve(_, x)
+            | Self::Chance(x)
+            | Self::Actors(x)
+            | Self::Modified(_, x) => slice::from_mut(x),
             Self::Binary(_, pair) | Self::And(pair) | Self::Or(pair) | Self::Random(pair) => {
                 &mut pair[..]
             }
@@ -51,6 +55,11 @@ impl Expr {
         for child in self.children() {
             child.visit(see);
         }
+    }
+
+    /// How many nodes deep it is.
+    pub fn height(&self) -> usize {
+        1 + self.children().iter().map(Self::height).max().unwrap_or(0)
     }
 
     /// Whether `test` holds for this node or any below it.
@@ -81,6 +90,7 @@ impl Expr {
             Self::Local(_) | Self::Var(_) | Self::Let(_) => Facts::SCOPE,
             Self::Chance(_) | Self::Random(_) => Facts::ROLLS,
             Self::Call(ref function, _) => function.facts,
+            Self::Modified(..) => Facts::MODIFIED,
             Self::Number(_)
             | Self::Unary(..)
             | Self::Binary(..)

@@ -11,7 +11,7 @@ use super::loader::TagUse;
 use super::scope::{Allowed, Arguments};
 use crate::formula::{Binary, Expr, Facts, Function, Local, Situation, Unary};
 use crate::state::Cause;
-use crate::{FieldKind, FieldValue, Reading, TagId};
+use crate::{FieldKind, FieldValue, Reading, TagId, Time};
 
 pub(crate) struct Row {
     pub name: &'static str,
@@ -110,6 +110,12 @@ pub(crate) static ROWS: &[Row] = &[
     function("active", "Ability", 1..=1, |it| it.reading(|loader, name| loader.ability(name).map(Reading::Active))).of_actor().reserved(),
     function("cooldown", "Ability", 1..=1, |it| it.reading(|loader, name| loader.ability(name).map(Reading::Cooldown))).of_actor().reserved(),
     function("charges", "Ability", 1..=1, |it| it.reading(|loader, name| loader.ability(name).map(Reading::Charges))).of_actor().reserved(),
+
+    name("activation", Allowed::CONTEXT, |it| it.answer(Facts::SCOPE | Facts::ACTIVATION, |at| at.call.context.activation().unwrap_or(0) as f64)),
+    function("time", "", 0..=0, |it| it.answer(Facts::CLOCK, |at| seconds(at.call.world.elapsed()))).needing(Allowed::PHASE),
+    function("time_left", "", 0..=0, |it| it.answer(Facts::CLOCK, |at| seconds(at.call.world.time_left()))).needing(Allowed::PHASE),
+    function("is", "actor", 1..=1, is).of_actor(),
+    function("param", "Effect, Name[, source]", 2..=3, param).of_actor(),
 ];
 
 /// A node that asks `answer` each time that it is evaluated.
@@ -131,7 +137,7 @@ pub(crate) fn ask(
 
 fn distance(at: &Situation) -> f64 {
     let measure = || {
-        let (from, to) = (at.call.source?, at.call.target?);
+        let (from, to) = (at.origin?, at.call.target?);
         let locate = |actor| at.call.world.locate(actor);
         Some(if from == to {
             0.0
@@ -140,6 +146,29 @@ fn distance(at: &Situation) -> f64 {
         })
     };
     measure().unwrap_or(f64::NAN)
+}
+
+fn seconds(time: Option<Time>) -> f64 {
+    time.map_or(f64::NAN, Time::seconds)
+}
+
+fn is(it: &mut Arguments) -> Option<Expr> {
+    let one = it.who()?;
+    let other = it.actor(0, one)?;
+    it.answer(Facts::SCOPE, move |at| {
+        f64::from(at.actor(one).is_some() && at.actor(one) == at.actor(other))
+    })
+}
+
+fn param(it: &mut Arguments) -> Option<Expr> {
+    it.reading(|loader, name| {
+        let effect = loader.effect(name)?;
+        let params = &loader.names.effects.facts(effect.index()).params;
+        Some(Reading::Param(
+            effect,
+            it.named(1, |_, name| params.find(name, loader.report))? as u32,
+        ))
+    })
 }
 
 fn curve(it: &mut Arguments) -> Option<Expr> {
@@ -158,7 +187,11 @@ fn snapshot(it: &mut Arguments) -> Option<Expr> {
     }
     it.allowed = it.allowed.frozen();
     let (inner, scope) = (*it.value(0), it.scope());
-    Some(scope.captures.snapshot(inner, &mut scope.slots))
+    Some(
+        scope
+            .captures
+            .snapshot(inner, scope.ability.is_none(), &mut scope.slots),
+    )
 }
 
 fn phase(it: &mut Arguments) -> Option<Expr> {
@@ -184,7 +217,7 @@ fn tag_reading(it: &mut Arguments, reading: fn(TagId) -> Reading) -> Option<Expr
     who.map(|who| tag.map_or(Expr::Number(0.0), |tag| Expr::Read(who, reading(tag))))
 }
 
-/// Of an actor, or else of `effect`, `event` or `context.X`.
+/// Of an actor, or else of `effect`, `ability`, `event` or `context.X`.
 fn has(it: &mut Arguments) -> Option<Expr> {
     match it.prefix()[..] {
         ["effect"] => {
@@ -200,6 +233,13 @@ fn has(it: &mut Arguments) -> Option<Expr> {
                 it.scope().slips.note_own_tag_test(tag, span);
             }
             it.answer(Facts::SCOPE, move |at| describes(at, at.cause, tag))
+        }
+        ["ability"] if !it.is_actor("ability") => {
+            it.require(Allowed::CONTEXT)?;
+            let tag = it.tag(TagUse::MatchesAbilities)?;
+            it.answer(Facts::SCOPE, move |at| {
+                describes(at, at.call.context.ability.map(Cause::Ability), tag)
+            })
         }
         ["event"] => {
             it.require(Allowed::EVENT_TAGS)?;

@@ -2,17 +2,20 @@
 
 mod cooldown;
 pub(crate) mod footprint;
+mod modified;
 mod tag;
 
 use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
+pub(crate) use self::modified::Abilities;
+use self::modified::Modified;
 pub(crate) use self::tag::TagUse;
 
 pub(crate) use self::cooldown::Cooldowns;
 use super::names::{Names, Storage};
-use crate::formula::Slot;
+use crate::formula::{Facts, Slot};
 use crate::rules::Tags;
 use crate::source::report::{Diagnostics, Problem};
 use crate::source::span::{Span, Word};
@@ -24,6 +27,9 @@ pub(crate) struct Loader<'a> {
     pub names: &'a Names,
     pub extensions: &'a Extensions,
     pub cooldowns: RefCell<Cooldowns>,
+    modified: RefCell<Modified>,
+    /// Those of every formula so far.
+    pub facts: Cell<Facts>,
     tags: RefCell<Tags>,
     /// Finished rules cannot gain a tag.
     is_finished: bool,
@@ -41,6 +47,8 @@ impl<'a> Loader<'a> {
             names,
             extensions,
             cooldowns: RefCell::default(),
+            modified: RefCell::default(),
+            facts: Cell::default(),
             tags: RefCell::default(),
             is_finished: false,
             tag_uses: RefCell::default(),
@@ -154,6 +162,10 @@ impl<'a> Loader<'a> {
             .abilities
             .find(name, self.report)
             .map(AbilityId::from_index)
+    }
+
+    pub fn is_context_ability(&self, name: Word) -> bool {
+        name.text == "context.ability" && self.names.abilities.position(name.text).is_none()
     }
 
     pub fn phase(&self, name: Word) -> Option<PhaseId> {

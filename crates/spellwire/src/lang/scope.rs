@@ -1,5 +1,6 @@
 //! Compiles the formulas of one definition.
 
+mod ability;
 mod allowed;
 mod call;
 mod lowering;
@@ -42,6 +43,7 @@ pub(crate) struct Scope<'a> {
     pub slots: Slots,
     pub captures: Captures,
     pub slips: Slips,
+    pub ability: Option<ability::AbilityScope<'a>>,
     /// Whether a `target` step so far has picked an actor, and whether one has picked a point.
     pub picked: [bool; 2],
 }
@@ -58,6 +60,7 @@ impl<'a> Scope<'a> {
             slots: Slots::default(),
             captures: Captures::default(),
             slips: Slips::default(),
+            ability: None,
             picked: [false; 2],
         }
     }
@@ -79,6 +82,14 @@ impl<'a> Scope<'a> {
         write!(self.place, "{part}").expect("a string takes any text");
         let compiled = compile(self);
         self.place.truncate(length);
+        compiled
+    }
+
+    /// Compiles what stands elsewhere than in this definition.
+    pub fn at<T>(&mut self, place: &str, compile: impl FnOnce(&mut Self) -> T) -> T {
+        let own = std::mem::replace(&mut self.place, place.into());
+        let compiled = compile(self);
+        self.place = own;
         compiled
     }
 
@@ -151,6 +162,7 @@ impl<'a> Scope<'a> {
                 place,
             ),
         };
+        self.loader.facts.update(|facts| facts | formula.facts);
         if formula.constant().is_none() {
             self.loader.note_span(&formula, field.span());
         }

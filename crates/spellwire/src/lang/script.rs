@@ -34,6 +34,8 @@ pub(crate) struct BoundAction {
     pub on: On,
     pub by_self: bool,
     pub has_operand: bool,
+    /// It changes the actor that it is on, which may be another than the holder.
+    pub reaches: bool,
     /// The event to whose handlers it lends `amount` and the context.
     pub lends: Option<TagId>,
 }
@@ -235,6 +237,7 @@ impl<'a> ScriptCompiler<'a> {
             on: step.on,
             by_self: step.by_self,
             has_operand: parts.operand.is_some(),
+            reaches: parts.reaches && step.on != On::Holder,
             lends: parts.lends,
         });
         let act = |script: &mut Self, on: Option<Who>| {
@@ -259,7 +262,7 @@ impl<'a> ScriptCompiler<'a> {
             script.code.land(past);
         };
         match step.on {
-            On::Holder => act(self, None),
+            On::Nobody | On::Holder => act(self, None),
             On::Source => act(self, Some(Who::Source)),
             On::Other => act(self, Some(Who::Other)),
             On::Targets => self.for_each(Walk::ActedOn, |script| act(script, Some(Who::Target))),

@@ -35,6 +35,8 @@ pub(crate) struct Step {
 /// Whom a step acts on.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum On {
+    /// The verb takes no `on`.
+    Nobody,
     #[default]
     Holder,
     Source,

@@ -19,7 +19,11 @@ use crate::lang::loader::{Cooldowns, Loader};
 use crate::rules::{Definitions, FieldDef, Tags};
 
 /// Everything but the tags, which a scenario may add to, and the orders of attributes.
-pub(super) fn all(loader: &Loader, sections: &Sections, imports: Imports) -> Definitions {
+pub(super) fn all<'a>(
+    loader: &'a Loader<'a>,
+    sections: &Sections<'a>,
+    imports: Imports,
+) -> Definitions {
     tag::declare(loader, &sections.tags, &imports);
     let cooldowns = Cooldowns::gather(loader, &sections.abilities);
     let cooldown_groups = cooldowns.names();
@@ -43,6 +47,8 @@ pub(super) fn all(loader: &Loader, sections: &Sections, imports: Imports) -> Def
             .collect(),
         archetypes: archetype::all(loader, &sections.archetypes),
         phases: phase::all(loader, &sections.phases),
+        on_reach: ability::on_reach(loader, sections),
+        facts: loader.facts.get(),
         extensions: loader.extensions.clone(),
         tags: Tags::default(),
         live_order: Vec::new(),

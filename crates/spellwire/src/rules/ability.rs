@@ -39,6 +39,12 @@ pub(crate) struct AbilityDef {
     pub steps: Vec<Step>,
     pub on_end: Vec<Step>,
     pub on_cancel: Vec<Step>,
+    /// `[all_abilities] on_commit`, compiled in this ability's scope.
+    pub on_commit: Vec<Step>,
+    /// Whether `except` spares it from `[all_abilities]`.
+    pub is_excepted: bool,
+    /// Sorted by name.
+    pub values: Vec<(String, Formula)>,
 }
 
 impl AbilityDef {

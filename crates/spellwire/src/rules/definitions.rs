@@ -1,7 +1,8 @@
 //! Everything that a ruleset defines, checked and with names resolved.
 
 use super::{AbilityDef, Curve, EffectDef, Tags};
-use crate::formula::Slots;
+use crate::formula::{Facts, Slots};
+use crate::lang::loader::Abilities;
 use crate::lang::steps::Steps;
 use crate::vm::{Captures, Formula};
 use crate::{AbilityId, ActorSpec, AttributeId, Extensions, PhaseId, Priority, TickRate, Time};
@@ -29,9 +30,22 @@ pub(crate) struct Definitions {
     pub archetypes: Vec<ArchetypeDef>,
     pub phases: PhasesDef,
     pub extensions: Extensions,
+    /// `[all_abilities] on_reach`.
+    pub on_reach: Steps,
+    /// Those of all the ruleset's formulas.
+    pub facts: Facts,
 }
 
 impl Definitions {
+    pub fn is_among(&self, ability: AbilityId, abilities: Abilities) -> bool {
+        match abilities {
+            Abilities::Named(named) => named == ability,
+            Abilities::Tagged(tag) => self
+                .tags
+                .any_under(&self.abilities[ability.index()].tags, tag),
+        }
+    }
+
     /// Whether one ability, by running, keeps another from starting.
     pub fn blocks(&self, running: AbilityId, ability: AbilityId) -> bool {
         let (tags, blocked) = (

@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::formula::Slots;
+use crate::formula::{QuantityKind, Slots};
+use crate::lang::loader::Abilities;
 use crate::lang::steps::Steps;
 use crate::lang::steps::targeting::Side;
 use crate::vm::{Captures, Formula};
@@ -15,6 +16,7 @@ pub(crate) struct EffectDef {
     pub period: Option<Formula>,
     pub execute_on_apply: bool,
     pub modifiers: Vec<Modifier>,
+    pub ability_modifiers: Vec<AbilityModifier>,
     /// Those that `params` gives and those that a formula reads. Parameter `i` has slot `i`.
     pub params: Vec<Param>,
     /// The parameters, then the snapshots.
@@ -23,6 +25,8 @@ pub(crate) struct EffectDef {
     pub tags: Vec<TagId>,
     pub grants: Vec<TagId>,
     pub abilities: Vec<AbilityId>,
+    /// Whether `abilities` has `"context.ability"`.
+    pub grants_context_ability: bool,
     pub apply_if: Option<Formula>,
     pub active_if: Option<Formula>,
     pub on_resume: PeriodPolicy,
@@ -43,6 +47,12 @@ pub(crate) struct EffectDef {
     pub stacking: Option<Stacking>,
 }
 
+impl EffectDef {
+    pub fn grants_abilities(&self) -> bool {
+        !self.abilities.is_empty() || self.grants_context_ability
+    }
+}
+
 #[derive(Debug, Default)]
 pub(crate) enum Lifetime {
     #[default]
@@ -61,6 +71,18 @@ pub(crate) struct Param {
 #[derive(Debug)]
 pub(crate) struct Modifier {
     pub attribute: AttributeId,
+    pub operation: Operation,
+    pub value: Formula,
+    pub when: Option<Formula>,
+    pub channel: i32,
+    pub priority: i32,
+}
+
+/// A lasting modifier of a number of its holder's abilities.
+#[derive(Debug)]
+pub(crate) struct AbilityModifier {
+    pub abilities: Abilities,
+    pub of: QuantityKind,
     pub operation: Operation,
     pub value: Formula,
     pub when: Option<Formula>,

@@ -23,7 +23,13 @@ impl EffectDef {
 
 impl AbilityDef {
     pub fn lists(&self) -> impl Iterator<Item = &[Step]> {
-        [&self.steps[..], &self.on_cancel, &self.on_end].into_iter()
+        [
+            &self.steps[..],
+            &self.on_cancel,
+            &self.on_end,
+            &self.on_commit,
+        ]
+        .into_iter()
     }
 }
 
@@ -44,6 +50,10 @@ impl Definitions {
             .phases
             .iter()
             .map(|phase| &phase.on_enter.steps[..]);
-        attributes.chain(effects).chain(abilities).chain(phases)
+        attributes
+            .chain(effects)
+            .chain(abilities)
+            .chain(phases)
+            .chain([&self.on_reach.steps[..]])
     }
 }

@@ -35,6 +35,7 @@ impl ActivationState {
             released: false,
             branches: Vec::new(),
             vars: Vec::new(),
+            invoked_by: None,
         }
     }
 
@@ -62,11 +63,12 @@ impl ActivationState {
             released,
             branches,
             vars,
+            invoked_by,
         } = self;
         (*own, *age, *level, *key, *lateness) = (ability, Age(0), 1.0, None, Time::ZERO);
         (*amount, *waited, *context) = (0.0, 0.0, Context::new());
         (*cause, *other, *point, *pressed) = (None, None, None, None);
-        (*stalled, *released) = (false, false);
+        (*stalled, *released, *invoked_by) = (false, false, None);
         targets.clear();
         targeted.clear();
         mailbox.clear();
@@ -93,6 +95,11 @@ impl ActivationState {
 
     /// The other actors that its live conditions can read.
     pub(crate) fn watched(&self) -> impl Iterator<Item = ActorId> {
-        self.targets.first().copied().into_iter().chain(self.other)
+        self.targets
+            .first()
+            .copied()
+            .into_iter()
+            .chain(self.other)
+            .chain(self.invoked_by)
     }
 }

@@ -13,6 +13,7 @@ impl StoreView<'_> {
         let (store, actor) = (self.store, &self.store.actors[id]);
         state.team = actor.team;
         state.player = actor.player;
+        state.archetype = actor.archetype;
         state.next_age = store.actors.active_effects(id).next_age;
         state.global_cooldown = actor.global_cooldown;
         store.read_row(self.rules.plan(), id, &mut state.values);
@@ -103,7 +104,10 @@ impl ActorState {
                 .for_each(|slot| instance.vars[slot.index()] = f64::NAN);
         }
         for activation in &mut self.activations {
-            if plan.abilities[activation.ability.index()].secrecy != Secrecy::Public {
+            // What another actor invokes may have stored that actor's secrets.
+            if plan.abilities[activation.ability.index()].secrecy != Secrecy::Public
+                || activation.invoked_by.is_some_and(|source| source != owner)
+            {
                 activation.vars[..defs.abilities[activation.ability.index()].slots.count()]
                     .fill(f64::NAN);
             }

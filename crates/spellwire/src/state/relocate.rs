@@ -12,7 +12,13 @@ impl ActorState {
         (self.effects.iter().map(|it| it.source))
             .chain(self.flights.iter().map(|it| it.source))
             .chain(self.queued.iter().flat_map(|it| it.other))
-            .chain(activations.flat_map(|it| it.targets.iter().copied().chain(it.other)))
+            .chain(activations.flat_map(|it| {
+                it.targets
+                    .iter()
+                    .copied()
+                    .chain(it.other)
+                    .chain(it.invoked_by)
+            }))
     }
 
     /// Replaces every actor that it names.
@@ -29,7 +35,10 @@ impl ActorState {
         }
         for it in &mut self.activations {
             let actors = it.targets.iter_mut().chain(&mut it.targeted);
-            rename_all(actors.chain(&mut it.other), rename);
+            rename_all(
+                actors.chain(&mut it.other).chain(&mut it.invoked_by),
+                rename,
+            );
             it.targeted.sort_unstable();
             it.targeted.dedup();
             it.mailbox

@@ -34,6 +34,10 @@ impl ActorState {
             "the number of attribute values is not that of the rules",
         )?;
         require(self.next_age > Age(0), "the age counter is zero")?;
+        require(
+            self.archetype.is_none_or(|it| rules.contains(it)),
+            "the archetype is unknown",
+        )?;
         self.validate_grants(rules)?;
         self.validate_effects(rules)?;
         self.validate_activations(rules)?;

@@ -5,7 +5,7 @@ use super::{ActivationRef, Block, InstanceRef};
 use crate::formula::Channel;
 use crate::rules::TermId;
 use crate::state::{Age, CooldownState, FlightState, QueuedState};
-use crate::{AbilityId, ActorId, EffectId, TagId, Team, Time, Vec3};
+use crate::{AbilityId, ActorId, ArchetypeId, EffectId, TagId, Team, Time, Vec3};
 
 /// An actor, apart from its values and its [`ActiveEffects`].
 #[derive(Default)]
@@ -17,6 +17,7 @@ pub(crate) struct Actor {
     /// It goes as the chain ends. Until then no step acts on it from outside.
     pub is_leaving: bool,
     pub team: Team,
+    pub archetype: Option<ArchetypeId>,
     /// The instances that are looked up by effect, sorted by effect, then age.
     pub indexed: Vec<(EffectId, Age, InstanceRef)>,
     /// Every tag's count, children included, sorted.

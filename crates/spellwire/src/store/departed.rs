@@ -42,6 +42,9 @@ impl Departed {
                 .max()
                 .unwrap_or_default()
                 .seconds(),
+            Reading::Param(effect, slot) => instances(effect).fold(0.0, |sum, it| {
+                sum + it.vars.get(slot as usize).unwrap_or(&f64::NAN)
+            }),
             Reading::Active(_) | Reading::Cooldown(_) | Reading::Charges(_) => 0.0,
             Reading::Team => f64::from(self.state.team.0),
         }
@@ -76,7 +79,14 @@ impl Store {
                 .iter()
                 .map(|&place| &self.activations[place].state)
             {
-                read.extend(state.targets.iter().copied().chain(state.other));
+                read.extend(
+                    state
+                        .targets
+                        .iter()
+                        .copied()
+                        .chain(state.other)
+                        .chain(state.invoked_by),
+                );
             }
         }
         self.departed

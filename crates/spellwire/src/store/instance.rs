@@ -106,6 +106,13 @@ pub(crate) struct Activation {
     pub passes: Vec<(Counter, u32)>,
 }
 
+impl Activation {
+    /// Whether its commits pay nothing.
+    pub fn is_free(&self) -> bool {
+        self.misfired || self.state.invoked_by.is_some()
+    }
+}
+
 /// A branch that can go on, and from where.
 #[derive(Clone, Copy)]
 pub(crate) struct Runnable {

@@ -1,10 +1,12 @@
 //! Answering what formulas ask about an actor.
 
 use super::{Actor, Instance, InstanceRef, Store};
-use crate::formula::{Facts, tolerance};
+use crate::formula::{Facts, Slot, tolerance};
+use crate::query::Asking;
 use crate::state::CooldownState;
+use crate::vm::Formula;
 use crate::{
-    AbilityId, ActorId, EffectId, PhaseId, Reading, Rules, Subjects, TagId, Time, Vec3, View, query,
+    AbilityId, ActorId, EffectId, PhaseId, Reading, Rules, Subjects, TagId, Time, Vec3, View,
 };
 
 #[derive(Clone, Copy)]
@@ -107,20 +109,32 @@ impl<'a> StoreView<'a> {
             let last_paid = || Some(self.cooldown_state(actor, ability)?.level);
             let granted = self.store.actors[actor].level_of(ability);
             let level = granted.or_else(last_paid).unwrap_or(1.0);
-            let view = Self {
+            let subjects = Subjects::of(actor).with_level(level).with_ability(ability);
+            Self {
                 counting_charges: true,
-                taped: false,
                 ..self
-            };
-            let ask = || query::ask(formula, &view, Subjects::of(actor).with_level(level));
-
-            if self.taped && self.store.tape.is_on() && formula.facts.contains(Facts::GAME) {
-                self.store.tape.ask(ask)
-            } else {
-                ask()
             }
+            .ask(formula, |view| {
+                Asking::of_world(view, subjects).run(&formula.program)
+            })
         });
         tolerance::count(charges).max(1)
+    }
+
+    /// Evaluates a formula without changing anything. If the game has a say in it, a recording
+    /// keeps the result.
+    pub fn ask(self, formula: &Formula, run: impl Fn(&Self) -> Option<f64>) -> f64 {
+        let ask = |view| run(&view).unwrap_or(f64::NAN);
+        if self.taped && formula.facts.intersects(Facts::GAME | Facts::MODIFIED) {
+            self.store.tape.ask(|| {
+                ask(Self {
+                    taped: false,
+                    ..self
+                })
+            })
+        } else {
+            ask(self)
+        }
     }
 
     /// The state of an ability's cooldown, if it has ever started.
@@ -200,6 +214,9 @@ impl<'a> StoreView<'a> {
                 .max()
                 .unwrap_or_default()
                 .seconds(),
+            Reading::Param(effect, slot) => instances(effect).fold(0.0, |sum, it| {
+                sum + self.store.values[(it.vars, Slot(slot))]
+            }),
             Reading::Active(ability) => f64::from(self.is_running(actor, ability)),
             Reading::Cooldown(_) | Reading::Charges(_) if self.counting_charges => f64::NAN,
             Reading::Cooldown(ability) => (self.ready_at(id, ability) - self.store.now).seconds(),
@@ -224,6 +241,12 @@ impl<'a> StoreView<'a> {
             Reading::Active(id) | Reading::Cooldown(id) | Reading::Charges(id) => {
                 self.rules.contains(id)
             }
+            Reading::Param(id, slot) => self
+                .rules
+                .defs()
+                .effects
+                .get(id.index())
+                .is_some_and(|def| def.params.len() > slot as usize),
             Reading::Team => true,
         };
         if is_known {
@@ -246,6 +269,15 @@ impl View for StoreView<'_> {
 
     fn read_from(&self, actor: ActorId, reading: Reading, source: ActorId) -> f64 {
         self.read_checked(actor, reading, Some(source))
+    }
+
+    fn elapsed(&self) -> Option<Time> {
+        Some(self.store.now)
+    }
+
+    fn time_left(&self) -> Option<Time> {
+        let ends = self.store.phases.ends.min(self.store.time_limit);
+        (!self.store.predicting).then_some(ends - self.store.now)
     }
 
     fn current_phase(&self) -> PhaseId {

@@ -30,9 +30,12 @@ pub(crate) struct Captures {
 }
 
 impl Captures {
-    /// Lowers `snapshot(inner)`, and gives the expression that stands for it.
-    pub fn snapshot(&mut self, mut inner: Expr, slots: &mut Slots) -> Expr {
-        self.take_source_reads(&mut inner, slots);
+    /// Lowers `snapshot(inner)`, and gives the expression that stands for it. What `is_launched`
+    /// reads its source earlier than the rest.
+    pub fn snapshot(&mut self, mut inner: Expr, is_launched: bool, slots: &mut Slots) -> Expr {
+        if is_launched {
+            self.take_source_reads(&mut inner, slots);
+        }
         if let Expr::Var(slot) = inner
             && self
                 .launch

@@ -76,6 +76,7 @@ impl Compiler {
             Expr::Unary(operator, x) => self.then(x, Op::Unary(*operator)),
             Expr::Curve(curve, x) => self.then(x, Op::Curve(*curve as u32)),
             Expr::Chance(odds) => self.then(odds, Op::Chance),
+            Expr::Modified(quantity, x) => self.then(x, Op::Modified(*quantity)),
             Expr::If(three) => self.either(
                 &three[0],
                 |it| it.value(&three[1]),

@@ -6,7 +6,7 @@
 use std::sync::Arc;
 
 use super::Citation;
-use crate::formula::{Binary, Function, Local, Reading, Slot, Unary, Who};
+use crate::formula::{Binary, Function, Local, Quantity, Reading, Slot, Unary, Who};
 use crate::{AttributeId, TagId};
 
 /// How many partial results may wait. A deeper part of a formula is a program of its own.
@@ -121,6 +121,7 @@ pub(crate) enum Op {
     Negate,
     Unary(Unary),
     Curve(u32),
+    Modified(Quantity),
     Chance,
     Amount,
     Level,

@@ -5,7 +5,9 @@ use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 
 use super::{Address, Bank, Halt, Host, Program, run};
-use crate::formula::{Binary, Expr, Function, Local, Reading, Slot, Unary, Who, clamp, truth};
+use crate::formula::{
+    Binary, Expr, Function, Local, Quantity, Reading, Slot, Unary, Who, clamp, truth,
+};
 use crate::{AttributeId, TagId};
 
 const VALUES: [f64; 8] = [
@@ -50,7 +52,11 @@ impl Table {
                 let (low, high) = (self.walk(&range[0]), self.walk(&range[1]));
                 clamp(low + (high - low) * self.roll().unwrap(), low, high)
             }
-            Expr::ReadFrom { .. } | Expr::Curve(..) | Expr::Actors(_) | Expr::Call(..) => {
+            Expr::ReadFrom { .. }
+            | Expr::Curve(..)
+            | Expr::Actors(_)
+            | Expr::Call(..)
+            | Expr::Modified(..) => {
                 unreachable!("not drawn")
             }
         }
@@ -72,6 +78,9 @@ impl Host for Table {
     }
     fn curve(&self, _: u32, x: f64) -> f64 {
         x
+    }
+    fn modified(&mut self, _: Quantity, x: f64) -> Result<f64, Halt> {
+        Ok(x)
     }
     fn roll(&mut self) -> Result<f64, Halt> {
         self.rolls += 1;

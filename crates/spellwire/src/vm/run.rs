@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::op::{Jump, KEPT};
 use super::{ActionIndex, Address, Bank, Citation, Control, Op, Program, Walk};
-use crate::formula::{Function, Local, Reading, Slot, Who, clamp, truth};
+use crate::formula::{Function, Local, Quantity, Reading, Slot, Who, clamp, truth};
 
 /// Why a program did not run to its end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,6 +28,7 @@ pub(crate) trait Host {
     fn local(&self, local: Local) -> f64;
     fn read(&mut self, who: Who, reading: Reading, by: Option<Who>) -> Result<f64, Halt>;
     fn curve(&self, curve: u32, x: f64) -> f64;
+    fn modified(&mut self, quantity: Quantity, x: f64) -> Result<f64, Halt>;
     /// A uniform value from 0 up to, but not including, 1.
     fn roll(&mut self) -> Result<f64, Halt>;
     fn call(&mut self, function: &Function, arguments: &[f64]) -> Result<f64, Halt>;
@@ -95,6 +96,7 @@ pub(crate) fn run<H: Host>(program: &Program, from: Address, host: &mut H) -> Re
             Op::Negate => x = -x,
             Op::Unary(operator) => x = operator.apply(x),
             Op::Curve(curve) => x = host.curve(curve, x),
+            Op::Modified(quantity) => x = host.modified(quantity, x)?,
             Op::Chance if x.is_nan() => {}
             Op::Chance => x = f64::from(host.roll()? < x),
             Op::Amount => x = host.local(Local::Amount),

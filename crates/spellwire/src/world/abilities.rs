@@ -232,7 +232,9 @@ impl World {
         target: Option<ActorId>,
     ) -> Result<(), Obstacle<'_>> {
         let body = &self.store.actors[actor];
-        let subjects = Subjects::of(actor).with_level(body.level_of(ability).unwrap_or(1.0));
+        let subjects = Subjects::of(actor)
+            .with_level(body.level_of(ability).unwrap_or(1.0))
+            .with_ability(ability);
         let subjects = target.map_or(subjects, |target| subjects.with_target(target));
         let mut judge = Foresight {
             world: self.view(),

@@ -1,7 +1,7 @@
 //! Actors: spawning them, placing them, and giving them tags.
 
 use crate::record::Input;
-use crate::{ActorId, ActorSpec, TagId, Team, Vec3, World, WorldError};
+use crate::{ActorId, ActorSpec, ArchetypeId, TagId, Team, Vec3, World, WorldError};
 
 impl World {
     /// Spawns an actor from an [`ActorSpec`] or an archetype. It gets its tags, its attributes,
@@ -68,6 +68,11 @@ impl World {
         let from = std::mem::replace(&mut self.store.actors[actor].position, position);
         self.store.grid.relocate(actor, from, position);
         Ok(())
+    }
+
+    /// The archetype that an actor was spawned from. None if it had none, or has gone.
+    pub fn archetype(&self, actor: ActorId) -> Option<ArchetypeId> {
+        self.store.actors.get(actor)?.archetype
     }
 
     /// An actor's team.

@@ -81,6 +81,7 @@ impl World {
         self.note(|| Input::Apply(on, spec.clone()));
         let source = spec.source.or(spec.context.instigator).unwrap_or(on);
         self.act(|engine| match engine.make_from_spec(spec, source, on) {
+            Some(made) if spec.made.is_some() => engine.land_on(on, source, made),
             Some(made) => engine.apply(on, made),
             None => Application::Failed,
         })

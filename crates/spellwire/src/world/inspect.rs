@@ -1,7 +1,10 @@
 //! What a user interface asks about an actor. The lists are empty for an actor that has gone.
 
+use crate::Subjects;
+use crate::query::Asking;
 use crate::state::{ActivationState, BranchStatus};
 use crate::store::InstanceRef;
+use crate::vm::Formula;
 use crate::{
     AbilityId, ActorId, AttributeId, EffectHandle, EffectId, Reading, TagId, Time, View, World,
     WorldError,
@@ -171,6 +174,32 @@ impl World {
             .into_iter()
             .flat_map(|actor| &actor.abilities)
             .map(|grant| (grant.ability, grant.level))
+    }
+
+    /// One of an ability's `values` for an actor, with its level and its modifiers. None if there is
+    /// no such actor or value, or if the value needs a roll, a target or what only a server knows.
+    pub fn ability_value(&self, actor: ActorId, ability: AbilityId, name: &str) -> Option<f64> {
+        let values = &self.rules.defs().abilities.get(ability.index())?.values;
+        self.ask_of_ability(actor, ability, &values.iter().find(|it| it.0 == name)?.1)
+    }
+
+    /// One of an ability's formulas, as it would come out now.
+    pub(crate) fn ask_of_ability(
+        &self,
+        actor: ActorId,
+        ability: AbilityId,
+        formula: &Formula,
+    ) -> Option<f64> {
+        let level = self
+            .store
+            .actors
+            .get(actor)?
+            .level_of(ability)
+            .unwrap_or(1.0);
+        let subjects = Subjects::of(actor).with_level(level).with_ability(ability);
+        Asking::foreseeing(self.view(), self, subjects)
+            .run(&formula.program)
+            .filter(|it| it.is_finite())
     }
 
     fn activations(&self, actor: ActorId) -> impl Iterator<Item = &ActivationState> {

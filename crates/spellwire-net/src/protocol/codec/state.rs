@@ -92,7 +92,7 @@ macro_rules! parts {
 parts! {
     ActorState {
         team, player, next_age, values, tags, grants, effects, activations, cooldowns,
-        global_cooldown, queued, flights
+        global_cooldown, queued, flights, archetype
     }
     InstanceState by age {
         effect, age, applied, source, level, stacks, active, eligible, expires, duration,
@@ -100,7 +100,7 @@ parts! {
     }
     ActivationState by age {
         ability, age, level, key, lateness, stalled, amount, waited, context, cause, other,
-        targets, point, targeted, mailbox, pressed, released, branches, vars
+        targets, point, targeted, mailbox, pressed, released, branches, vars, invoked_by
     }
     Branch { status, position, since, due }
     CooldownState by group { group, ability, level, spent, since, due }

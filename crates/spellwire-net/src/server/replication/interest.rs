@@ -89,6 +89,10 @@ impl Interest<'_> {
                 .other
                 .iter_mut()
                 .for_each(|it| self.redact_actor(it));
+            activation
+                .invoked_by
+                .iter_mut()
+                .for_each(|it| self.redact_actor(it));
             self.redact_context(&mut activation.context);
             // A player's own target data names only what it knows. A trigger's names the sender.
             if activation.other == Some(NOBODY) || activation.key.is_none() {

@@ -46,15 +46,30 @@ pub(crate) fn admit<'r>(
     judge
         .world()
         .has_way_clear(judge.holder(), ability, by_player)?;
-    for (condition, wanted) in def.entry_conditions() {
-        if judge.value(condition, None).truth() == Some(!wanted) {
-            return Err(Obstacle::Condition(condition));
-        }
-    }
+    meets_conditions(judge, def)?;
     match judge.world().ready_at(judge.holder(), ability) {
         ready_at if ready_at > judge.world().store.now => Err(Obstacle::Cooldown(ready_at)),
         _ => price(judge, def, |_, _| ()),
     }
+}
+
+/// As [`admit`], for an `invoke` step: only the limits and the conditions apply.
+pub(crate) fn admit_invoked<'r>(
+    judge: &mut impl Judge,
+    def: &'r AbilityDef,
+) -> Result<(), Obstacle<'r>> {
+    judge.world().has_room_to_run(judge.holder())?;
+    meets_conditions(judge, def)
+}
+
+#[inline]
+fn meets_conditions<'r>(judge: &mut impl Judge, def: &'r AbilityDef) -> Result<(), Obstacle<'r>> {
+    let fails = |&(condition, wanted): &(&Formula, bool)| {
+        judge.value(condition, None).truth() == Some(!wanted)
+    };
+    def.entry_conditions()
+        .find(fails)
+        .map_or(Ok(()), |(condition, _)| Err(Obstacle::Condition(condition)))
 }
 
 /// Evaluates every cost, for as long as the actor can pay. It leaves out what it cannot tell.
@@ -93,26 +108,34 @@ impl StoreView<'_> {
             &self.rules.defs().abilities[ability.index()],
             &self.store.actors[actor],
         );
-        let mut running = body
-            .activations
-            .iter()
-            .map(|&place| self.store.activations[place].state.ability);
-        Err(if body.level_of(ability).is_none() {
-            Obstacle::NotGranted
+        let running = || {
+            body.activations
+                .iter()
+                .map(|&place| &self.store.activations[place].state)
+        };
+        if body.level_of(ability).is_none() {
+            return Err(Obstacle::NotGranted);
         } else if by_player && def.is_barred_to_players() {
-            Obstacle::NotAllowed
-        } else if def.retrigger == Retrigger::Reject && self.is_running(body, ability) {
-            Obstacle::Running
-        } else if body.activations.len() >= limits::ACTIVATIONS_PER_ACTOR {
-            Obstacle::TooMany
-        } else if !self.store.memory.has_room() {
-            Obstacle::Full
-        } else if let Some(other) = running.find(|&other| self.rules.defs().blocks(other, ability))
+            return Err(Obstacle::NotAllowed);
+        } else if def.retrigger == Retrigger::Reject
+            && running().any(|it| it.ability == ability && it.invoked_by.is_none())
         {
-            Obstacle::BlockedBy(other)
+            return Err(Obstacle::Running);
+        }
+        self.has_room_to_run(actor)?;
+        let blocker = running().find(|it| self.rules.defs().blocks(it.ability, ability));
+        blocker.map_or(Ok(()), |it| Err(Obstacle::BlockedBy(it.ability)))
+    }
+
+    #[inline]
+    fn has_room_to_run(self, actor: ActorId) -> Result<(), Obstacle<'static>> {
+        if self.store.actors[actor].activations.len() >= limits::ACTIVATIONS_PER_ACTOR {
+            Err(Obstacle::TooMany)
+        } else if self.store.memory.has_room() {
+            Ok(())
         } else {
-            return Ok(());
-        })
+            Err(Obstacle::Full)
+        }
     }
 
     /// The most that a living actor can pay of an attribute; NaN if it is hidden from this client.

@@ -10,8 +10,8 @@ use crate::engine::run::InFrame;
 use crate::lang::steps::abilities::Halves;
 use crate::state::{Age, Cause, CooldownState};
 use crate::store::{ActivationRef, TimerKind};
-use crate::vm::Halt;
-use crate::{AbilityId, ActorId, AttributeId, EventKind, Operation, Time};
+use crate::vm::{Address, Halt};
+use crate::{AbilityId, ActorId, AttributeId, Context, EventKind, Operation, Time};
 
 type Price = SmallVec<[(AttributeId, f64); 4]>;
 
@@ -20,7 +20,7 @@ impl Engine<'_> {
     pub fn commit(&mut self, halves: Halves, frame: &mut Frame) -> Result<(), Halt> {
         let Some(place) = frame
             .activation
-            .filter(|&place| !self.store.activations[place].misfired)
+            .filter(|&place| !self.store.activations[place].is_free())
         else {
             return Ok(());
         };
@@ -70,7 +70,43 @@ impl Engine<'_> {
         for &(attribute, cost) in &costs {
             self.modify(Change::new(attribute, Operation::Add, -cost), 1, frame);
         }
+        if announce {
+            self.run_on_commit(place, frame);
+        }
         true
+    }
+
+    #[inline]
+    fn run_on_commit(&mut self, place: ActivationRef, frame: &mut Frame) {
+        let activation = &self.store.activations[place];
+        let (def, plan) = self.ability(activation.state.ability);
+        if !plan.on_commit.is_empty() {
+            // A commit on activation comes in the frame that the request was tested in.
+            let outer = (frame.vars, frame.lets);
+            (frame.vars, frame.lets) = (activation.vars, activation.vars);
+            self.nested(frame.holder, &def.name, |engine| {
+                engine.run_script(&plan.on_commit, Address::START, plan.on_commit.len, frame)
+            });
+            (frame.vars, frame.lets) = outer;
+            self.keep_scope(place, frame);
+        }
+    }
+
+    pub fn modify_global_cooldown(&mut self, actor: ActorId, operation: Operation, value: f64) {
+        let (now, ends) = (
+            self.store.now,
+            &mut self.store.actors[actor].global_cooldown,
+        );
+        if *ends > now {
+            *ends = now
+                + Time::from_seconds(Channel::single(
+                    (*ends - now).seconds(),
+                    operation,
+                    value,
+                    1,
+                ));
+            self.cooldowns_changed(actor);
+        }
     }
 
     #[inline(never)]
@@ -189,6 +225,7 @@ impl Engine<'_> {
             let mut frame = Frame {
                 level: cooldown.level,
                 cause,
+                context: Context::new().with_ability(cooldown.ability),
                 vars: block,
                 lets: block,
                 in_ability: true,

@@ -1,13 +1,14 @@
 //! From a request to a running ability.
 
-use super::admit;
+use super::admission::{admit, admit_invoked};
 use crate::engine::Obstacle;
 use crate::engine::run::InFrame;
 use crate::engine::run::append_few;
 use crate::engine::{Engine, Frame};
+use crate::formula::Facts;
 use crate::lang::steps::abilities::Halves;
 use crate::rules::Retrigger;
-use crate::state::{Branch, Cause};
+use crate::state::{Age, Branch, Cause};
 use crate::store::ActivationRef;
 use crate::{
     AbilityId, ActorId, Command, Context, EventKind, FaultKind, PredictionKey, Rejection, Response,
@@ -28,6 +29,8 @@ pub(crate) struct Request {
     pub other: Option<ActorId>,
     /// A player's own.
     pub by_player: bool,
+    /// The source and the level of the `invoke` step that asks.
+    pub invoked: Option<(ActorId, f64)>,
     /// A passive that is tried in its turn among the reactions.
     pub is_reaction: bool,
 }
@@ -46,6 +49,7 @@ impl Request {
             cause: None,
             other: None,
             by_player: false,
+            invoked: None,
             is_reaction: false,
         }
     }
@@ -94,20 +98,31 @@ impl<'r> Engine<'r> {
     fn request_frame(&mut self, actor: ActorId, request: &Request) -> Frame {
         let (def, plan) = self.ability(request.ability);
         let vars = self.store.values.allocate(plan.vars, 0.0);
+        let granted = || {
+            self.store.actors[actor]
+                .level_of(request.ability)
+                .unwrap_or(1.0)
+        };
+        let (source, level) = request.invoked.unwrap_or_else(|| (actor, granted()));
         let mut context = request
             .context
             .clone()
-            .with_instigator(actor)
+            .with_instigator(source)
             .with_ability(request.ability);
+        if self.defs.facts.contains(Facts::ACTIVATION) {
+            context = context.with_activation(activation_number(
+                actor,
+                self.store.actors.active_effects(actor).next_age,
+            ));
+        }
         if let Some(hit) = request.target.as_hit() {
             context = context.with_hit(hit);
         }
         let mut frame = Frame {
             other: request.other,
             point: request.target.point,
-            level: self.store.actors[actor]
-                .level_of(request.ability)
-                .unwrap_or(1.0),
+            source,
+            level,
             amount: request.amount,
             cause: Some(Cause::Ability(request.ability)),
             event_cause: request.cause,
@@ -133,6 +148,16 @@ impl<'r> Engine<'r> {
     #[inline(always)]
     fn obstacle(&mut self, request: &Request, frame: &mut Frame) -> Option<Obstacle<'r>> {
         let (def, _) = self.ability(request.ability);
+        if request.invoked.is_some() {
+            return admit_invoked(
+                &mut InFrame {
+                    engine: self,
+                    frame,
+                },
+                def,
+            )
+            .err();
+        }
         match admit(
             &mut InFrame {
                 engine: self,
@@ -189,7 +214,9 @@ impl<'r> Engine<'r> {
         frame: &mut Frame,
     ) -> Response {
         let (actor, ability, reason) = (frame.holder, request.ability, obstacle.rejection());
-        if let Some(response) = self.try_to_queue(request, *obstacle, frame) {
+        if request.invoked.is_none()
+            && let Some(response) = self.try_to_queue(request, *obstacle, frame)
+        {
             return response;
         }
         self.raise(actor, request.key, || EventKind::Rejected {
@@ -211,8 +238,13 @@ impl<'r> Engine<'r> {
         let actor = frame.holder;
         let ability = request.ability;
         let (def, plan) = self.ability(request.ability);
-        if def.retrigger == Retrigger::Restart {
-            self.cancel_where(actor, |other| other == ability);
+        let is_paid_for = request.invoked.is_none();
+        if def.retrigger == Retrigger::Restart && is_paid_for {
+            for earlier in self.activations_where(actor, |other| other == ability) {
+                if self.store.activations[earlier].state.invoked_by.is_none() {
+                    self.end_activation(earlier, true);
+                }
+            }
         }
         let came_with_data = !request.target.is_empty() || !request.aimed.is_empty();
         let place = self.add_activation(request, frame);
@@ -228,10 +260,10 @@ impl<'r> Engine<'r> {
             cost: !plan.deferred.cost,
             cooldown: !plan.deferred.cooldown,
         };
-        if def.global_cooldown.is_some() && !is_over(self) {
+        if def.global_cooldown.is_some() && is_paid_for && !is_over(self) {
             self.start_global_cooldown(place, frame);
         }
-        let pays = upfront != Halves::default();
+        let pays = is_paid_for && upfront != Halves::default();
         if pays
             && !is_over(self)
             && !self.pay(place, upfront, plan.deferred == Halves::default(), frame)
@@ -267,6 +299,7 @@ impl<'r> Engine<'r> {
         state.amount = frame.amount;
         state.cause = request.cause;
         state.other = request.other;
+        state.invoked_by = request.invoked.map(|(source, _)| source);
         state.point = frame.point;
         state.context = frame.context.clone();
         append_few(&mut state.targets, &frame.targets);
@@ -288,4 +321,13 @@ impl<'r> Engine<'r> {
         self.weigh_activation(place);
         place
     }
+}
+
+/// A client works out the same number as its server. It is exact as a float.
+fn activation_number(actor: ActorId, age: Age) -> u64 {
+    let (generation, age) = (
+        u64::from(actor.generation.get() % (1 << 10)),
+        u64::from(age.0 % (1 << 22)),
+    );
+    1 + (generation << 42 | age << 20 | u64::from(actor.index))
 }

@@ -53,7 +53,10 @@ impl<'r> Engine<'r> {
             return Ok(());
         }
         let ability = self.store.activations[place].state.ability;
+        let is_invoked = self.store.activations[place].state.invoked_by.is_some();
         let length = match (wait.length(), &wait.timeout) {
+            // Nobody aims what is invoked.
+            _ if is_invoked && wait.target().is_some() => Some(Time::ZERO),
             (Some(time), _) if self.ability(ability).1.waits_in_series => {
                 self.value(time, frame).map(Time::in_series)
             }

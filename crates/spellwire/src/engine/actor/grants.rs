@@ -71,11 +71,15 @@ impl Engine<'_> {
             .map(|&place| &self.store.instances[place])
             .filter(|it| it.active)
         {
+            let (def, _) = self.effect(instance.effect);
+            let of_context = def
+                .grants_context_ability
+                .then(|| self.store.context_of(instance).ability)
+                .flatten();
             found.extend(
-                self.effect(instance.effect)
-                    .0
-                    .abilities
+                def.abilities
                     .iter()
+                    .chain(&of_context)
                     .map(|&ability| (ability, instance.level)),
             );
         }

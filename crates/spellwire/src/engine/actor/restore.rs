@@ -14,6 +14,7 @@ impl Engine<'_> {
         self.store.actors.active_effects_mut(id).next_age = state.next_age;
         let actor = &mut self.store.actors[id];
         actor.team = state.team;
+        actor.archetype = state.archetype;
         actor.player = state.player;
         actor.global_cooldown = state.global_cooldown;
         actor.own_tags.clone_from(&state.tags);

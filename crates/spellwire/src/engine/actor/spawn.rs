@@ -15,6 +15,7 @@ impl Engine<'_> {
         let actor = self.store.admit(self.plan, id);
         actor.player = spec.player;
         actor.team = spec.team;
+        actor.archetype = spec.archetype;
         actor.position = spec.position;
         let (row, pairs) = (self.store.actors.row_of(id), self.plan.row_snapshots.start);
         self.store

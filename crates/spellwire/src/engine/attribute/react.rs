@@ -152,7 +152,8 @@ impl Engine<'_> {
     fn must_cancel(&mut self, actor: ActorId, place: ActivationRef) -> bool {
         let ability = self.store.activations[place].state.ability;
         let (def, _) = self.ability(ability);
-        if self.store.actors[actor].level_of(ability).is_none() {
+        let is_invoked = self.store.activations[place].state.invoked_by.is_some();
+        if self.store.actors[actor].level_of(ability).is_none() && !is_invoked {
             return true;
         }
         if def.cancel_if.is_empty() {

@@ -57,6 +57,7 @@ impl Engine<'_> {
                     radius,
                     side: aura.team,
                     filter: aura.filter.as_ref(),
+                    order_by: None,
                     distinct: false,
                     limit: u32::MAX,
                 },

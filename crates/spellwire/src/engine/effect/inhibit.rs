@@ -216,7 +216,7 @@ impl Engine<'_> {
                 }
             });
         }
-        if !def.abilities.is_empty() {
+        if def.grants_abilities() {
             self.recheck_grants();
         }
         if def.aura.is_some() && !active {

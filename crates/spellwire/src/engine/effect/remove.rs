@@ -3,9 +3,11 @@
 use smallvec::SmallVec;
 
 use crate::engine::Engine;
+use crate::formula::Channel;
+use crate::lang::steps::effects::Effects;
 use crate::rules::Expiry;
 use crate::store::{InstanceRef, TimerKind};
-use crate::{ActorId, EffectId, EventKind, TagId};
+use crate::{ActorId, EffectId, EventKind, Operation, TagId, Time};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Ending {
@@ -143,6 +145,50 @@ impl Engine<'_> {
             .iter()
             .for_each(|&place| self.remove_instance(place, Ending::Removed));
         chosen.len()
+    }
+
+    /// Changes the time left of the instances that match, oldest first. At zero, one expires.
+    pub fn modify_durations(
+        &mut self,
+        on: ActorId,
+        effects: Effects,
+        from: Option<ActorId>,
+        operation: Operation,
+        value: f64,
+    ) {
+        let mut chosen: Chosen = match effects {
+            Effects::Named(effect) => self
+                .view()
+                .instances(on, effect)
+                .map(|(place, _)| place)
+                .collect(),
+            Effects::Tagged(tag) => self
+                .store
+                .instances_of(on)
+                .filter(|&place| self.effect_matches(self.store.instances[place].effect, &[tag]))
+                .collect(),
+        };
+        chosen.retain(|place| from.is_none_or(|from| self.store.instances[*place].source == from));
+        for place in chosen {
+            let (instance, now) = (&mut self.store.instances[place], self.store.now);
+            if instance.gone || instance.expires == Time::NEVER {
+                continue;
+            }
+            instance.expires = now
+                + Time::from_seconds(Channel::single(
+                    (instance.expires - now).seconds(),
+                    operation,
+                    value,
+                    1,
+                ));
+            if instance.expires == now {
+                self.expire(place);
+            } else {
+                self.store.set_instance_timer(place, TimerKind::Expiry);
+                self.stacks_changed(place, false);
+                self.settle(on);
+            }
+        }
     }
 
     /// An instance's duration has run out.

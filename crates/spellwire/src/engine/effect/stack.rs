@@ -56,7 +56,7 @@ impl Engine<'_> {
         self.set_extra(place, &made.context, None, (terms.duration, terms.period));
         self.subscribe(on, plan.reach, [made.source]);
         self.announce_applied(on, made);
-        if !def.abilities.is_empty() {
+        if def.grants_abilities() {
             self.recheck_grants();
         }
         self.set_stacks(place, frame.stacks);

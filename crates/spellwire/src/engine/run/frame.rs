@@ -127,6 +127,13 @@ impl Frame {
                 context: &self.context,
             },
 
+            other: self.other,
+            named: &[],
+            origin: someone(if self.in_ability {
+                self.holder
+            } else {
+                self.source
+            }),
             stacks: self.stacks,
             waited: self.waited,
             index: self.index,
@@ -169,6 +176,7 @@ impl Engine<'_> {
         let state = &activation.state;
         append_few(&mut targets, &state.targets);
         Frame {
+            source: state.invoked_by.unwrap_or(activation.holder),
             other: state.other,
             targets,
             point: state.point,

@@ -1,7 +1,7 @@
 //! The world as the interpreter's [`Host`], on a server and on a client.
 
 use crate::engine::{Engine, Frame};
-use crate::formula::{Facts, Function, Local, Reading, Slot, Who, truth};
+use crate::formula::{Facts, Function, Local, Quantity, Reading, Slot, Who, truth};
 use crate::lang::script::Script;
 use crate::lang::steps::On;
 use crate::store::{Block, Row};
@@ -144,6 +144,10 @@ impl Host for Running<'_, '_> {
         self.engine.defs.curves[curve as usize].at(x)
     }
 
+    fn modified(&mut self, quantity: Quantity, x: f64) -> Result<f64, Halt> {
+        self.known(self.engine.view().modified(self.frame.source, quantity, x))
+    }
+
     #[inline(always)]
     fn roll(&mut self) -> Result<f64, Halt> {
         self.on_server()
@@ -199,13 +203,18 @@ impl Host for Running<'_, '_> {
             return Ok(());
         }
         let on: Option<ActorId> = match it.on {
-            On::Holder => Some(frame.holder),
+            // What outlives its holder, such as a shot, does nothing more to that.
+            On::Holder if self.banks[Bank::Holder as usize] == Block::NOWHERE => return Ok(()),
+            On::Nobody | On::Holder => Some(frame.holder),
             On::Source => Some(frame.source),
             On::Targets => frame.target,
             On::Other => frame.other,
         };
-        self.engine
-            .perform(it, on.unwrap_or(frame.holder), operand + 0.0, frame)?;
+        let on = on.unwrap_or(frame.holder);
+        if it.reaches && !self.engine.step_reaches(on, frame) {
+            return Ok(());
+        }
+        self.engine.perform(it, on, operand + 0.0, frame)?;
         if frame.lacking {
             Err(Halt::Unknown)
         } else if self.engine.work.budget.cut {

@@ -131,7 +131,8 @@ fn name_of(expr: &Expr, rules: &Rules, frame: &Frame) -> Option<String> {
         | Expr::Curve(..)
         | Expr::Chance(_)
         | Expr::Random(_)
-        | Expr::Actors(_) => return None,
+        | Expr::Actors(_)
+        | Expr::Modified(..) => return None,
     })
 }
 
@@ -139,6 +140,10 @@ fn reading_name(reading: Reading, rules: &Rules) -> String {
     let (function, name) = match reading {
         Reading::Current(attribute) => return rules.name(attribute).into(),
         Reading::Team => return "team".into(),
+        Reading::Param(effect, slot) => {
+            let param = &rules.defs().effects[effect.index()].params[slot as usize];
+            return format!("param({}, {})", rules.name(effect), param.name);
+        }
         Reading::Base(attribute) => ("base", rules.name(attribute)),
         Reading::Has(tag) => ("has", rules.name(tag)),
         Reading::Count(tag) => ("count", rules.name(tag)),

@@ -16,6 +16,7 @@ pub struct Search<'a> {
     pub radius: f64,
     pub side: Side,
     pub filter: Option<&'a Formula>,
+    pub order_by: Option<&'a Formula>,
     pub distinct: bool,
     pub limit: u32,
 }
@@ -51,6 +52,7 @@ impl Engine<'_> {
                     radius,
                     side: area.team,
                     filter: area.filter.as_ref(),
+                    order_by: area.order_by.as_ref(),
                     distinct: area.distinct,
                     limit,
                 },
@@ -104,8 +106,23 @@ impl Engine<'_> {
         }
         ranking.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
         ranking.dedup();
+        let mut filter = search.filter;
+        if let Some(order_by) = search.order_by {
+            ranking.retain_mut(|(rank, _, actor)| {
+                let outer = frame.target.replace(*actor);
+                let value = self
+                    .allows(search.filter, frame)
+                    .then(|| self.value(order_by, frame))
+                    .flatten();
+                frame.target = outer;
+                value.inspect(|value| *rank = *value).is_some()
+            });
+            // The sort is stable, so of equals the nearest comes first.
+            ranking.sort_by(|a, b| b.0.total_cmp(&a.0));
+            filter = None;
+        }
         for (.., actor) in ranking.drain(..) {
-            if found.len() < search.limit as usize && self.passes(search.filter, actor, frame) {
+            if found.len() < search.limit as usize && self.passes(filter, actor, frame) {
                 found.push(actor);
             }
         }

@@ -59,7 +59,7 @@ impl Engine<'_> {
         };
         let made = self.make_from_step(&emit.effect, source, on, frame)?;
         if flight == Time::ZERO {
-            self.apply(on, made);
+            self.land_on(on, frame.holder, made);
         } else {
             self.fly(on, made, self.store.now + flight);
         }
@@ -144,7 +144,7 @@ impl Engine<'_> {
             };
             self.put_vars(&made, &flight.vars);
             self.work.spare_vars.push(flight.vars);
-            self.apply(on, made);
+            self.land_on(on, flight.source, made);
             self.end_chain();
         }
     }

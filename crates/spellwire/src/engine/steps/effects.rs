@@ -17,6 +17,10 @@ impl Engine<'_> {
                 self.apply(act.on, outgoing);
             }
             EffectAction::Remove(it) => self.remove_step(it, act, frame)?,
+            EffectAction::ModifyDuration(it) => {
+                let from = it.from.and_then(|who| frame.actor(who));
+                self.modify_durations(act.on, it.effects, from, it.operation, act.operand);
+            }
             EffectAction::Dispel(it) => {
                 let limit = self.count(it.limit.as_ref(), u32::MAX, frame)?;
                 self.dispel(act.on, &[it.tag], limit, None);

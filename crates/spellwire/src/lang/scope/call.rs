@@ -215,18 +215,32 @@ impl<'u, 'a> Arguments<'u, '_, 'a> {
         None
     }
 
-    /// A reading of an actor, which the first argument names. A second says who applied it.
+    /// A reading of an actor, which the first argument names. A last one says who applied it.
     pub fn reading(&self, find: impl FnOnce(&Loader, Word) -> Option<Reading>) -> Option<Expr> {
         let (who, reading) = (self.who(), self.named(0, find));
         let (who, reading) = (who?, reading?);
-        if self.terms.len() == 1 {
+        let names = 1 + usize::from(matches!(reading, Reading::Param(..)));
+        if self.terms.len() == names {
             return Some(Expr::Read(who, reading));
         }
-        let by = self.named(1, |_, by| match (by.text, who) {
-            ("self", Who::Named(_)) => Some(who),
-            _ => self.lowering.party(by, self.allowed),
-        })?;
-        Some(Expr::ReadFrom { who, reading, by })
+        Some(Expr::ReadFrom {
+            who,
+            reading,
+            by: self.actor(names, who)?,
+        })
+    }
+
+    /// An argument that names an actor. After a scenario's actor, `self` is that actor.
+    pub fn actor(&self, argument: usize, asked: Who) -> Option<Who> {
+        self.named(argument, |_, name| match (name.text, asked) {
+            ("self", Who::Named(_)) => Some(asked),
+            _ => self.lowering.party(name, self.allowed),
+        })
+    }
+
+    /// Whether a prefix names an actor here.
+    pub fn is_actor(&self, prefix: &str) -> bool {
+        self.lowering.scope.is_party(prefix)
     }
 
     /// A node that asks `answer`. All of its arguments are names.

@@ -40,7 +40,7 @@ impl Scope<'_> {
         self.actors?.get(name).map(|&index| Who::Named(index))
     }
 
-    fn is_party(&self, name: &str) -> bool {
+    pub fn is_party(&self, name: &str) -> bool {
         PARTIES.contains(&name) || self.named_actor(name).is_some()
     }
 }
@@ -83,6 +83,7 @@ impl Lowering<'_, '_> {
             {
                 self.joined(path, |name| self.attribute(name, allowed))
             }
+            ("value", [name]) => self.scope.value(self.word(name), allowed),
             (prefix, _) if PREFIXES.contains(&prefix) => {
                 let hint = "write `param.X`, `context.X`, `effect.has(Tag)` or `event.has(Tag)`";
                 self.joined(path, |name| {

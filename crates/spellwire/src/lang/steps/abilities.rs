@@ -1,16 +1,18 @@
 //! The steps that start, stop and pay for abilities.
 
 use super::declaration::keywords;
-use super::keys::{ON, OPERATIONS, WHEN};
+use super::keys::{BY, ON, OPERATIONS, WHEN};
 use super::{Declaration, Keyword, Parts, VerbFacts, Written, verbs};
 use crate::lang::loader::TagUse;
-use crate::source::shape::{Kind, required};
+use crate::lang::scope::Allowed;
+use crate::source::shape::{Kind, key, required};
 use crate::vm::Formula;
 use crate::{AbilityId, Operation, TagId};
 
 verbs! {
     enum AbilityAction {
         Activate(Activate),
+        Invoke(Invoke),
         Interrupt(Interrupt),
         ModifyCooldown(ModifyCooldown),
         Commit(Halves),
@@ -31,6 +33,34 @@ impl Declaration for Activate {
 }
 
 #[derive(Debug)]
+pub(crate) struct Invoke {
+    /// Absent for `"context.ability"`.
+    pub ability: Option<AbilityId>,
+    pub level: Option<Formula>,
+}
+
+impl Declaration for Invoke {
+    keywords! {
+        CHANGES_WORLD: [
+            required("invoke", Kind::Text, "Runs this ability, or `context.ability`, free: with no grant, cost or cooldown. It gets the step's targets and point."),
+            key("level", Kind::Formula, "Default: the level of what runs the step."),
+            ON, BY, WHEN,
+        ];
+    }
+
+    fn read(step: &mut Written) -> Option<Self> {
+        let (level, name, loader) = (step.optional("level"), step.name()?, step.scope.loader);
+        let ability = match loader.is_context_ability(name) {
+            true => loader
+                .require(step.allowed, Allowed::CONTEXT, name)
+                .map(|()| None)?,
+            false => Some(loader.ability(name)?),
+        };
+        Some(Self { ability, level })
+    }
+}
+
+#[derive(Debug)]
 pub(crate) struct Interrupt(pub TagId);
 
 impl Declaration for Interrupt {
@@ -41,12 +71,19 @@ impl Declaration for Interrupt {
     fn read(step: &mut Written) -> Option<Self> {
         step.tag(TagUse::MatchesAbilities).map(Self)
     }
+
+    fn parts(&self) -> Parts<'_> {
+        Parts {
+            reaches: true,
+            ..Parts::default()
+        }
+    }
 }
 
 #[derive(Debug)]
 pub(crate) struct ModifyCooldown {
-    /// Positions in `cooldown_groups`, sorted, each once.
-    pub groups: Vec<u32>,
+    /// Positions in `cooldown_groups`, sorted, each once. Absent for the global cooldown.
+    pub groups: Option<Vec<u32>>,
     pub operation: Operation,
     value: Formula,
 }
@@ -54,7 +91,7 @@ pub(crate) struct ModifyCooldown {
 impl Declaration for ModifyCooldown {
     keywords! {
         CHANGES_WORLD:
-            [required("modify_cooldown", Kind::Text, "Changes the cooldown that remains of this ability, or of all with this tag.")],
+            [required("modify_cooldown", Kind::Text, "Changes the cooldown that remains of this ability, of all with this tag, or else the `global` one.")],
             OPERATIONS,
             [ON, WHEN];
     }
@@ -72,6 +109,13 @@ impl Declaration for ModifyCooldown {
             loader
                 .afford(2 * size_of::<u32>() * groups.len(), name.span)
                 .then(|| groups.iter().copied().collect())?
+        } else if name.text == "global" {
+            let (operation, value) = change?;
+            return Some(Self {
+                groups: None,
+                operation,
+                value,
+            });
         } else {
             let tags = loader.tags();
             let known = loader
@@ -85,12 +129,13 @@ impl Declaration for ModifyCooldown {
         };
         if groups.is_empty() {
             let message = format!("`{}` has no cooldown to modify", name.text);
-            let hint = "give it a `cooldown`; this step leaves the global one alone";
+            let hint =
+                "give it a `cooldown`; for the global one, write `modify_cooldown = \"global\"`";
             loader.warn(name.span, message, hint);
         }
         let (operation, value) = change?;
         Some(Self {
-            groups,
+            groups: Some(groups),
             operation,
             value,
         })
@@ -99,6 +144,7 @@ impl Declaration for ModifyCooldown {
     fn parts(&self) -> Parts<'_> {
         Parts {
             operand: Some(&self.value),
+            reaches: true,
             ..Parts::default()
         }
     }

@@ -1,7 +1,7 @@
 //! The steps that apply and remove effects.
 
 use super::declaration::keywords;
-use super::keys::{BY, ON, WHEN, WITH};
+use super::keys::{BY, FROM, ON, OPERATIONS, WHEN, WITH};
 use super::{Declaration, Keyword, Parts, VerbFacts, Written, verbs};
 use crate::formula::{Slot, Who};
 use crate::lang::loader::TagUse;
@@ -9,13 +9,14 @@ use crate::lang::scope::{Allowed, Scope};
 use crate::source::shape::{Kind, key, required};
 use crate::source::table::{Field, Table};
 use crate::vm::Formula;
-use crate::{EffectId, TagId};
+use crate::{EffectId, Operation, TagId};
 
 verbs! {
     enum EffectAction {
         Apply(Apply),
         Remove(Remove),
         Dispel(Dispel),
+        ModifyDuration(ModifyDuration),
     }
 }
 
@@ -68,6 +69,7 @@ impl Declaration for Apply {
     fn parts(&self) -> Parts<'_> {
         Parts {
             makes: Some(&self.0),
+            reaches: true,
             ..Parts::default()
         }
     }
@@ -86,14 +88,13 @@ impl Declaration for Remove {
         CHANGES_WORLD: [
             required("remove", Kind::Either(&[Kind::Text, Kind::True]), "Removes every instance of this effect; `true` removes this instance."),
             key("stacks", Kind::Formula, "Removes only this many stacks of each."),
-            key("from", Kind::Choice(&["self", "source"]), "Removes only what this actor applied."),
-            ON, WHEN,
+            FROM, ON, WHEN,
         ];
     }
 
     fn read(step: &mut Written) -> Option<Self> {
         let (stacks, table, loader) = (step.count("stacks"), step.table, step.scope.loader);
-        let from = table.choice("from", &[("self", Who::Holder), ("source", Who::Source)]);
+        let from = applier(step);
         if !step.verb.is_true() {
             return Some(Self {
                 effect: Some(loader.effect(step.name()?)?),
@@ -133,6 +134,7 @@ impl Declaration for Remove {
     fn parts(&self) -> Parts<'_> {
         Parts {
             looks_up: self.effect,
+            reaches: true,
             ..Parts::default()
         }
     }
@@ -159,6 +161,87 @@ impl Declaration for Dispel {
             tag: step.tag(TagUse::MatchesEffects)?,
         })
     }
+
+    fn parts(&self) -> Parts<'_> {
+        Parts {
+            reaches: true,
+            ..Parts::default()
+        }
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct ModifyDuration {
+    pub effects: Effects,
+    pub operation: Operation,
+    value: Formula,
+    pub from: Option<Who>,
+}
+
+/// The effects that a step names.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Effects {
+    Named(EffectId),
+    /// By their `tags` or `grants`.
+    Tagged(TagId),
+}
+
+impl Declaration for ModifyDuration {
+    keywords! {
+        CHANGES_WORLD:
+            [required("modify_duration", Kind::Text, "Changes the time left of each instance of this effect, or of those with this tag.")],
+            OPERATIONS,
+            [FROM, ON, WHEN];
+    }
+
+    fn read(step: &mut Written) -> Option<Self> {
+        let (change, from) = (
+            step.scope.operation(step.table, step.allowed),
+            applier(step),
+        );
+        let effects = match step.scope.loader.names.effects.position(step.name()?.text) {
+            Some(position) => Effects::Named(EffectId::from_index(position)),
+            None => Effects::Tagged(step.tag(TagUse::MatchesEffects)?),
+        };
+        let (operation, value) = change?;
+        Some(Self {
+            effects,
+            operation,
+            value,
+            from,
+        })
+    }
+
+    fn parts(&self) -> Parts<'_> {
+        let looks_up = if let Effects::Named(effect) = self.effects {
+            Some(effect)
+        } else {
+            None
+        };
+        Parts {
+            operand: Some(&self.value),
+            looks_up,
+            reaches: true,
+            ..Parts::default()
+        }
+    }
+}
+
+/// A step's `from`.
+fn applier(step: &Written) -> Option<Who> {
+    let choices = [
+        ("self", Who::Holder),
+        ("source", Who::Source),
+        ("target", Who::Target),
+        ("other", Who::Other),
+    ];
+    let who = step.table.choice("from", &choices)?;
+    if who == Who::Other {
+        step.scope
+            .loader
+            .require(step.allowed, Allowed::OTHER, step.table.word("from")?);
+    }
+    Some(who)
 }
 
 impl Scope<'_> {

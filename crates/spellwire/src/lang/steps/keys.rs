@@ -32,6 +32,7 @@ mod shared {
     pub const WHEN: Key = key("when", Formula, "The step runs only if this holds.");
     pub const ON: Key = key("on", Choice(&["self", "source", "targets", "other"]), "Whom it acts on. Default: self.");
     pub const BY: Key = key("by", Choice(&["source", "self"]), "`self` makes the holder the source of what the step makes. Default: source.");
+    pub const FROM: Key = key("from", Choice(&["self", "source", "target", "other"]), "Keeps to what this actor applied.");
     pub const WITH: Key = key("with", FORMULAS_BY_NAME, "Values for the effect's parameters.");
     pub const WHERE: Key = key("where", Formula, "A test of each actor, which `target.` reads.");
     pub const BODY: Key = required("steps", STEPS_AND_TASKS, "The steps to run each time.");

@@ -36,7 +36,7 @@ impl Scope<'_> {
         let on = if takes("on") {
             self.on(table, allowed)
         } else {
-            On::Holder
+            On::Nobody
         };
         if on == On::Targets || facts.contains(VerbFacts::USES_TARGETS) {
             allowed |= Allowed::AIMED;

@@ -49,6 +49,7 @@ pub(crate) struct Area {
     pub around: Around,
     pub team: Side,
     pub filter: Option<Formula>,
+    pub order_by: Option<Formula>,
     pub distinct: bool,
     pub limit: Option<Formula>,
 }
@@ -67,6 +68,7 @@ impl Declaration for Area {
             key("around", Kind::Choice(&["self", "point", "target"]), "The centre. Default: self."),
             key("team", TEAMS, "Who counts, judged from the source's team. Default: enemy."),
             key("distinct", Kind::Bool, "Skips actors that this activation has targeted before."),
+            key("order_by", Kind::Formula, "Ranks the actors, highest first and then nearest, before `limit`. `target.` is the one being ranked."),
             key("limit", Kind::Formula, "Takes at most this many."),
             WHERE, WHEN,
         ];
@@ -91,6 +93,7 @@ impl Declaration for Area {
             around,
             team: Side::read(step.table).unwrap_or(Side::Enemy),
             filter: step.for_each_actor("where"),
+            order_by: step.for_each_actor("order_by"),
             distinct: step.table.bool("distinct").unwrap_or(false),
             limit: step.count("limit"),
         })

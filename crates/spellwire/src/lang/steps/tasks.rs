@@ -7,7 +7,7 @@ use super::keys::{TEAMS, TIMEOUT, WHEN, WHERE};
 use super::targeting::Side;
 use super::{Declaration, Keyword, Parts, VerbFacts, Writes, Written};
 use crate::TagId;
-use crate::formula::Expr;
+use crate::formula::{Expr, QuantityKind};
 use crate::lang::loader::TagUse;
 use crate::lang::scope::Allowed;
 use crate::source::shape::{Kind, key, required};
@@ -94,7 +94,10 @@ impl Declaration for Wait {
         };
         let awaited = match step.verb.key.text {
             "wait" => Awaited::Time(step.formula()),
-            "cast" => Awaited::Cast(step.formula()),
+            "cast" => {
+                let time = step.formula();
+                Awaited::Cast(step.scope.modifiable(QuantityKind::Cast, time))
+            }
             "target" => Awaited::Target(target(step)?),
             "wait_event" => Awaited::Event(step.tag(TagUse::Awaited)?),
             "wait_until" => until(step),
@@ -188,7 +191,9 @@ fn target(step: &mut Written) -> Option<TargetStep> {
     Some(TargetStep {
         limit: step.count("limit"),
         keeps_other_pick: step.scope.picked[usize::from(!is_point)],
-        range: step.optional("range"),
+        range: step
+            .optional("range")
+            .map(|it| step.scope.modifiable(QuantityKind::Range, it)),
         team: Side::read(step.table).unwrap_or(Side::Any),
         filter: step.optional("where"),
         check: step

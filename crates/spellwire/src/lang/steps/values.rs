@@ -137,6 +137,7 @@ impl Declaration for Modify {
         Parts {
             operand: Some(&self.value),
             modifies: Some(self.attribute),
+            reaches: true,
             ..Parts::default()
         }
     }

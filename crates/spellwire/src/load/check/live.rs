@@ -83,6 +83,7 @@ impl<'a> Live<'a> {
                     | Reading::Active(_)
                     | Reading::Cooldown(_)
                     | Reading::Charges(_)
+                    | Reading::Param(..)
                     | Reading::Team => return,
                 };
                 self.graph.add(node, needed, Some(formula));

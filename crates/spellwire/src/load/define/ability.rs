@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::formula::{Slots, Who};
+use crate::formula::{QuantityKind, Slots};
 use crate::lang::loader::{Loader, TagUse};
 use crate::lang::scope::{Allowed, Scope, Slips};
 use crate::load::merge::Sections;
@@ -10,13 +10,14 @@ use crate::load::shape::ability::{ABILITY, COOLDOWN};
 use crate::rules::{AbilityDef, CooldownDef, Retrigger};
 use crate::vm::Formula;
 
+use crate::lang::steps::Steps;
 use crate::source::table::{Field, Section, Table};
-use crate::{AbilityId, Runs};
+use crate::{AbilityId, Runs, TagId};
 
 const LISTS: [&str; 3] = ["steps", "on_cancel", "on_end"];
 const CANCEL_IF: Allowed = Allowed::ABILITY.live().union(Allowed::SNAPSHOTS);
 
-pub(super) fn all(loader: &Loader, sections: &Sections) -> Vec<AbilityDef> {
+pub(super) fn all<'a>(loader: &'a Loader<'a>, sections: &Sections<'a>) -> Vec<AbilityDef> {
     let shared = &sections.all_abilities;
     let except = shared
         .get("except")
@@ -27,64 +28,76 @@ pub(super) fn all(loader: &Loader, sections: &Sections) -> Vec<AbilityDef> {
         .tag_list(except, TagUse::MatchesAbilities)
         .into_iter()
         .collect();
-    // Its mistakes are reported even if it applies to no ability.
-    add_shared_conditions(loader, shared, &mut AbilityDef::default());
-    let define = |(index, field): (usize, &Field)| {
-        let group = loader
-            .cooldowns
-            .borrow()
-            .group_of(AbilityId::from_index(index));
-        let mut def = field
+    let define = |(index, field): (usize, &Field<'a>)| AbilityDef {
+        name: field.key.text.into(),
+        ..field
             .table(&ABILITY)
-            .map(|table| ability(loader, table, group))
-            .unwrap_or_default();
-        if !def
-            .tags
-            .iter()
-            .any(|&tag| loader.tags().lineage(tag).any(|tag| except.contains(&tag)))
-        {
-            add_shared_conditions(loader, shared, &mut def);
-        }
-        AbilityDef {
-            name: field.key.text.into(),
-            ..def
-        }
+            .map(|table| ability(loader, AbilityId::from_index(index), table, shared, &except))
+            .unwrap_or_default()
     };
-    sections
+    let defs: Vec<_> = sections
         .abilities
         .values()
         .enumerate()
         .map(define)
-        .collect()
+        .collect();
+    if defs.iter().all(|def| def.is_excepted) {
+        // Its mistakes are reported even if it applies to no ability.
+        let mut scope = Scope::new(loader, "");
+        shared
+            .get("on_commit")
+            .inspect(|list| scope.declare_lets(list.node, &mut Slots::default()));
+        add_shared_rules(&mut scope, shared, &mut AbilityDef::default());
+    }
+    loader.warn_of_idle_modifiers();
+    defs
 }
 
-fn add_shared_conditions(loader: &Loader, shared: &Section, def: &mut AbilityDef) {
-    let mut scope = Scope::new(loader, "all_abilities").with_source(Who::Holder);
-    scope.slots = def.slots;
-    scope.captures = std::mem::take(&mut def.captures);
-    def.activate_if.extend(
-        shared
-            .get("activate_if")
-            .map(|field| scope.formula(*field, Allowed::ABILITY)),
-    );
-    def.cancel_if.extend(
-        shared
-            .get("cancel_if")
-            .map(|field| scope.formula(*field, CANCEL_IF)),
-    );
-    def.slots = scope.slots;
-    def.captures = scope.captures;
+/// `[all_abilities] on_reach`.
+pub(super) fn on_reach(loader: &Loader, sections: &Sections) -> Steps {
+    let list = sections.all_abilities.get("on_reach").copied();
+    Scope::new(loader, "all_abilities").steps(list, Allowed::RESOLVE | Allowed::AIMED)
 }
 
-fn ability(loader: &Loader, table: Table, group: Option<u32>) -> AbilityDef {
-    let mut scope =
-        Scope::new(loader, format!("abilities.{}", table.field.key.text)).with_source(Who::Holder);
+fn add_shared_rules(scope: &mut Scope, shared: &Section, def: &mut AbilityDef) {
+    // What they read is no slip of this ability's.
+    let slips = std::mem::take(&mut scope.slips);
+    def.on_commit = scope.list(shared.get("on_commit").copied(), Allowed::ABILITY);
+    scope.at("all_abilities", |scope| {
+        let mut condition =
+            |key, allowed| shared.get(key).map(|field| scope.formula(*field, allowed));
+        def.activate_if
+            .extend(condition("activate_if", Allowed::ABILITY));
+        def.cancel_if.extend(condition("cancel_if", CANCEL_IF));
+    });
+    scope.slips = slips;
+}
+
+fn ability<'a>(
+    loader: &'a Loader<'a>,
+    id: AbilityId,
+    table: Table<'a>,
+    shared: &Section,
+    except: &BTreeSet<TagId>,
+) -> AbilityDef {
+    let mut scope = Scope::new(loader, format!("abilities.{}", table.field.key.text));
+    scope.slips = Slips::for_tagged_definition();
+    let group = loader.cooldowns.borrow().group_of(id);
+    let own_tags = loader.tag_list(table.words("tags"), TagUse::OnAbility);
+    let is_excepted = own_tags
+        .iter()
+        .any(|&tag| loader.tags().lineage(tag).any(|tag| except.contains(&tag)));
+    let on_commit = shared.get("on_commit").copied().filter(|_| !is_excepted);
     let mut lets = Slots::default();
-    for list in LISTS.iter().filter_map(|key| table.get(key)) {
+    for list in LISTS
+        .iter()
+        .filter_map(|key| table.get(key))
+        .chain(on_commit)
+    {
         scope.declare_lets(list.node, &mut lets);
     }
     scope.slots = lets;
-    scope.slips = Slips::for_tagged_definition();
+    scope.enter_ability(id, &own_tags, table.entries("values"));
     let places = [
         ("predicted", Runs::Predicted),
         ("server", Runs::Server),
@@ -100,7 +113,8 @@ fn ability(loader: &Loader, table: Table, group: Option<u32>) -> AbilityDef {
     let tags = |key, purpose| loader.tag_list(table.words(key), purpose);
     let mut def = AbilityDef {
         name: String::new(),
-        tags: tags("tags", TagUse::OnAbility),
+        tags: own_tags,
+        is_excepted,
         grants: tags("grants", TagUse::Granted),
         effects: table
             .words("effects")
@@ -112,14 +126,19 @@ fn ability(loader: &Loader, table: Table, group: Option<u32>) -> AbilityDef {
         cancels: tags("cancels", TagUse::MatchesAbilities),
         cost: scope.inside(".cost", |scope| {
             let cost = |entry: Field| {
-                let amount = scope.formula(entry, allowed);
+                let amount = scope.quantity(entry, allowed);
+                let amount = scope.modifiable(QuantityKind::Cost, amount);
                 Some((loader.stored_attribute(entry.key)?, amount))
             };
             table.sorted_entries("cost").filter_map(cost).collect()
         }),
         cooldown: table
             .get("cooldown")
-            .and_then(|field| cooldown(&mut scope, field, group?)),
+            .and_then(|field| cooldown(&mut scope, field, group?))
+            .map(|it| CooldownDef {
+                time: scope.modifiable(QuantityKind::Cooldown, it.time),
+                ..it
+            }),
         global_cooldown: scope.optional(table, "global_cooldown", allowed),
         queue: scope.optional(table, "queue", allowed),
         trigger: table
@@ -139,7 +158,11 @@ fn ability(loader: &Loader, table: Table, group: Option<u32>) -> AbilityDef {
     def.on_cancel = scope.list(table.get("on_cancel"), allowed);
     def.on_end = scope.list(table.get("on_end"), allowed);
     scope.warn_of_slips(&def.tags);
+    if !is_excepted {
+        add_shared_rules(&mut scope, shared, &mut def);
+    }
     AbilityDef {
+        values: scope.take_values(),
         slots: scope.slots,
         lets: scope.lets,
         captures: scope.captures,
@@ -164,7 +187,7 @@ fn retrigger(table: Table) -> Retrigger {
 fn cooldown(scope: &mut Scope, field: Field, group: u32) -> Option<CooldownDef> {
     if !field.node.is_table() {
         return Some(CooldownDef {
-            time: scope.formula(field, Allowed::ABILITY),
+            time: scope.quantity(field, Allowed::ABILITY),
             charges: None,
             group,
         });
@@ -177,7 +200,7 @@ fn cooldown(scope: &mut Scope, field: Field, group: u32) -> Option<CooldownDef> 
         };
         let charges = table.get("charges").map(charges);
         Some(CooldownDef {
-            time: scope.optional(table, "time", Allowed::ABILITY)?,
+            time: scope.quantity(table.get("time")?, Allowed::ABILITY),
             charges,
             group,
         })

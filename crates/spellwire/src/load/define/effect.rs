@@ -17,7 +17,10 @@ use crate::lang::names::{EffectFacts, Storage};
 use crate::lang::scope::{Allowed, Scope, Slips};
 use crate::lang::steps::targeting::Side;
 use crate::load::shape::effect::{AURA, EFFECT, HANDLER, MODIFIER, STACKING, STRONGEST};
-use crate::rules::{Aura, EffectDef, Handler, Lifetime, Modifier, PeriodPolicy, Strongest};
+use crate::rules::{
+    AbilityModifier, Aura, EffectDef, Handler, Lifetime, Modifier, PeriodPolicy, Strongest,
+};
+use crate::source::report::Problem;
 use crate::source::suggest::nearest;
 use crate::source::table::{Field, Section, Table};
 use crate::vm::Formula;
@@ -61,21 +64,32 @@ fn effect<'a>(
     let (allowed, live) = (Allowed::EFFECT, Allowed::EFFECT.live());
     let executes = !facts.is_lasting || table.has("period");
     let tags = |key, purpose| loader.tag_list(table.words(key), purpose);
+    let mut ability_modifiers = Vec::new();
     let def = EffectDef {
         name: String::new(),
         lifetime: lifetime(scope, table),
         period: table.get("period").map(|field| period(scope, field, facts)),
         execute_on_apply: table.bool("execute_on_apply").unwrap_or(true),
         modifiers: scope.each(table.get("modifiers"), |scope, item| {
-            modifier(scope, item, executes)
+            let table = item.table(&MODIFIER)?;
+            if !table.has("ability") && !table.has("of") {
+                return modifier(scope, table, executes);
+            }
+            ability_modifiers.extend(ability_modifier(scope, table, facts));
+            None
         }),
+        ability_modifiers,
         params: params(scope, table, facts),
         tags: tags("tags", TagUse::OnEffect),
         grants: tags("grants", TagUse::GrantedByEffect),
         abilities: table
             .words("abilities")
+            .filter(|&name| !loader.is_context_ability(name))
             .filter_map(|name| loader.ability(name))
             .collect(),
+        grants_context_ability: table
+            .words("abilities")
+            .any(|name| loader.is_context_ability(name)),
         apply_if: scope.optional(table, "apply_if", allowed),
         active_if: scope.optional(table, "active_if", live),
         on_resume: table
@@ -151,8 +165,8 @@ fn period(scope: &mut Scope, field: Field, facts: &EffectFacts) -> Formula {
     })
 }
 
-fn modifier(scope: &mut Scope, item: Field, executes: bool) -> Option<Modifier> {
-    let (loader, table) = (scope.loader, item.table(&MODIFIER)?);
+fn modifier(scope: &mut Scope, table: Table, executes: bool) -> Option<Modifier> {
+    let loader = scope.loader;
     let allowed = if executes {
         Allowed::EFFECT
     } else {
@@ -161,7 +175,7 @@ fn modifier(scope: &mut Scope, item: Field, executes: bool) -> Option<Modifier> 
     let change = scope.operation(table, allowed);
     let when = scope.optional(table, "when", allowed);
     let (channel, priority) = (rank(table, "channel"), rank(table, "priority"));
-    let name = table.word("attribute")?;
+    let name = needed(table, "attribute", "add `attribute`, or `ability` and `of`")?.word()?;
     let attribute = if executes {
         loader.changed_attribute(name)
     } else {
@@ -187,6 +201,65 @@ fn modifier(scope: &mut Scope, item: Field, executes: bool) -> Option<Modifier> 
         channel,
         priority,
     })
+}
+
+fn ability_modifier(
+    scope: &mut Scope,
+    table: Table,
+    facts: &EffectFacts,
+) -> Option<AbilityModifier> {
+    let (loader, allowed) = (scope.loader, Allowed::EFFECT.live());
+    let (change, when) = (
+        scope.operation(table, allowed),
+        scope.optional(table, "when", allowed),
+    );
+    let name = needed(
+        table,
+        "ability",
+        "`of` is a number of the abilities that `ability` names",
+    )?
+    .word()?;
+    if let Some(attribute) = table.get("attribute") {
+        loader.error(
+            attribute.key.span,
+            "this modifier has both `attribute` and `ability`",
+            "write one modifier for each",
+        );
+    } else if !facts.is_lasting {
+        loader.error(
+            name.span,
+            "only a lasting effect can modify an ability",
+            "give the effect a `duration`",
+        );
+    }
+    let abilities = loader.abilities(name)?;
+    let of = needed(
+        table,
+        "of",
+        "add `of`: \"cost\", \"cooldown\", \"cast\", \"range\" or \"value.X\"",
+    )?;
+    let (of, (operation, value)) = (loader.modify_quantity(abilities, of)?, change?);
+    Some(AbilityModifier {
+        abilities,
+        of,
+        operation,
+        value,
+        when,
+        channel: rank(table, "channel"),
+        priority: rank(table, "priority"),
+    })
+}
+
+/// A key that a modifier must have. If it has an unknown one, that may be it, misspelt.
+fn needed<'a>(table: Table<'a>, key: &str, hint: &str) -> Option<Field<'a>> {
+    if !table.has(key) && !table.has_unknown_keys() {
+        let message = format!("this `modifier` table has no `{key}`");
+        table
+            .field
+            .report
+            .error(Problem::new(table.field.span(), message).hint(hint));
+    }
+    table.get(key)
 }
 
 fn rank(table: Table, key: &str) -> i32 {

@@ -1,6 +1,6 @@
 //! The keys of an ability.
 
-use crate::lang::steps::STEPS_AND_TASKS;
+use crate::lang::steps::{STEPS, STEPS_AND_TASKS};
 use crate::source::shape::Kind::*;
 use crate::source::shape::{FORMULAS_BY_NAME, NAMES, Shape, key, required, shape};
 
@@ -13,10 +13,11 @@ pub static ABILITY: Shape = shape("ability", &[&[
     key("cancel_if", Formula, "It is cancelled once this holds, and refused if it holds already."),
     key("blocks", NAMES, "The owner's other abilities with one of these tags cannot start while it runs."),
     key("cancels", NAMES, "The owner's other abilities with one of these tags are cancelled as it starts."),
+    key("values", FORMULAS_BY_NAME, "Named formulas, read as `value.X` in its keys and steps, and by the game's interface."),
     key("cost", FORMULAS_BY_NAME, "What a commit takes from each attribute's base."),
     key("cooldown", Either(&[Formula, Table(&COOLDOWN)]), "The time from a commit until it can be used again."),
     key("global_cooldown", Formula, "The time from activation for which every ability with this key is refused."),
-    key("queue", Formula, "An activation this close to the end of a cooldown waits for it. Default: 0."),
+    key("queue", Formula, "An activation this close to the end of a cooldown, or of an ability in its way, waits for it. Default: 0."),
     key("trigger", Text, "An event tag that activates it. A player cannot ask for it."),
     key("passive", Bool, "It activates when granted. A player cannot ask for it."),
     key("retrigger", Choice(&["reject", "restart", "parallel"]), "What activating it does while it runs. Default: reject, or parallel with a `trigger`."),
@@ -38,5 +39,7 @@ pub static COOLDOWN: Shape = shape("cooldown", &[&[
 pub static ALL_ABILITIES: Shape = shape("all_abilities", &[&[
     key("activate_if", Formula, "No ability starts unless this holds."),
     key("cancel_if", Formula, "Every ability is cancelled, or refused, once this holds."),
+    key("on_commit", STEPS_AND_TASKS, "Run as each ability's own steps, after it has committed. They cannot wait."),
+    key("on_reach", STEPS, "Run by the source before an ability changes another actor, who is their target. If they leave `amount` 0, that actor is spared."),
     key("except", NAMES, "Abilities with one of these tags are left alone."),
 ]]);

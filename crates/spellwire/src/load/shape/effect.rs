@@ -13,7 +13,7 @@ pub static EFFECT: Shape = shape("effect", &[&[
     key("params", FORMULAS_BY_NAME, "Defaults for `param.X`, which callers set with `with` and steps with `set`."),
     key("tags", NAMES, "Tags that describe the effect itself."),
     key("grants", NAMES, "Tags that the target has while the effect is active."),
-    key("abilities", NAMES, "Abilities that the target has while the effect is active."),
+    key("abilities", NAMES, "Abilities that the target has while the effect is active. `context.ability` is the one behind the effect."),
     key("apply_if", Formula, "The application is refused unless this holds."),
     key("active_if", Formula, "While this is false the effect is inhibited: only its clocks run."),
     key("on_resume", Choice(&["keep", "reset", "execute"]), "What the period does when inhibition ends. Default: keep."),
@@ -36,7 +36,11 @@ pub static EFFECT: Shape = shape("effect", &[&[
 
 #[rustfmt::skip]
 pub static MODIFIER: Shape = shape("modifier", &[
-    &[required("attribute", Text, "The attribute that changes.")],
+    &[
+        key("attribute", Text, "The attribute that changes."),
+        key("ability", Text, "In place of an attribute: the holder's ability, or else the tag of those, whose number changes."),
+        key("of", Text, "With `ability`, which number: `cost`, `cooldown`, `cast`, `range` or `value.X`."),
+    ],
     &OPERATIONS,
     &[
         key("when", Formula, "The modifier counts only while this holds."),

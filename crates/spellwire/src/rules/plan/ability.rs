@@ -18,6 +18,7 @@ pub(crate) struct AbilityPlan {
     pub on_end: Script,
     /// Whether either of those has steps.
     pub has_endings: bool,
+    pub on_commit: Script,
     first_target: Option<Arc<Wait>>,
     /// Present if nothing but `let` steps comes before its first `target` step.
     pub opening: Option<Opening>,
@@ -75,6 +76,7 @@ impl AbilityPlan {
             script,
             on_cancel: Script::of_list(&def.on_cancel, &mut slots),
             on_end: Script::of_list(&def.on_end, &mut slots),
+            on_commit: Script::of_list(&def.on_commit, &mut slots),
             has_endings: !def.on_cancel.is_empty() || !def.on_end.is_empty(),
             first_target,
             opening: Opening::of(def),

@@ -154,7 +154,8 @@ fn plan_effect(effect: EffectId, def: &EffectDef, terms: &mut Vec<Term>) -> Effe
     let is_scanned = def.remove_if.is_some()
         || !def.handlers.is_empty()
         || !def.immune_to.is_empty()
-        || !def.abilities.is_empty();
+        || !def.ability_modifiers.is_empty()
+        || def.grants_abilities();
     let restless = conditional.then(|| slots.fresh());
     let strength = def.strongest.as_ref().map(|_| slots.fresh());
     let handler_cooldowns = def

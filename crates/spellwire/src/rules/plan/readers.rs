@@ -38,7 +38,7 @@ impl Reach {
             .fold(Facts::empty(), |all, it| all | it.facts);
         Self {
             foreign: facts.contains(Facts::FOREIGN),
-            clock: facts.intersects(Facts::CLOCK | Facts::POSITION),
+            clock: facts.intersects(Facts::CLOCK | Facts::POSITION | Facts::MODIFIED),
         }
     }
 }
@@ -127,7 +127,7 @@ impl Wiring {
             Reading::Current(attribute) => &mut self.current[attribute.index()],
             Reading::Base(attribute) => &mut self.base[attribute.index()],
             Reading::Has(tag) | Reading::Count(tag) => &mut self.tags[tag.index()],
-            Reading::Stacks(effect) | Reading::Remaining(effect) => {
+            Reading::Stacks(effect) | Reading::Remaining(effect) | Reading::Param(effect, _) => {
                 &mut self.effects[effect.index()]
             }
             Reading::Active(_) | Reading::Cooldown(_) | Reading::Charges(_) => &mut self.abilities,

@@ -65,11 +65,24 @@ impl Layout {
     }
 
     /// `origin` is the position of the captures' slot 0.
-    fn set_snapshots(&mut self, rules: &Rules, owner: &str, captures: &Captures, origin: Slot) {
+    fn set_snapshots(
+        &mut self,
+        rules: &Rules,
+        owner: &str,
+        captures: &Captures,
+        origin: Slot,
+        in_ability: bool,
+    ) {
         for capture in captures.iter() {
             let mut text = owner.to_owned();
             capture.expr.visit(&mut |node| {
-                text += &spell(rules, node, &self.0[origin.index()..]);
+                let words = spell(rules, node, &self.0[origin.index()..]);
+                // In an ability the source is spelt as the holder, which it is unless it is invoked.
+                text += &if in_ability && node.as_reading().is_some() {
+                    as_holder(&words)
+                } else {
+                    words
+                };
                 text.push(' ');
             });
             let slot = Slot(origin.0 + capture.slot.0);
@@ -99,6 +112,7 @@ impl Layout {
                 &def.name,
                 &def.captures,
                 Slot(plan.row_snapshots.start as u32),
+                false,
             );
         }
         layout
@@ -111,7 +125,7 @@ impl Layout {
         for (slot, param) in (0..).map(Slot).zip(&def.params) {
             layout.set(slot, Label::Parameter(param.name.clone()));
         }
-        layout.set_snapshots(rules, "", &def.captures, Slot(0));
+        layout.set_snapshots(rules, "", &def.captures, Slot(0), false);
         for term in &plan.terms {
             let term = &rules.plan().terms[term.0 as usize];
             if let TermValue::Live { value, when } = term.value {
@@ -136,7 +150,7 @@ impl Layout {
             layout.set(slot, Label::Let(name.clone()));
         }
         for captures in plan.captures(def) {
-            layout.set_snapshots(rules, "", captures, Slot(0));
+            layout.set_snapshots(rules, "", captures, Slot(0), true);
         }
         for landmark in &plan.script.landmarks {
             if let LandmarkKind::Repeat(counter) = landmark.kind {
@@ -156,6 +170,15 @@ impl Layout {
         let source = |label| places.get_mut(label)?.pop();
         self.0.iter().map(source).collect()
     }
+}
+
+fn as_holder(words: &str) -> String {
+    let words = words
+        .strip_prefix("Source.")
+        .map_or(words.into(), |rest| format!("Holder.{rest}"));
+    words
+        .strip_suffix(".Source")
+        .map_or(words.clone(), |rest| format!("{rest}.Holder"))
 }
 
 /// An ability's waits, loops and forks, in order.

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::layout::{Landmark, Layout, landmarks};
 use crate::state::{ActorState, Cause};
 use crate::store::Departed;
-use crate::{AbilityId, Context, EffectId, FieldId, FieldValue, Rules, TagId};
+use crate::{AbilityId, ArchetypeId, Context, EffectId, FieldId, FieldValue, Rules, TagId};
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Legend {
@@ -20,6 +20,8 @@ pub(super) struct Legend {
     pub fields: BTreeMap<FieldId, String>,
     /// By bit.
     pub flags: BTreeMap<u8, String>,
+    #[serde(default)]
+    pub archetypes: BTreeMap<ArchetypeId, String>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -59,6 +61,7 @@ impl Legend {
             cooldown_groups: BTreeMap::new(),
             fields: BTreeMap::new(),
             flags: BTreeMap::new(),
+            archetypes: BTreeMap::new(),
         };
         for state in living {
             legend.add_actor(rules, state);
@@ -71,6 +74,8 @@ impl Legend {
     }
 
     fn add_actor(&mut self, rules: &Rules, state: &ActorState) {
+        self.archetypes
+            .extend(state.archetype.map(|id| (id, rules.name(id).into())));
         for &(tag, _) in &state.tags {
             self.add_tag(rules, tag);
         }

@@ -27,6 +27,8 @@ pub(crate) struct Snapshot {
     pub(super) tick: Tick,
     pub(super) finished: bool,
     pub(super) takes_emits: bool,
+    #[serde(default)]
+    pub(super) time_limit: Option<Time>,
     pub(super) rolls: Pcg64Mcg,
     pub(super) phases: Phases,
     /// By the index in an actor's id.
@@ -89,6 +91,7 @@ impl Snapshot {
             tick: store.tick,
             finished: store.finished,
             takes_emits: store.hands_over_emits,
+            time_limit: Some(store.time_limit).filter(|&it| it != Time::NEVER),
             rolls: store.rolls.clone(),
             phases: store.phases.clone(),
             places,

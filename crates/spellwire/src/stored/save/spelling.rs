@@ -29,6 +29,7 @@ pub(super) fn spell(rules: &Rules, node: &Expr, vars: &[Label]) -> String {
         Expr::Chance(_) => "chance".into(),
         Expr::Random(_) => "random".into(),
         Expr::Actors(_) => "actors".into(),
+        Expr::Modified(..) => "modified".into(),
         Expr::Call(ref function, _) => spell_function(&function.words),
     }
 }
@@ -99,6 +100,11 @@ fn spell_reading(rules: &Rules, reading: Reading) -> String {
         Reading::Cooldown(id) => format!("cooldown({})", rules.name(id)),
         Reading::Charges(id) => format!("charges({})", rules.name(id)),
         Reading::Team => "team".into(),
+        Reading::Param(id, slot) => format!(
+            "param({}, {})",
+            rules.name(id),
+            rules.defs().effects[id.index()].params[slot as usize].name
+        ),
     }
 }
 

@@ -18,7 +18,9 @@ use crate::state::ActorState;
 use crate::store::Departed;
 use crate::stored::budget::Budget;
 use crate::stored::error::require;
-use crate::{AbilityId, ActorId, AttributeId, Context, EffectId, FieldValue, Rules, TagId};
+use crate::{
+    AbilityId, ActorId, ArchetypeId, AttributeId, Context, EffectId, FieldValue, Rules, TagId,
+};
 
 const UNNAMED: SaveError = SaveError::Damaged("it uses an id for which it has no name");
 
@@ -130,6 +132,7 @@ impl<'a> Translator<'a> {
             activations: self.each(&saved.activations, Self::activation)?,
             queued: self.each(saved.queued.as_slice(), Self::queued)?.pop(),
             cooldowns: self.cooldowns(&saved.cooldowns)?,
+            archetype: saved.archetype.and_then(|id| self.archetype(id)),
             ..*saved
         };
         state.validate(self.rules).map_err(SaveError::Damaged)?;
@@ -190,6 +193,11 @@ impl<'a> Translator<'a> {
         Ok(values)
     }
 
+    /// An actor outlives its archetype, which only says how it began.
+    fn archetype(&self, saved: ArchetypeId) -> Option<ArchetypeId> {
+        self.rules.lookup(self.legend.archetypes.get(&saved)?)
+    }
+
     fn tag(&self, saved: TagId) -> Result<(&'a str, Option<TagId>), SaveError> {
         let name = self.legend.tags.get(&saved).ok_or(UNNAMED)?;
         Ok((name, self.rules.defs().tags.find(name)))
@@ -219,7 +227,8 @@ impl<'a> Translator<'a> {
             .with_source_object(saved.source_object())
             .with_actors(saved.actors().iter().copied())
             .with_hit(saved.hit())
-            .with_origin(saved.origin());
+            .with_origin(saved.origin())
+            .with_activation(saved.activation());
         let flags = bits(saved.flags).map(|bit| (legend.flags.get(&bit), FieldValue::Flag));
         let others = saved.rare.iter().flat_map(|rare| &rare.fields);
         for (name, value) in flags.chain(others.map(|it| (legend.fields.get(&it.0), it.1))) {

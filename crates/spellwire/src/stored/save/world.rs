@@ -48,6 +48,7 @@ impl World {
         store.now = self.rules.tick_rate().time_of(tick);
         store.finished = snapshot.finished;
         store.hands_over_emits = snapshot.takes_emits;
+        store.time_limit = snapshot.time_limit.unwrap_or(crate::Time::NEVER);
         store.rolls = snapshot.rolls;
         store.phases = snapshot.phases;
         store.departed = snapshot.departed;

@@ -2,7 +2,8 @@
 
 use spellwire::state::{Age, BranchStatus, Cause};
 use spellwire::{
-    AbilityId, ActorId, Context, EffectId, PredictionKey, TagId, Target, Team, Time, Vec3,
+    AbilityId, ActorId, ArchetypeId, Context, EffectId, PredictionKey, TagId, Target, Team, Time,
+    Vec3,
 };
 use spellwire_wire::{Archive, WireError};
 
@@ -45,7 +46,8 @@ leaves! {
     TagId = Self::FIRST, |a, id, c| codec::id(a, c.rules, id);
     Option<PredictionKey> = None, |a, key, _| codec::key(a, key);
     Vec3 = Self::ZERO, |a, vector, c| ContextCodec::exact(c.rules).vector(a, vector);
-    Context = Self::new(), |a, context, c| ContextCodec::exact(c.rules).wire(a, context);
+    Context = Self::new(), |a, value, c| context(a, value, c);
+    ArchetypeId = Self::FIRST, |a, id, c| codec::id(a, c.rules, id);
     Target = Self::none(), |a, target, c| ContextCodec::exact(c.rules).wire_target(a, target);
     Cause = Self::Effect(EffectId::FIRST), |a, value, c| cause(a, value, c);
     BranchStatus = Self::Idle, |a, status, _| {
@@ -101,6 +103,19 @@ fn time<A: Archive>(archive: &mut A, time: &mut Time, now: Time) -> Result<(), W
         _ => now.checked_add(distance),
     };
     *time = Time::from_micros(micros.ok_or(WireError::OutOfRange)?);
+    Ok(())
+}
+
+/// Only an owner's state has the number of the activation.
+fn context<A: Archive>(
+    archive: &mut A,
+    context: &mut Context,
+    state: StateCodec<'_>,
+) -> Result<(), WireError> {
+    let mut activation = context.activation();
+    ContextCodec::exact(state.rules).wire(archive, context)?;
+    archive.option(&mut activation, |archive, number| archive.varint(number))?;
+    *context = std::mem::take(context).with_activation(activation);
     Ok(())
 }
 
