@@ -1,6 +1,7 @@
 //! A designer's test, run on one world and over a network.
 
-use spellwire::{Rules, TickRate, Time, trial};
+use spellwire::internals::script;
+use spellwire::{Rules, TickRate, Time};
 use spellwire_lab::Scenario;
 use spellwire_net::Conditions;
 
@@ -17,7 +18,7 @@ pub fn scenarios(data: &[u8]) {
     let builder = Rules::builder()
         .text("scenario.toml", String::from_utf8_lossy(data))
         .tick_rate(TickRate::new(TICKS_A_SECOND).expect("it is a tick rate"));
-    let script = match trial::scenario(builder.clone()) {
+    let script = match script::scenario(builder.clone()) {
         Ok((_, script)) => script,
         Err(error) => return drop(error.to_string()),
     };
@@ -41,6 +42,6 @@ pub fn scenarios(data: &[u8]) {
     }
 }
 
-fn last_time(entry: &trial::Entry) -> Time {
+fn last_time(entry: &script::Entry) -> Time {
     entry.at + Time::from_micros((entry.times - 1) * entry.every.micros())
 }

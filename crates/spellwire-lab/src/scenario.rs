@@ -13,7 +13,8 @@ mod verdict;
 
 use std::path::Path;
 
-use spellwire::{LoadError, Rules, RulesBuilder, Seed, trial};
+use spellwire::internals::script;
+use spellwire::{LoadError, Rules, RulesBuilder, Seed};
 use spellwire_net::Conditions;
 
 use self::run::Run;
@@ -42,7 +43,7 @@ pub use self::verdict::Verdict;
 #[derive(Clone, Debug)]
 pub struct Scenario {
     rules: Rules,
-    script: trial::Scenario,
+    script: script::Scenario,
     seed: Seed,
     net: Option<Conditions>,
     keeps_log: bool,
@@ -62,7 +63,7 @@ impl Scenario {
     /// # Errors
     /// As [`Scenario::load`].
     pub fn from_builder(builder: RulesBuilder) -> Result<Self, LoadError> {
-        let (rules, script) = trial::scenario(builder)?;
+        let (rules, script) = script::scenario(builder)?;
         Ok(Self {
             rules,
             script,

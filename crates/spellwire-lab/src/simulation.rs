@@ -20,7 +20,8 @@ use std::num::NonZeroUsize;
 use std::path::Path;
 use std::sync::Arc;
 
-use spellwire::{Diagnostic, Rules, RulesBuilder, Seed, trial};
+use spellwire::internals::script;
+use spellwire::{Diagnostic, Rules, RulesBuilder, Seed};
 use spellwire_net::Conditions;
 
 pub use self::comparison::{Comparison, Contrast, Difference};
@@ -87,7 +88,7 @@ impl Simulation {
     /// # Errors
     /// As [`Simulation::load`].
     pub fn from_builder(builder: RulesBuilder) -> Result<Self, SimulationError> {
-        let (rules, script) = trial::simulation(builder)?;
+        let (rules, script) = script::simulation(builder)?;
         Ok(Self {
             lineup: Lineup::new(rules, script)?,
             fights: Self::DEFAULT_FIGHTS,

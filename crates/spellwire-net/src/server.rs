@@ -23,6 +23,7 @@ pub use id::{ClientId, Group, PlayerId};
 use players::Player;
 use replication::Replicator;
 use replication::phases::PhaseReplicator;
+use spellwire::internals::Replication;
 use spellwire::{Event, World};
 
 use crate::protocol::Beat;

@@ -91,6 +91,8 @@ mod extension;
 mod formula;
 mod id;
 pub mod import;
+#[doc(hidden)]
+pub mod internals;
 mod lang;
 pub mod limits;
 pub mod live;
@@ -103,8 +105,8 @@ mod rules;
 mod source;
 mod space;
 mod spec;
-#[doc(hidden)]
-pub mod state;
+#[allow(missing_docs, reason = "it is exported through `internals` alone")]
+mod state;
 mod store;
 mod stored;
 mod target;
@@ -125,8 +127,6 @@ pub use id::{
     AbilityId, ActorId, ArchetypeId, AttributeId, EffectHandle, EffectId, FieldId, PhaseId,
     PredictionKey, Seed, TagId, TaskId, Team,
 };
-#[doc(hidden)]
-pub use load::script as trial;
 pub use load::{FetchedFiles, RulesBuilder, Wanted};
 pub use observers::Observers;
 pub use predictor::{OwnerState, Predictor};

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::state::ActorState;
+use crate::world::Replication;
 use crate::{ActorId, Command, Drain, PhaseId, Response, Rules, Tick, World, WorldError};
 
 /// All that an actor's owner may know of it, as it stood at the end of a tick.

@@ -2,7 +2,7 @@
 
 mod pause;
 
-pub use self::pause::{Pause, as_range, costs, follows_clock};
+pub use self::pause::{Pause, as_range, costs, decide, follows_clock};
 use crate::engine::{Foresight, Obstacle, check_target};
 use crate::store::Store;
 use crate::{

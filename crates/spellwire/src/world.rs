@@ -17,6 +17,7 @@ pub use check::WorldError;
 pub use effects::Application;
 pub use explain::{Explanation, ModifierLine};
 pub use inspect::{ActiveCast, ActiveEffect, Cooldown};
+pub use prediction::Replication;
 
 use crate::engine::{Engine, Work};
 use crate::record::Input;

@@ -1,6 +1,6 @@
 //! Carries out a timeline's actions on the authoritative world.
 
-use spellwire::trial::{Act, Deed, PhaseAction, What};
+use spellwire::internals::script::{Act, Deed, PhaseAction, What};
 use spellwire::{
     AbilityId, Action, ActorId, Command, EffectSpec, Query, Target, TaskId, Vec3, World, WorldError,
 };

@@ -1,6 +1,6 @@
 //! Decides a timeline's checks.
 
-use spellwire::trial::{Check, Expected, Measure};
+use spellwire::internals::script::{Check, Expected, Measure};
 use spellwire::{ActorId, Reading, View, World};
 
 use super::counts::Mark;

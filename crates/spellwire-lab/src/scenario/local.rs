@@ -1,6 +1,6 @@
 //! Plays a timeline on one world.
 
-use spellwire::trial::What;
+use spellwire::internals::script::What;
 use spellwire::{Tick, World};
 
 use super::run::Run;

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::iter;
 
-use spellwire::trial::{Deed, Network, What};
+use spellwire::internals::script::{Deed, Network, What};
 use spellwire::{Tick, Time, World};
 use spellwire_net::{
     Client, ClientEvent, Conditions, Harness, PlayerId, Server, ServerConfig, Turn,

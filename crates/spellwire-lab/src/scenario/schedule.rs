@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use spellwire::trial::{Entry, What};
+use spellwire::internals::script::{Entry, What};
 use spellwire::{Tick, TickRate, Time};
 
 /// One occurrence of an entry.

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use spellwire::trial;
+use spellwire::internals::script;
 use walkdir::{DirEntry, WalkDir};
 
 use super::Scenario;
@@ -45,7 +45,7 @@ pub fn find_scenarios(path: impl AsRef<Path>) -> io::Result<Vec<PathBuf>> {
                 entries.skip_current_dir();
             }
         } else if entry.file_type().is_file()
-            && (trial::is_scenario(entry.path()) || resembles_scenario(entry.path()))
+            && (script::is_scenario(entry.path()) || resembles_scenario(entry.path()))
         {
             found.push(entry.into_path());
         }

@@ -5,6 +5,7 @@ mod defeat;
 
 use rand_core::{Rng, SeedableRng};
 use rand_pcg::Pcg64Mcg;
+use spellwire::internals::decide;
 use spellwire::{
     AbilityId, ActorId, Bot, EffectId, Event, Report, Seed, Team, Tick, World, WorldError,
 };
@@ -144,9 +145,8 @@ impl<'a> Fight<'a> {
         self.used_now.clear();
         while !self.is_decided && !self.fighters[slot].is_defeated {
             let (world, id) = (host.world(), self.ids[slot]);
-            let decision =
-                self.bot(slot)
-                    .decide(world, id, self.fighters[slot].enemies.iter().copied());
+            let enemies = self.fighters[slot].enemies.iter().copied();
+            let decision = decide(&self.bot(slot), world, id, enemies);
             let lack = decision.as_ref().err().and_then(|pause| pause.lacks);
             if lack != self.fighters[slot].lack() {
                 self.count_lack(slot, lack, world);

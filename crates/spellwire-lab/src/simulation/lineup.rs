@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
-use spellwire::{AbilityId, AttributeId, FieldId, FieldKind, Rules, Tick, trial};
+use spellwire::internals::{self, script};
+use spellwire::{AbilityId, AttributeId, FieldId, FieldKind, Rules, Tick};
 
 use super::{Simulation, SimulationError};
 
@@ -11,7 +12,7 @@ use super::{Simulation, SimulationError};
 #[derive(Clone)]
 pub(super) struct Lineup {
     pub rules: Rules,
-    pub script: trial::Simulation,
+    pub script: script::Simulation,
     /// For each slot, the slots of the other teams, nearest first.
     pub enemies: Vec<Vec<usize>>,
     /// For each slot, the damage attribute and then those that its listed abilities cost.
@@ -25,7 +26,7 @@ pub(super) struct Lineup {
 }
 
 impl Lineup {
-    pub fn new(rules: Rules, script: trial::Simulation) -> Result<Self, SimulationError> {
+    pub fn new(rules: Rules, script: script::Simulation) -> Result<Self, SimulationError> {
         let actors = &script.actors;
         if actors.len() > Simulation::MAX_ACTORS {
             return Err(SimulationError::TooManyActors(actors.len()));
@@ -42,20 +43,20 @@ impl Lineup {
                 .collect(),
             flags: rules.all().filter(is_flag).collect(),
             last_tick: rules.tick_rate().tick_at(script.duration),
-            defeat_follows_clock: trial::follows_clock(&script.defeated),
-            defeat_range: trial::as_range(&script.defeated),
+            defeat_follows_clock: internals::follows_clock(&script.defeated),
+            defeat_range: internals::as_range(&script.defeated),
             rules,
             script,
         })
     }
 
-    pub fn actors(&self) -> &[trial::Actor] {
+    pub fn actors(&self) -> &[script::Actor] {
         &self.script.actors
     }
 
     /// Whether an ability is paid with the attribute that damage is counted in.
     pub fn costs_life(&self, ability: AbilityId) -> bool {
-        trial::costs(&self.rules, ability).any(|cost| cost == self.script.damage)
+        internals::costs(&self.rules, ability).any(|cost| cost == self.script.damage)
     }
 
     pub fn name(&self, slot: usize) -> &str {
@@ -63,7 +64,7 @@ impl Lineup {
     }
 }
 
-fn enemies(actor: &trial::Actor, all: &[trial::Actor]) -> Vec<usize> {
+fn enemies(actor: &script::Actor, all: &[script::Actor]) -> Vec<usize> {
     let distance = |slot: usize| actor.position.distance(all[slot].position);
     let mut slots: Vec<_> = (0..all.len())
         .filter(|&slot| all[slot].team != actor.team)
@@ -72,11 +73,11 @@ fn enemies(actor: &trial::Actor, all: &[trial::Actor]) -> Vec<usize> {
     slots
 }
 
-fn resources(actor: &trial::Actor, rules: &Rules, damage: AttributeId) -> Vec<AttributeId> {
+fn resources(actor: &script::Actor, rules: &Rules, damage: AttributeId) -> Vec<AttributeId> {
     let costs = actor
         .priority
         .iter()
-        .flat_map(|entry| trial::costs(rules, entry.ability()));
+        .flat_map(|entry| internals::costs(rules, entry.ability()));
     let others: BTreeSet<_> = costs.filter(|&cost| cost != damage).collect();
     [damage].into_iter().chain(others).collect()
 }

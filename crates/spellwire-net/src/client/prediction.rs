@@ -6,7 +6,8 @@ mod self_check;
 pub(super) mod simulation;
 mod trades;
 
-use spellwire::state::ActorState;
+use spellwire::internals::Replication;
+use spellwire::internals::state::ActorState;
 use spellwire::{Command, Event, EventKind, PhaseId, PredictionKey};
 use spellwire_wire::WireError;
 

@@ -2,7 +2,7 @@
 
 mod group;
 
-use spellwire::state::ActorState;
+use spellwire::internals::state::ActorState;
 use spellwire::{Action, Command, Event, EventKind, PhaseId, TaskId, Time};
 use spellwire_wire::{Archive, Reader, WireError};
 

@@ -6,7 +6,7 @@ mod task;
 
 pub(crate) use group::{Cast, Member, SharedEvent};
 pub(crate) use rule_files::RuleFiles;
-use spellwire::state::ActorState;
+use spellwire::internals::state::ActorState;
 use spellwire::{ActorId, Audience, EventKind, PredictionKey, Rules, Time};
 use spellwire_wire::{Archive, Wire, WireError};
 pub use task::TaskInfo;

@@ -1,6 +1,7 @@
 //! Which player has which actor and which connection.
 
-use spellwire::state::ActorState;
+use spellwire::internals::Replication;
+use spellwire::internals::state::ActorState;
 use spellwire::{AbilityId, ActorId};
 
 use super::connection::possession::Possession;

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use spellwire::Event;
+use spellwire::internals::Replication;
 use spellwire_wire::WireError;
 
 use super::connection::downlink::Buffers;

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 use std::sync::LazyLock;
 use std::time::Duration;
 
-use spellwire::state::ActorState;
+use spellwire::internals::Replication;
+use spellwire::internals::state::ActorState;
 use spellwire::{
     AbilityId, Action, ActorId, AttributeId, Command, Event, EventKind, Reading, Replicate, Rules,
     Seed, TagId, Target, Tick, View, World,

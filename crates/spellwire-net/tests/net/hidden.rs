@@ -1,5 +1,6 @@
 //! Actors that are hidden from a player: it can neither name them nor hear of them.
 
+use spellwire::internals::Replication;
 use spellwire::{Action, ActorId, EffectSpec, EventKind, Hit, Target, Vec3};
 use spellwire_net::Group;
 
@@ -104,7 +105,7 @@ fn a_players_own_events_and_state_name_no_hidden_actor() {
     game.press("Sweep", None);
     game.wait(2.5);
 
-    let mut state = spellwire::state::ActorState::default();
+    let mut state = spellwire::internals::state::ActorState::default();
     game.client(FIRST)
         .world()
         .unwrap()

@@ -1,4 +1,4 @@
-//! Loading scenarios and simulations, for `spellwire-lab`. Not a stable interface.
+//! Loading scenarios and simulations.
 
 use std::path::Path;
 
@@ -8,7 +8,6 @@ pub use super::scenario::{
     Act, Actor, Check, Deed, Entry, Expected, Measure, Network, PhaseAction, Scenario, Simulation,
     What,
 };
-pub use crate::priority::{Pause, as_range, costs, follows_clock};
 use crate::source::diagnostic::Severity;
 use crate::source::report::{Lines, Problem};
 use crate::{LoadError, Rules};

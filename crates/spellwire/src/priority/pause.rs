@@ -18,33 +18,27 @@ pub struct Pause {
     pub lacks: Option<AttributeId>,
 }
 
-impl Bot<'_> {
-    /// As [`Bot::choose`], with the reason for doing nothing. Not a stable interface.
-    #[doc(hidden)]
-    #[inline]
-    pub fn decide(
-        &self,
-        world: &World,
-        actor: ActorId,
-        enemies: impl Iterator<Item = ActorId> + Clone,
-    ) -> Result<Command, Pause> {
-        if !world.contains(actor) || self.is_busy(world, actor) {
-            return Err(Pause {
-                until: NEVER,
-                lacks: None,
-            });
-        }
-        self.pick(world, world, actor, enemies).map_err(|lacks| {
-            let chances = self
-                .list
-                .iter()
-                .map(|entry| entry.next_chance(world, actor));
-            Pause {
-                until: chances.min().unwrap_or(NEVER),
-                lacks,
-            }
-        })
+/// As [`Bot::choose`], with the reason for doing nothing.
+#[inline]
+pub fn decide(
+    bot: &Bot<'_>,
+    world: &World,
+    actor: ActorId,
+    enemies: impl Iterator<Item = ActorId> + Clone,
+) -> Result<Command, Pause> {
+    if !world.contains(actor) || bot.is_busy(world, actor) {
+        return Err(Pause {
+            until: NEVER,
+            lacks: None,
+        });
     }
+    bot.pick(world, world, actor, enemies).map_err(|lacks| {
+        let chances = bot.list.iter().map(|entry| entry.next_chance(world, actor));
+        Pause {
+            until: chances.min().unwrap_or(NEVER),
+            lacks,
+        }
+    })
 }
 
 impl Priority {

@@ -1,12 +1,45 @@
-//! What `spellwire-net` needs from a world. None of it is part of the stable API.
+//! What `spellwire-net` needs from a world.
 
 use crate::state::ActorState;
 use crate::{ActorId, PhaseId, Rules, Seed, Tick, Time, World, WorldError};
 
-#[doc(hidden)]
-impl World {
+/// What a server and a predicting client do with a world.
+pub trait Replication: Sized {
     /// A client's world, which holds its own actor alone, as it was at the end of a tick.
-    pub fn predicting(
+    ///
+    /// # Errors
+    /// If the state does not fit the rules.
+    fn predicting(
+        rules: Rules,
+        actor: ActorId,
+        tick: Tick,
+        state: &ActorState,
+    ) -> Result<Self, WorldError>;
+
+    /// Takes a client's world back, or forward, to its actor's state at the end of a tick.
+    ///
+    /// # Errors
+    /// If the state does not fit the rules.
+    fn restore(&mut self, tick: Tick, state: &ActorState) -> Result<(), WorldError>;
+
+    /// Copies what an actor's owner may know of it, using the buffers that `state` has.
+    ///
+    /// # Errors
+    /// If the actor has gone.
+    fn owner_state(&self, actor: ActorId, state: &mut ActorState) -> Result<(), WorldError>;
+
+    /// Tells a client's world the server's phase. It raises no `phase` event.
+    fn follow_phase(&mut self, phase: PhaseId);
+
+    /// Starts or stops noting which actors change.
+    fn track_changes(&mut self, on: bool);
+
+    /// Adds the actors that were spawned or despawned, or may have changed, since the last call.
+    fn drain_changed(&mut self, into: &mut Vec<ActorId>);
+}
+
+impl Replication for World {
+    fn predicting(
         rules: Rules,
         actor: ActorId,
         tick: Tick,
@@ -25,8 +58,7 @@ impl World {
         Ok(world)
     }
 
-    /// Takes a client's world back, or forward, to its actor's state at the end of a tick.
-    pub fn restore(&mut self, tick: Tick, state: &ActorState) -> Result<(), WorldError> {
+    fn restore(&mut self, tick: Tick, state: &ActorState) -> Result<(), WorldError> {
         let actor = self.actors().next().filter(|_| self.store.predicting);
         let actor = actor.ok_or(WorldError::Malformed(
             "only a client's world can be restored",
@@ -46,28 +78,24 @@ impl World {
         Ok(())
     }
 
-    /// Copies what an actor's owner may know of it, using the buffers that `state` has.
-    pub fn owner_state(&self, actor: ActorId, state: &mut ActorState) -> Result<(), WorldError> {
+    fn owner_state(&self, actor: ActorId, state: &mut ActorState) -> Result<(), WorldError> {
         self.check().actor(actor)?;
         self.view().state_into(actor, state);
         state.redact(&self.rules, actor);
         Ok(())
     }
 
-    /// Tells a client's world the server's phase. It raises no `phase` event.
-    pub fn follow_phase(&mut self, phase: PhaseId) {
+    fn follow_phase(&mut self, phase: PhaseId) {
         if self.store.predicting && self.rules.contains(phase) && phase != self.phase() {
             self.act(|engine| engine.follow_phase(phase));
         }
     }
 
-    /// Starts or stops noting which actors change.
-    pub fn track_changes(&mut self, on: bool) {
+    fn track_changes(&mut self, on: bool) {
         self.store.actors.track_changes(on);
     }
 
-    /// Adds the actors that were spawned or despawned, or may have changed, since the last call.
-    pub fn drain_changed(&mut self, into: &mut Vec<ActorId>) {
+    fn drain_changed(&mut self, into: &mut Vec<ActorId>) {
         self.store.actors.drain_changed(into);
     }
 }

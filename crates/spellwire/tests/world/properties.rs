@@ -4,6 +4,7 @@ use std::fmt::Write;
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
+use spellwire::internals::Replication;
 use spellwire::{EffectId, Operation, World};
 
 use crate::Game;

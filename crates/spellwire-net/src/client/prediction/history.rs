@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 
 use spellwire::ActorId;
+use spellwire::internals::Replication;
 
 use super::simulation::Simulation;
 use crate::protocol::Beat;

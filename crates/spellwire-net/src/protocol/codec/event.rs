@@ -2,7 +2,7 @@
 
 use std::convert::Infallible;
 
-use spellwire::state::{DetailMut, blank_event, visit_details};
+use spellwire::internals::state::{DetailMut, blank_event, visit_details};
 use spellwire::{
     ActorId, Audience, Context, Detail, EventKind, EventType, Refusal, Rejection, Rules,
 };

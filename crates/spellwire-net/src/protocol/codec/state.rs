@@ -3,7 +3,7 @@
 mod leaf;
 mod list;
 
-use spellwire::state::{
+use spellwire::internals::state::{
     ActivationState, ActorState, Branch, CooldownState, FlightState, InstanceState, QueuedState,
 };
 use spellwire::{Rules, Time};

@@ -2,7 +2,8 @@
 
 use std::collections::VecDeque;
 
-use spellwire::state::ActorState;
+use spellwire::internals::Replication;
+use spellwire::internals::state::ActorState;
 use spellwire::{ActorId, Rules, World};
 use spellwire_wire::{Archive, Reader, WireError};
 

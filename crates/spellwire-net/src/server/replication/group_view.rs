@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use spellwire::state::DetailMut;
+use spellwire::internals::state::DetailMut;
 use spellwire::{AbilityId, ActiveCast, ActorId, Context, EventKind, Rules, Tick, Time, World};
 use spellwire_wire::{NetIndex, PackageMap, Wire, WireError, Writer};
 

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use spellwire::state::{ActorState, DetailMut};
+use spellwire::internals::state::{ActorState, DetailMut};
 use spellwire::{Action, ActorId, Context, EventKind, Target};
 
 use super::actor::ReplicatedActors;

@@ -1,6 +1,6 @@
 //! The pieces of a state that travel whole.
 
-use spellwire::state::{Age, BranchStatus, Cause};
+use spellwire::internals::state::{Age, BranchStatus, Cause};
 use spellwire::{
     AbilityId, ActorId, ArchetypeId, Context, EffectId, PredictionKey, TagId, Target, Team, Time,
     Vec3,
