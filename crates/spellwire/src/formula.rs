@@ -10,7 +10,7 @@ pub(crate) mod tolerance;
 
 use std::sync::Arc;
 
-pub(crate) use arithmetic::{Binary, Unary, clamp};
+pub(crate) use arithmetic::{Binary, Unary, clamp, nth};
 pub(crate) use channel::Channel;
 pub(crate) use function::{Facts, Function, Situation};
 pub(crate) use slot::{LANES, Slot, Slots};
@@ -47,6 +47,11 @@ pub(crate) enum Expr {
     Actors(Box<Expr>),
     /// A built-in function that reads the world, or one of the game's.
     Call(Arc<Function>, Box<[Expr]>),
+    /// A position from 1, and then the entries. Only the chosen one is evaluated.
+    Nth(Box<[Expr]>),
+    /// A named formula's argument that must not be evaluated twice, and the formula.
+    With(ArgumentId, Box<[Expr; 2]>),
+    Argument(ArgumentId),
     /// One of an ability's numbers, as its source's modifiers leave it.
     Modified(Quantity, Box<Expr>),
 }
@@ -67,6 +72,10 @@ pub(crate) enum QuantityKind {
     /// One of its `values`, by the number of its name.
     Value(u32),
 }
+
+/// Tells apart the [`Expr::With`] nodes of one formula.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct ArgumentId(pub u32);
 
 /// Whose state a name reads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

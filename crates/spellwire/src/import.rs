@@ -1,4 +1,4 @@
-//! Reads Unreal's data files: curve tables, tag lists and attribute tables.
+//! Reads Unreal's data files: curve tables, tag lists, attribute tables and data tables.
 //!
 //! Each function takes a file's name and bytes, and touches no file itself.
 //! Files may come straight from a spreadsheet, with its encoding, separators and decimal marks.
@@ -11,6 +11,7 @@
 //! # Ok::<(), spellwire::import::ImportError>(())
 //! ```
 
+mod archetype;
 mod attribute;
 mod curve;
 mod error;
@@ -23,13 +24,15 @@ mod table;
 mod tag;
 mod text;
 
+pub use archetype::Archetype;
 pub use attribute::Attribute;
 pub use curve::Curve;
 pub use error::ImportError;
 pub use tag::{Redirect, Tag, TagList};
 
 use error::Fault;
-use table::{Kind, Table};
+pub(crate) use table::plain_heading;
+use table::{Kind, NotNamed, Table};
 
 /// The largest file that can be imported.
 pub const MAX_FILE_BYTES: usize = 8 << 20;
@@ -47,15 +50,50 @@ pub enum Imported {
     Tags(TagList),
     /// An `AttributeMetaData` table.
     Attributes(Vec<Attribute>),
+    /// Any other table with named columns.
+    Archetypes(Vec<Archetype>),
 }
 
-/// Reads a file of any of the three kinds, telling them apart by content.
+/// Reads a file of any of the four kinds, telling them apart by content.
 ///
 /// # Errors
 ///
 /// If any part of the file cannot be read, or could be read in two ways.
 pub fn read(file_name: &str, bytes: &[u8]) -> Result<Imported, ImportError> {
-    read_any(file_name, bytes).map_err(|fault| fault.in_file(file_name))
+    let read = read_keyed(file_name, bytes).or_else(|fault| match read_named(file_name, bytes) {
+        Ok(table) if archetype::is_meant(&table) => {
+            archetype::from_table(table, &[], &|_| false).map(Imported::Archetypes)
+        }
+        Err(NotNamed::Faulty(fault)) => Err(fault),
+        Ok(_) | Err(NotNamed::OfAnotherKind(_)) => Err(fault),
+    });
+    read.map_err(|fault| fault.in_file(file_name))
+}
+
+/// Reads a table with named columns, as CSV or JSON, without the columns in `ignore`.
+///
+/// # Errors
+///
+/// As [`read`], and if the file is of another kind.
+pub fn archetypes(
+    file_name: &str,
+    bytes: &[u8],
+    ignore: &[&str],
+) -> Result<Vec<Archetype>, ImportError> {
+    archetypes_for(file_name, bytes, ignore, &|_| false)
+}
+
+/// As [`archetypes`], where the columns that name an attribute must hold numbers.
+pub(crate) fn archetypes_for(
+    file_name: &str,
+    bytes: &[u8],
+    ignore: &[&str],
+    is_attribute: &dyn Fn(&str) -> bool,
+) -> Result<Vec<Archetype>, ImportError> {
+    read_named(file_name, bytes)
+        .map_err(|(NotNamed::Faulty(fault) | NotNamed::OfAnotherKind(fault))| fault)
+        .and_then(|table| archetype::from_table(table, ignore, is_attribute))
+        .map_err(|fault| fault.in_file(file_name))
 }
 
 /// Reads a curve table, as CSV or JSON.
@@ -64,9 +102,9 @@ pub fn read(file_name: &str, bytes: &[u8]) -> Result<Imported, ImportError> {
 ///
 /// As [`read`], and if the file is of another kind.
 pub fn curves(file_name: &str, bytes: &[u8]) -> Result<Vec<Curve>, ImportError> {
-    match read(file_name, bytes)? {
+    match read_keyed(file_name, bytes).map_err(|fault| fault.in_file(file_name))? {
         Imported::Curves(curves) => Ok(curves),
-        other @ (Imported::Tags(_) | Imported::Attributes(_)) => {
+        other @ (Imported::Tags(_) | Imported::Attributes(_) | Imported::Archetypes(_)) => {
             Err(other.instead_of(Kind::Curves).in_file(file_name))
         }
     }
@@ -78,9 +116,9 @@ pub fn curves(file_name: &str, bytes: &[u8]) -> Result<Vec<Curve>, ImportError> 
 ///
 /// As [`read`], and if the file is of another kind.
 pub fn tags(file_name: &str, bytes: &[u8]) -> Result<TagList, ImportError> {
-    match read(file_name, bytes)? {
+    match read_keyed(file_name, bytes).map_err(|fault| fault.in_file(file_name))? {
         Imported::Tags(tags) => Ok(tags),
-        other @ (Imported::Curves(_) | Imported::Attributes(_)) => {
+        other @ (Imported::Curves(_) | Imported::Attributes(_) | Imported::Archetypes(_)) => {
             Err(other.instead_of(Kind::Tags).in_file(file_name))
         }
     }
@@ -92,15 +130,21 @@ pub fn tags(file_name: &str, bytes: &[u8]) -> Result<TagList, ImportError> {
 ///
 /// As [`read`], and if the file is of another kind.
 pub fn attributes(file_name: &str, bytes: &[u8]) -> Result<Vec<Attribute>, ImportError> {
-    match read(file_name, bytes)? {
+    match read_keyed(file_name, bytes).map_err(|fault| fault.in_file(file_name))? {
         Imported::Attributes(attributes) => Ok(attributes),
-        other @ (Imported::Curves(_) | Imported::Tags(_)) => {
+        other @ (Imported::Curves(_) | Imported::Tags(_) | Imported::Archetypes(_)) => {
             Err(other.instead_of(Kind::Attributes).in_file(file_name))
         }
     }
 }
 
-fn read_any(file_name: &str, bytes: &[u8]) -> Result<Imported, Fault> {
+enum Syntax {
+    Ini,
+    Json,
+    Sheet,
+}
+
+fn open(file_name: &str, bytes: &[u8]) -> Result<(Syntax, String), Fault> {
     let extension = file_name
         .rsplit_once('.')
         .map(|(_, end)| end.to_lowercase());
@@ -110,22 +154,40 @@ fn read_any(file_name: &str, bytes: &[u8]) -> Result<Imported, Fault> {
         )));
     }
     let text = text::decode(bytes)?;
-    match extension.as_deref() {
-        Some("ini") => ini::read(&text).map(Imported::Tags),
-        Some("json") => from_table(&json::read(&text)?),
-        Some("csv" | "tsv") => from_table(&sheet::read(&text)?),
-        _ if ini::has_tag_section(&text) => ini::read(&text).map(Imported::Tags),
-        _ if text.trim_start().starts_with('[') => from_table(&json::read(&text)?),
-        _ => from_table(&sheet::read(&text)?),
-    }
+    let syntax = match extension.as_deref() {
+        Some("ini") => Syntax::Ini,
+        Some("json") => Syntax::Json,
+        Some("csv" | "tsv") => Syntax::Sheet,
+        _ if ini::has_tag_section(&text) => Syntax::Ini,
+        _ if text.trim_start().starts_with('[') => Syntax::Json,
+        _ => Syntax::Sheet,
+    };
+    Ok((syntax, text))
 }
 
-fn from_table(table: &Table) -> Result<Imported, Fault> {
+/// Reads a file whose kind shows in its keys, or in a `Tag` or `BaseValue` column.
+fn read_keyed(file_name: &str, bytes: &[u8]) -> Result<Imported, Fault> {
+    let table = match open(file_name, bytes)? {
+        (Syntax::Ini, text) => return ini::read(&text).map(Imported::Tags),
+        (Syntax::Json, text) => json::read(&text)?,
+        (Syntax::Sheet, text) => sheet::read(&text)?,
+    };
     Ok(match table.kind {
-        Kind::Curves => Imported::Curves(curve::from_table(table)?),
-        Kind::Tags => Imported::Tags(tag::from_table(table)?),
-        Kind::Attributes => Imported::Attributes(attribute::from_table(table)?),
+        Kind::Curves => Imported::Curves(curve::from_table(&table)?),
+        Kind::Tags => Imported::Tags(tag::from_table(&table)?),
+        Kind::Attributes => Imported::Attributes(attribute::from_table(&table)?),
+        Kind::Archetypes => Imported::Archetypes(archetype::from_table(table, &[], &|_| false)?),
     })
+}
+
+fn read_named(file_name: &str, bytes: &[u8]) -> Result<Table, NotNamed> {
+    match open(file_name, bytes).map_err(NotNamed::OfAnotherKind)? {
+        (Syntax::Ini, _) => Err(NotNamed::OfAnotherKind(Fault::whole(
+            "this is a tag list, not a table with named columns",
+        ))),
+        (Syntax::Json, text) => json::read(&text).map_err(NotNamed::OfAnotherKind),
+        (Syntax::Sheet, text) => sheet::read_named(&text),
+    }
 }
 
 impl Imported {
@@ -134,6 +196,7 @@ impl Imported {
             Self::Curves(_) => Kind::Curves,
             Self::Tags(_) => Kind::Tags,
             Self::Attributes(_) => Kind::Attributes,
+            Self::Archetypes(_) => Kind::Archetypes,
         };
         Fault::whole(format!("this is {found}, not {wanted}"))
     }

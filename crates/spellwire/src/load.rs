@@ -4,6 +4,7 @@
 //! |---|---|
 //! | [`read`] | Gathers the files and parses their TOML |
 //! | [`merge`] | Joins their tables by name |
+//! | [`inherit`] | Gives each definition what it `extends` |
 //! | [`define`] | Numbers the definitions, and compiles each with the [language](crate::lang) |
 //! | [`scenario`] | Compiles a `[scenario]` or a `[simulation]` |
 //! | [`check`] | Looks at the whole |
@@ -14,6 +15,7 @@ mod builder;
 mod check;
 mod define;
 mod hash;
+mod inherit;
 mod merge;
 mod read;
 mod scenario;
@@ -62,6 +64,12 @@ impl Rules {
         &self.0.origin.sources
     }
 
+    /// The folders that the globs of `include` have looked through. A new file or folder in one of
+    /// them may belong to the rules, so a program that reloads them watches these too.
+    pub fn searched_folders(&self) -> impl Iterator<Item = &Path> {
+        self.0.origin.searched.iter().map(|it| &**it)
+    }
+
     /// Loads other sources with these rules' extensions, as a client does to follow a reload.
     ///
     /// # Errors
@@ -79,13 +87,32 @@ impl Rules {
     /// # Errors
     /// If the formula is malformed, or names something that the rules do not have.
     pub fn query(&self, formula: &str, actors: &[&str]) -> Result<Query, LoadError> {
-        let report = Diagnostics::default();
+        let actors = (0..)
+            .zip(actors)
+            .map(|(index, name)| (*name, index))
+            .collect();
+        self.compile_text("formula", formula, |loader, field| {
+            let mut scope = Scope::new(loader, "query")
+                .with_source(Who::Holder)
+                .with_actors(&actors);
+            Query(scope.formula(field, Allowed::QUERY))
+        })
+    }
+
+    /// Compiles a text that is in no file against these rules. Messages call it `name`.
+    fn compile_text<T>(
+        &self,
+        name: &str,
+        text: &str,
+        compile: impl FnOnce(&Loader, Field) -> T,
+    ) -> Result<T, LoadError> {
+        let (report, files) = (Diagnostics::default(), &self.sources().files);
         let node = Node {
-            span: Span::new(0, 0..formula.len()),
-            value: Value::Text(Text::bare(formula)),
+            span: Span::new(files.len(), 0..text.len()),
+            value: Value::Text(Text::bare(text)),
         };
         let key = Word {
-            text: "formula",
+            text: name,
             span: node.span,
         };
         let loader = Loader::reopen(
@@ -94,26 +121,21 @@ impl Rules {
             &self.defs().tags,
             &self.defs().extensions,
         );
-        let actors = (0..)
-            .zip(actors)
-            .map(|(index, name)| (*name, index))
-            .collect();
-        let mut scope = Scope::new(&loader, "query")
-            .with_source(Who::Holder)
-            .with_actors(&actors);
-        let compiled = scope.formula(
+        let compiled = compile(
+            &loader,
             Field {
                 key,
                 node: &node,
                 report: &report,
             },
-            Allowed::QUERY,
         );
         let file = SourceFile {
-            name: key.text.into(),
-            text: formula.into(),
+            name: name.into(),
+            text: text.into(),
         };
-        report.finish(&Lines::new(&[file])).map(|_| Query(compiled))
+        report
+            .finish(&Lines::new(files.iter().chain([&file])))
+            .map(|_| compiled)
     }
 
     /// The JSON Schema of rules files, which gives a TOML editor completion and hover help.

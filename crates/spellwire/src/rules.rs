@@ -10,8 +10,9 @@ mod plan;
 mod lists;
 mod tags;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 pub use ability::Runs;
@@ -29,6 +30,7 @@ mod lookup;
 pub use lookup::{Named, UnknownName};
 
 use crate::lang::names::Names;
+use crate::source::files::ImportUse;
 use crate::{Diagnostic, Sources, TickRate};
 
 /// A checked, compiled ruleset. Cloning one is cheap, and shares it.
@@ -46,7 +48,9 @@ pub(crate) struct Origin {
     pub hash: u64,
     pub sources: Sources,
     /// The names of the imports that its files ask for.
-    pub imported: BTreeSet<String>,
+    pub imported: BTreeMap<String, ImportUse>,
+    /// The folders that an `include` has looked through.
+    pub searched: BTreeSet<PathBuf>,
     pub warnings: Vec<Diagnostic>,
     pub names: Names,
 }

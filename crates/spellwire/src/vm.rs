@@ -1,6 +1,7 @@
 //! The one interpreter. Every formula and every list of steps compiles to a [`Program`], and
 //! [`run`] runs it for a [`Host`]: a server's world, a client's, or a read-only view.
 
+mod argument;
 mod capture;
 mod compile;
 mod op;

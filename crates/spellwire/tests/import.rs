@@ -127,7 +127,8 @@ fn a_cell_that_is_no_number_is_named_and_never_becomes_zero() {
 
 #[test]
 fn a_header_with_a_slip_is_not_mistaken_for_a_title() {
-    assert_refused("t.csv", "-,L1,L2\nA,1,2\nB,3,4", &["B1", "`L1`"]);
+    let error = import::curves("t.csv", b"-,L1,L2\nA,1,2\nB,3,4").unwrap_err();
+    assert!(error.to_string().contains("B1: `L1`"), "{error}");
     assert_refused("t.csv", "-,1\nA,1,2\nB,3,4", &["C2", "no heading"]);
 }
 

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, bail};
 use clap::ValueEnum;
-use spellwire::import::{self, Attribute, Curve, Imported, TagList};
+use spellwire::import::{self, Archetype, Attribute, Curve, Imported, TagList};
 use toml_writer::{ToTomlKey, ToTomlValue, TomlStringBuilder};
 
 use super::Outcome;
@@ -14,7 +14,7 @@ use crate::terminal::{self, Plain};
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
-    /// A curve table, tag list or attribute table: CSV, JSON or ini
+    /// A curve table, tag list, attribute table or table with named columns: CSV, JSON or ini
     file: PathBuf,
     /// How curves run between their keys; Unreal's files do not say
     #[arg(
@@ -46,6 +46,7 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
         Imported::Curves(curves) => write_curves(out, &curves, args.interpolation)?,
         Imported::Tags(list) => write_tags(out, &list)?,
         Imported::Attributes(attributes) => write_attributes(out, &attributes)?,
+        Imported::Archetypes(rows) => write_archetypes(out, &rows)?,
         _ => bail!("{name} has no ruleset form"),
     }
     Ok(Outcome::Success)
@@ -112,6 +113,29 @@ fn write_attributes(out: &mut impl Write, attributes: &[Attribute]) -> io::Resul
         writeln!(out, "{} = {}", key(&attribute.name), number(attribute.base))?;
     }
     Ok(())
+}
+
+fn write_archetypes(out: &mut impl Write, rows: &[Archetype]) -> io::Result<()> {
+    writeln!(out, "[archetypes]")?;
+    for row in rows {
+        let numbers = row
+            .attributes
+            .iter()
+            .map(|(it, value)| (it, number(*value)));
+        let texts = row.display.iter().map(|(it, text)| (it, string(text)));
+        let tables = [("attributes", inline(numbers)), ("display", inline(texts))];
+        let filled = tables.into_iter().filter(|(_, table)| table != "{}");
+        writeln!(out, "{} = {}", key(&row.name), inline(filled))?;
+    }
+    Ok(())
+}
+
+fn inline(entries: impl Iterator<Item = (impl AsRef<str>, String)>) -> String {
+    let entries = entries.map(|(name, value)| format!("{} = {value}", key(name.as_ref())));
+    match Vec::from_iter(entries).join(", ") {
+        inside if inside.is_empty() => "{}".into(),
+        inside => format!("{{ {inside} }}"),
+    }
 }
 
 fn key(name: &str) -> String {

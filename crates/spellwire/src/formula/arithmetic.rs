@@ -105,3 +105,10 @@ fn modulo(a: f64, b: f64) -> f64 {
         rest
     }
 }
+
+/// The entry at a position from 1, rounded down, holding at both ends. None for NaN.
+#[inline]
+pub(crate) fn nth<T>(position: f64, entries: &[T]) -> Option<&T> {
+    let at = (highest(position) as usize).min(entries.len()).max(1);
+    entries.get(at - 1).filter(|_| !position.is_nan())
+}

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 use std::slice;
 
 use super::tolerance::{highest, lowest};
-use super::{Binary, Expr, Facts, Local, Reading, Unary, Who, clamp, truth};
+use super::{Binary, Expr, Facts, Local, Reading, Unary, Who, clamp, nth, truth};
 
 impl Expr {
     pub fn children(&self) -> &[Expr] {
@@ -14,16 +14,19 @@ impl Expr {
             | Self::Chance(x)
             | Self::Actors(x)
             | Self::Modified(_, x) => slice::from_ref(x),
-            Self::Binary(_, pair) | Self::And(pair) | Self::Or(pair) | Self::Random(pair) => {
-                &pair[..]
-            }
+            Self::Binary(_, pair)
+            | Self::And(pair)
+            | Self::Or(pair)
+            | Self::Random(pair)
+            | Self::With(_, pair) => &pair[..],
             Self::If(three) | Self::Clamp(three) => &three[..],
-            Self::Call(_, arguments) => arguments,
+            Self::Call(_, arguments) | Self::Nth(arguments) => arguments,
             Self::Number(_)
             | Self::Read(..)
             | Self::ReadFrom { .. }
             | Self::Local(_)
             | Self::Var(_)
+            | Self::Argument(_)
             | Self::Let(_) => &[],
         }
     }
@@ -35,16 +38,19 @@ impl Expr {
             | Self::Chance(x)
             | Self::Actors(x)
             | Self::Modified(_, x) => slice::from_mut(x),
-            Self::Binary(_, pair) | Self::And(pair) | Self::Or(pair) | Self::Random(pair) => {
-                &mut pair[..]
-            }
+            Self::Binary(_, pair)
+            | Self::And(pair)
+            | Self::Or(pair)
+            | Self::Random(pair)
+            | Self::With(_, pair) => &mut pair[..],
             Self::If(three) | Self::Clamp(three) => &mut three[..],
-            Self::Call(_, arguments) => arguments,
+            Self::Call(_, arguments) | Self::Nth(arguments) => arguments,
             Self::Number(_)
             | Self::Read(..)
             | Self::ReadFrom { .. }
             | Self::Local(_)
             | Self::Var(_)
+            | Self::Argument(_)
             | Self::Let(_) => &mut [],
         }
     }
@@ -99,6 +105,9 @@ impl Expr {
             | Self::If(_)
             | Self::Clamp(_)
             | Self::Curve(..)
+            | Self::Nth(_)
+            | Self::With(..)
+            | Self::Argument(_)
             | Self::Actors(_) => Facts::empty(),
         }
     }
@@ -165,8 +174,11 @@ impl Expr {
             }
             (Self::And(_), &[Self::Number(a), Self::Number(b)]) => f64::from(truth(a) && truth(b)),
             (Self::Or(_), &[Self::Number(a), Self::Number(b)]) => f64::from(truth(a) || truth(b)),
-            (Self::If(_), &[Self::Number(test), Self::Number(a), Self::Number(b)]) => {
-                if truth(test) { a } else { b }
+            (Self::If(_), [Self::Number(test), a, b]) => {
+                return *self = if truth(*test) { a } else { b }.clone();
+            }
+            (Self::Nth(_), [Self::Number(position), entries @ ..]) => {
+                return *self = nth(*position, entries).map_or(Self::Number(f64::NAN), Self::clone);
             }
             (Self::Clamp(_), &[Self::Number(x), Self::Number(low), Self::Number(high)]) => {
                 clamp(x, low, high)

@@ -73,13 +73,22 @@ pub(super) fn check_single(above: &[Vec<Cell>], records: &[Vec<Cell>]) -> Result
         let follows_gap = gap(pair) > spacing || is_title;
         is_another_header(&pair[1], header, follows_gap).then(|| &pair[1][0])
     });
-    match upper.or(beside).or(lower) {
-        Some(cell) => Err(cell.fault(
-            "a second table starts here, with a header of its own; a file holds one table, so \
-             save each in a file of its own",
-        )),
-        None => Ok(()),
-    }
+    upper
+        .or(beside)
+        .or(lower)
+        .map_or(Ok(()), |cell| Err(second_table(cell)))
+}
+
+pub(super) fn second_table(start: &Cell) -> Fault {
+    start.fault(
+        "a second table starts here, with a header of its own; a file holds one table, so \
+         save each in a file of its own",
+    )
+}
+
+/// Whether a row's name is a heading like the one above it.
+pub(super) fn restarts(heading: &Cell, name: &Cell) -> bool {
+    name.text == "---" || !name.text.is_empty() && name.text.eq_ignore_ascii_case(&heading.text)
 }
 
 /// Where headings start over to the right of the table: at keys after a column of names, or at a

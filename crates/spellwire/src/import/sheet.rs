@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::error::{Fault, Place, Quoted};
 use super::header;
 use super::number::{Habit, is_number};
-use super::table::{Cell, Field, Kind, Row, Table, check_cell_count};
+use super::table::{Cell, Field, Kind, NotNamed, Row, Table, check_cell_count};
 use super::text::trim;
 
 /// On a tie the later wins: a comma is the likeliest to be part of a cell.
@@ -50,6 +50,76 @@ pub(super) fn read(text: &str) -> Result<Table, Fault> {
     let rows = records.into_iter().map(|record| row(kind, &header, record));
     let rows = rows.collect::<Result<_, _>>()?;
     Ok(Table { kind, habit, rows })
+}
+
+/// Reads a table whose headings are names, whichever they are.
+pub(super) fn read_named(text: &str) -> Result<Table, NotNamed> {
+    let fit = |separator| {
+        let mut records = Vec::new();
+        let _ = split(text, separator, &mut records);
+        let divided = records.iter().filter(|record| record.len() > 1).count();
+        (find_named_header(&records).is_some(), divided)
+    };
+    let (separator, habit) = SEPARATORS
+        .into_iter()
+        .max_by_key(|&(separator, _)| fit(separator))
+        .unwrap_or(SEPARATORS[0]);
+    let mut records = Vec::new();
+    split(text, separator, &mut records).map_err(NotNamed::OfAnotherKind)?;
+    records.retain(|record| !is_comment(record));
+    let Some(header_index) = find_named_header(&records) else {
+        return Err(NotNamed::OfAnotherKind(Fault::whole(
+            "no header found: expected a row of column names, such as `Name,Health,Armor`",
+        )));
+    };
+    let mut records = records.split_off(header_index);
+    let margin = margin(&records);
+    for record in &mut records {
+        record.drain(..margin);
+    }
+    let header: Vec<_> = records.remove(0).into_iter().map(Rc::new).collect();
+    let is_meant = is_marked(header.iter().map(|it| &**it))
+        && Kind::of(header.iter().map(|it| &**it)) == Kind::Curves;
+    let rows = || {
+        if records.is_empty() {
+            return Err(header[0].fault("there are no rows under this header"));
+        }
+        check_cell_count(records.len().saturating_mul(header.len()))?;
+        records
+            .into_iter()
+            .map(|record| row(Kind::Archetypes, &header, record))
+            .collect()
+    };
+    let rows = rows().map_err(if is_meant {
+        NotNamed::Faulty
+    } else {
+        NotNamed::OfAnotherKind
+    })?;
+    Ok(Table {
+        kind: Kind::Archetypes,
+        habit,
+        rows,
+    })
+}
+
+/// The first row without numbers that has a column for the rows' names, or else spans the table.
+fn find_named_header(records: &[Record]) -> Option<usize> {
+    let width = records.iter().map(Vec::len).max()?.max(2);
+    let is_wordy =
+        |record: &Record| record.len() > 1 && !record.iter().any(|it| is_number(&it.text));
+    let widest = records.iter().position(|it| it.len() == width)?;
+    let marked = records[..=widest]
+        .iter()
+        .rposition(|it| is_wordy(it) && is_marked(it.iter()));
+    marked.or(Some(widest).filter(|&at| is_wordy(&records[at])))
+}
+
+fn is_marked<'a>(mut header: impl Iterator<Item = &'a Cell>) -> bool {
+    header.any(|it| it.text == "---" || it.names("Name"))
+}
+
+fn is_comment(record: &Record) -> bool {
+    record[0].text.starts_with("# ")
 }
 
 /// How well a separator explains the text: whether it gives a header that makes
@@ -116,10 +186,7 @@ fn unquote(cell: &str) -> &str {
 /// would silently make keys of the first curve's values.
 fn find_header(records: &[Record]) -> Option<usize> {
     let width = records.last()?.len().max(2);
-    let candidates = || {
-        let comment = |record: &Record| record[0].text.starts_with("# ");
-        records.iter().enumerate().filter(move |(_, r)| !comment(r))
-    };
+    let candidates = || records.iter().enumerate().filter(|(_, r)| !is_comment(r));
     // Named columns are unmistakable, whatever stands above them.
     let named = candidates().find(|(_, r)| kind_of(r) != Kind::Curves);
     let keys = || candidates().find(|(_, r)| has_headings(r) || r.len() >= width);
@@ -177,12 +244,26 @@ fn row(kind: Kind, header: &[Rc<Cell>], mut record: Record) -> Result<Row, Fault
     }
     // Named columns may come in any order; the rows' names are otherwise the first.
     let is_name = |heading: &Rc<Cell>| heading.text == "---" || heading.names("Name");
-    let (name, corner) = match kind {
-        Kind::Curves => (0, 1),
-        Kind::Tags | Kind::Attributes => (header.iter().position(is_name).unwrap_or(0), 0),
+    let named = || header.iter().position(is_name).unwrap_or(0);
+    let (name, is_also_a_field) = match kind {
+        Kind::Curves => (0, false),
+        Kind::Tags | Kind::Attributes => (named(), true),
+        // Unreal's own column wins over one for the name that players see.
+        Kind::Archetypes => (
+            header
+                .iter()
+                .position(|it| it.text == "---")
+                .unwrap_or_else(named),
+            false,
+        ),
     };
-    let name = record[name].clone();
-    let fields = header.iter().cloned().zip(record).skip(corner);
+    let (column, name) = (name, record[name].clone());
+    if kind == Kind::Archetypes && header::restarts(&header[column], &name) {
+        return Err(header::second_table(&name));
+    }
+    let fields = header.iter().cloned().zip(record).enumerate();
+    let fields =
+        fields.filter_map(|(at, field)| (is_also_a_field || at != column).then_some(field));
     let fields = fields
         .filter(|(heading, value)| !(heading.text.is_empty() && value.text.is_empty()))
         .map(|(heading, value)| Field { heading, value })

@@ -38,6 +38,14 @@ pub(super) enum Kind {
     Curves,
     Tags,
     Attributes,
+    Archetypes,
+}
+
+/// Why a file was not read as a table with named columns.
+pub(super) enum NotNamed {
+    OfAnotherKind(Fault),
+    /// It is one, with a mistake.
+    Faulty(Fault),
 }
 
 impl Kind {
@@ -57,6 +65,7 @@ impl fmt::Display for Kind {
             Self::Curves => "a curve table",
             Self::Tags => "a tag list",
             Self::Attributes => "an attribute table",
+            Self::Archetypes => "a table with named columns",
         })
     }
 }
@@ -106,6 +115,14 @@ impl Cell {
     pub(super) fn fault(&self, message: impl Into<String>) -> Fault {
         Fault::at(self.place, message)
     }
+}
+
+/// What is left of a heading without its spacing and letter case.
+pub(crate) fn plain_heading(text: &str) -> String {
+    text.chars()
+        .filter(|c| c.is_alphanumeric())
+        .flat_map(char::to_lowercase)
+        .collect()
 }
 
 pub(super) fn check_cell_count(cells: usize) -> Result<(), Fault> {

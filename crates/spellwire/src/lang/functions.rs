@@ -112,6 +112,7 @@ pub(crate) static ROWS: &[Row] = &[
     function("charges", "Ability", 1..=1, |it| it.reading(|loader, name| loader.ability(name).map(Reading::Charges))).of_actor().reserved(),
 
     name("activation", Allowed::CONTEXT, |it| it.answer(Facts::SCOPE | Facts::ACTIVATION, |at| at.call.context.activation().unwrap_or(0) as f64)),
+    function("nth", "position, a, b, …", 2..=MANY, |it| Some(Expr::Nth(it.all()))),
     function("time", "", 0..=0, |it| it.answer(Facts::CLOCK, |at| seconds(at.call.world.elapsed()))).needing(Allowed::PHASE),
     function("time_left", "", 0..=0, |it| it.answer(Facts::CLOCK, |at| seconds(at.call.world.time_left()))).needing(Allowed::PHASE),
     function("is", "actor", 1..=1, is).of_actor(),

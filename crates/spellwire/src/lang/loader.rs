@@ -6,7 +6,7 @@ mod modified;
 mod tag;
 
 use std::cell::{Cell, RefCell};
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
 pub(crate) use self::modified::Abilities;
@@ -32,12 +32,14 @@ pub(crate) struct Loader<'a> {
     pub facts: Cell<Facts>,
     tags: RefCell<Tags>,
     /// Finished rules cannot gain a tag.
-    is_finished: bool,
+    is_finished: Cell<bool>,
     /// Where each tag is first used in each way.
     pub tag_uses: RefCell<BTreeMap<(TagUse, TagId), Span>>,
     /// Where formulas were written, by their place.
     formula_spans: RefCell<HashMap<Arc<str>, Span>>,
     compiled_bytes: Cell<usize>,
+    /// The named formulas, routines and arguments that something has used, by where they are defined.
+    pub used: RefCell<HashSet<Span>>,
 }
 
 impl<'a> Loader<'a> {
@@ -50,10 +52,11 @@ impl<'a> Loader<'a> {
             modified: RefCell::default(),
             facts: Cell::default(),
             tags: RefCell::default(),
-            is_finished: false,
+            is_finished: Cell::new(false),
             tag_uses: RefCell::default(),
             formula_spans: RefCell::default(),
             compiled_bytes: Cell::new(0),
+            used: RefCell::default(),
         }
     }
 
@@ -66,7 +69,7 @@ impl<'a> Loader<'a> {
     ) -> Self {
         Self {
             tags: RefCell::new(tags.clone()),
-            is_finished: true,
+            is_finished: Cell::new(true),
             ..Self::new(report, names, extensions)
         }
     }

@@ -4,6 +4,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::FieldKind;
+use crate::source::document::KeyValue;
 use crate::source::report::Diagnostics;
 use crate::source::span::{Span, Word};
 
@@ -58,6 +59,11 @@ impl<Facts> Namespace<Facts> {
             .map(|(name, facts)| (name.as_str(), facts))
     }
 
+    pub fn entry(&self, position: usize) -> (&str, &Facts) {
+        let (name, facts) = &self.entries[position];
+        (name, facts)
+    }
+
     pub fn facts(&self, position: usize) -> &Facts {
         &self.entries[position].1
     }
@@ -72,6 +78,8 @@ pub(crate) struct Names {
     /// With a flag's bit.
     pub fields: Namespace<(FieldKind, u8)>,
     pub phases: Namespace,
+    pub formulas: Namespace<NamedFormula>,
+    pub routines: Namespace<Routine>,
     pub has_declared_tags: bool,
     /// Those that an imported list redirects to nothing, in lower case.
     pub removed_tags: BTreeSet<String>,
@@ -89,4 +97,22 @@ pub(crate) struct EffectFacts {
     pub is_lasting: bool,
     /// For a parameter without a default, where it is first used.
     pub params: Namespace<Option<Span>>,
+}
+
+/// An entry of `[formulas]`. It stays text, since what it means depends on where it is used.
+pub(crate) struct NamedFormula {
+    /// Of its name.
+    pub span: Span,
+    pub args: Vec<(String, Span)>,
+    pub value: KeyValue,
+}
+
+/// An entry of `[routines]`, likewise.
+pub(crate) struct Routine {
+    pub span: Span,
+    /// With their defaults, by name.
+    pub args: Vec<KeyValue>,
+    pub steps: KeyValue,
+    /// Whether it, or a routine that it runs, gives `amount` a value.
+    pub gives_amount: bool,
 }

@@ -5,7 +5,8 @@ mod allowed;
 mod call;
 mod lowering;
 mod name;
-
+mod named;
+mod reuse;
 mod slips;
 
 use std::collections::BTreeMap;
@@ -14,10 +15,12 @@ use std::fmt::{Display, Write};
 pub(crate) use self::allowed::Allowed;
 pub(crate) use self::call::Arguments;
 use self::lowering::Lowering;
+pub(crate) use self::reuse::{Binding, Meaning, Reuse};
 pub(crate) use self::slips::Slips;
+use super::functions::ROWS;
 use super::loader::{Loader, footprint};
 use super::names::Namespace;
-use crate::formula::{Expr, Slot, Slots, Who};
+use crate::formula::{Expr, Local, Slot, Slots, Who};
 use crate::source::document::{Node, Value};
 use crate::source::limits::{MAX_ERRORS_COUNTED, MAX_VARIABLES};
 use crate::source::report::too_many;
@@ -46,6 +49,7 @@ pub(crate) struct Scope<'a> {
     pub ability: Option<ability::AbilityScope<'a>>,
     /// Whether a `target` step so far has picked an actor, and whether one has picked a point.
     pub picked: [bool; 2],
+    pub reuse: Reuse<'a>,
 }
 
 impl<'a> Scope<'a> {
@@ -62,6 +66,7 @@ impl<'a> Scope<'a> {
             slips: Slips::default(),
             ability: None,
             picked: [false; 2],
+            reuse: Reuse::default(),
         }
     }
 
@@ -132,41 +137,77 @@ impl<'a> Scope<'a> {
     }
 
     pub fn formula(&mut self, field: Field, allowed: Allowed) -> Formula {
-        let place = format!("{}.{}", self.place, field.key.text);
-        let size = footprint::of_text(field.node.as_str().unwrap_or_default(), &place);
-        if !self.loader.afford(size, field.span()) {
+        self.compile(field, |scope| scope.expression(field, allowed))
+    }
+
+    /// A formula, or a list of them, of which `level` picks one.
+    pub fn quantity(&mut self, field: Field, allowed: Allowed) -> Formula {
+        self.compile(field, |scope| scope.by_level(field, allowed))
+    }
+
+    fn compile(&mut self, field: Field, lower: impl FnOnce(&mut Self) -> Expr) -> Formula {
+        let (place, text) = (
+            format!("{}.{}", self.place, field.key.text),
+            text_of(field.node),
+        );
+        if !self
+            .loader
+            .afford(footprint::of_text(&text, &place), field.span())
+        {
             return Formula::new(WRONG, "", "");
         }
-        let formula = match &field.node.value {
-            Value::Number(number) => Formula::new(Expr::Number(*number), number.to_string(), place),
-            Value::Bool(truth) => {
-                Formula::new(Expr::Number(f64::from(*truth)), truth.to_string(), place)
-            }
+        self.reuse.begin_formula();
+        let formula = Formula::new(lower(self), text, place);
+        self.loader.facts.update(|facts| facts | formula.facts);
+        if formula.constant().is_none() {
+            self.loader.note_span(&formula, field.span());
+        }
+        formula
+    }
+
+    fn expression(&mut self, field: Field, allowed: Allowed) -> Expr {
+        match &field.node.value {
+            Value::Number(number) => Expr::Number(*number),
+            Value::Bool(truth) => Expr::Number(f64::from(*truth)),
             Value::Text(text) => {
                 let mut lowering = Lowering {
                     loader: self.loader,
                     scope: self,
                     node: field.node,
                 };
-                Formula::new(
-                    lowering.whole(&text.content, allowed),
-                    &*text.content,
-                    place,
-                )
+                lowering.whole(&text.content, allowed)
             }
-            Value::List(_) | Value::Table(_) | Value::Broken => Formula::new(
-                field
-                    .expected("a number, a boolean or a formula in quotes")
-                    .unwrap_or(WRONG),
-                "",
-                place,
-            ),
-        };
-        self.loader.facts.update(|facts| facts | formula.facts);
-        if formula.constant().is_none() {
-            self.loader.note_span(&formula, field.span());
+            Value::List(_) | Value::Table(_) | Value::Broken => field
+                .expected("a number, a boolean or a formula in quotes")
+                .unwrap_or(WRONG),
         }
-        formula
+    }
+
+    fn by_level(&mut self, field: Field, allowed: Allowed) -> Expr {
+        let Value::List(entries) = &field.node.value else {
+            return self.expression(field, allowed);
+        };
+        if entries.is_empty() {
+            return field
+                .expected("an entry for each level, from 1")
+                .unwrap_or(WRONG);
+        }
+        if !allowed.contains(Allowed::LEVEL) {
+            let hint = "only effects, abilities and steps have a `level`; write `nth(Level, …)` for an actor's";
+            self.loader
+                .error(field.span(), "a list by level has no meaning here", hint);
+            return WRONG;
+        }
+        if !self.grow(entries.len(), field.span()) {
+            return WRONG;
+        }
+        let entries = field.items().map(|entry| self.expression(entry, allowed));
+        Expr::Nth(
+            [Expr::Local(Local::Level)]
+                .into_iter()
+                .chain(entries)
+                .collect(),
+        )
     }
 
     pub fn optional(&mut self, table: Table, key: &str, allowed: Allowed) -> Option<Formula> {
@@ -182,12 +223,7 @@ impl<'a> Scope<'a> {
         test: fn(f64) -> bool,
     ) -> Formula {
         let formula = self.formula(field, allowed);
-        if formula
-            .constant()
-            .is_some_and(|value| !value.is_nan() && !test(value))
-        {
-            field.expected::<()>(wanted);
-        }
+        check_bound(field, &formula, wanted, test);
         formula
     }
 
@@ -198,7 +234,9 @@ impl<'a> Scope<'a> {
             .formula(field, Allowed::empty())
             .constant()
             .filter(|value| value.is_finite());
-        if value.is_none() && field.report.error_count() == errors {
+        // A named formula's mistake is reported at its first use only.
+        let may_be_an_echo = errors > 0 && self.reuse.has_expanded();
+        if value.is_none() && field.report.error_count() == errors && !may_be_an_echo {
             return field.expected("a finite number that does not depend on the world");
         }
         value
@@ -218,7 +256,43 @@ impl<'a> Scope<'a> {
     }
 }
 
+/// A formula as messages quote it.
+fn text_of(node: &Node) -> String {
+    match &node.value {
+        Value::Number(number) => number.to_string(),
+        Value::Bool(truth) => truth.to_string(),
+        Value::Text(text) => text.content.to_string(),
+        Value::List(items) => format!("[{}]", Vec::from_iter(items.iter().map(text_of)).join(", ")),
+        Value::Table(_) | Value::Broken => String::new(),
+    }
+}
+
+/// Reports a constant that fails `test`, be it the whole formula or its entry for one level.
+pub(crate) fn check_bound(field: Field, formula: &Formula, wanted: &str, test: fn(f64) -> bool) {
+    let fails = |expr: &Expr| expr.as_number().is_some_and(|it| !it.is_nan() && !test(it));
+    if let (Value::List(_), Expr::Nth(all)) = (&field.node.value, &formula.expr) {
+        for (entry, _) in field.items().zip(&all[1..]).filter(|(_, expr)| fails(expr)) {
+            entry.expected::<()>(wanted);
+        }
+    } else if fails(&formula.expr) {
+        field.expected::<()>(wanted);
+    }
+}
+
 impl Loader<'_> {
+    /// Reports a name that cannot be an argument's. A built-in value's, such as `amount`, can.
+    pub fn check_argument(&self, name: Word) {
+        if self.names.attributes.position(name.text).is_some() {
+            let message = format!(
+                "`{}` is an attribute, so it cannot name an argument",
+                name.text
+            );
+            self.error(name.span, message, "choose another name");
+        } else if !ROWS.iter().any(|row| row.name == name.text) {
+            self.check_not_reserved(name, "an argument");
+        }
+    }
+
     /// Reports a name that formulas would read as something else.
     pub fn check_not_reserved(&self, name: Word, kind: &str) {
         if name::is_reserved(name.text) {

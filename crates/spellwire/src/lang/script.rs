@@ -4,10 +4,11 @@ use std::mem;
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::steps::flow::cost;
 use super::steps::tasks::Wait;
 use super::steps::{Action, On, Parts, Step, Verb, Writes, walk};
 use crate::TagId;
-use crate::formula::{Slot, Slots, Who};
+use crate::formula::{Expr, Slot, Slots, Who};
 use crate::vm::{
     ActionIndex, Address, Compiler, Control, Counter, Formula, Jumps, Op, Position, Program, Walk,
 };
@@ -173,7 +174,7 @@ pub(crate) struct ScriptCompiler<'a> {
 impl<'a> ScriptCompiler<'a> {
     fn new(steps: &[Step], slots: &'a mut Slots, mode: Mode) -> Self {
         let mut script = Script {
-            len: steps.len() as u32,
+            len: cost(steps),
             ..Script::default()
         };
         walk(steps, &mut |_, parts| {
@@ -228,6 +229,34 @@ impl<'a> ScriptCompiler<'a> {
         steps(self);
         self.is_optional = outer;
         self.code.land(past.unwrap_or_default());
+    }
+
+    /// Compiles the first of some lists whose condition holds.
+    pub fn first_of<'s>(&mut self, lists: impl Iterator<Item = (Option<Formula>, &'s [Step])>) {
+        let (outer, mut to_end) = (mem::replace(&mut self.is_optional, true), Jumps::default());
+        let mut lists = lists.peekable();
+        while let Some((condition, steps)) = lists.next() {
+            let to_next = condition.map(|it| self.code.jump_unless(&it));
+            self.list(steps);
+            if lists.peek().is_some() {
+                to_end = to_end.and(self.code.jump());
+            }
+            self.code.land(to_next.unwrap_or_default());
+        }
+        self.is_optional = outer;
+        self.code.land(to_end);
+    }
+
+    /// Keeps a value for the instructions that follow, up to the next step.
+    pub fn keep(&mut self, value: &Formula) -> Expr {
+        if let Some(number) = value.constant().filter(|it| it.is_finite()) {
+            return Expr::Number(number);
+        }
+        let slot = self.slots.fresh();
+        // A value that is not finite leaves the slot alone.
+        self.code.push(Op::LetNumber(slot, 0.0));
+        self.code.define(slot, value);
+        Expr::Let(slot)
     }
 
     fn action(&mut self, step: &Step, action: &Arc<Action>, parts: &Parts) {
@@ -342,7 +371,7 @@ impl<'a> ScriptCompiler<'a> {
         self.mark(LandmarkKind::Again(counter));
         let again = self
             .code
-            .control_jump(Control::Again(counter, steps.len() as u32), true);
+            .control_jump(Control::Again(counter, cost(steps)), true);
         self.code.aim(again, body);
         self.code.land(skipped);
         if let Some(slot) = outer {

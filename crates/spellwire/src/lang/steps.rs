@@ -5,11 +5,13 @@
 //! of the same subject, whose `match` does not compile without it.
 
 pub mod abilities;
+mod choice;
 mod declaration;
 pub mod effects;
 pub mod flow;
 mod keys;
 mod list;
+pub mod routine;
 pub mod targeting;
 pub mod tasks;
 pub mod values;

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::define::{self, Imports};
+use super::inherit::Heirs;
 use super::merge::{self, Sections};
 use super::read::{Disk, FetchedFiles, Fetching, FileSystem, Files, Wanted};
 use super::scenario::Scripts;
@@ -12,6 +13,7 @@ use crate::lang::names::Names;
 use crate::rules::{Definitions, Origin};
 use crate::source::files::SourceFile;
 use crate::source::report::{Diagnostics, Lines};
+use crate::source::table::Field;
 use crate::{Extensions, LoadError, Rules, Sources, TickRate};
 
 /// Gathers the parts of a ruleset, which are merged as the files of a folder are.
@@ -48,7 +50,7 @@ impl RulesBuilder {
     }
 
     /// Adds a TOML file from memory. Messages call it `name`. It can import only what
-    /// [`import`](Self::import) gives.
+    /// [`import`](Self::import) gives, and include only other such files.
     pub fn text(mut self, name: impl Into<String>, text: impl Into<String>) -> Self {
         self.given.files.push(SourceFile {
             name: name.into(),
@@ -129,6 +131,7 @@ impl RulesBuilder {
             hash,
             sources: files.sources,
             imported: files.imported,
+            searched: files.searched,
             warnings,
             names,
         };
@@ -145,8 +148,15 @@ fn compile(
     report: &Diagnostics,
 ) -> (Definitions, Names, u64, Scripts) {
     let documents = std::mem::take(&mut files.documents);
-    let sections = Sections::merge(&documents, report);
-    let imports = Imports::read(&sections, &documents, files);
+    let mut sections = Sections::merge(&documents, report);
+    let mut imports = Imports::read(&sections, &documents, files);
+    let rows = std::mem::take(&mut imports.archetypes);
+    let row_fields = rows
+        .values()
+        .map(|(row, _)| (&*row.key, Field::of(row, report)));
+    sections.archetypes.extend(row_fields);
+    let heirs = Heirs::of(&mut sections, report);
+    heirs.replace_in(&mut sections);
     let names = define::names(&sections, &imports, report);
     let loader = Loader::new(report, &names, extensions);
     let mut defs = define::all(&loader, &sections, imports);
@@ -154,8 +164,10 @@ fn compile(
         defs.tick_rate = rate;
     }
     let mut scripts = Scripts::read(&loader, &sections, &defs);
+    loader.close_tags();
+    check::unused::check(&loader, &documents);
     defs.tags = loader.take_tags();
     check::whole(&loader, &mut defs, scripts.specs());
-    let hash = hash::of(&documents, &defs);
+    let hash = hash::of(&documents, rows.values().map(|(row, _)| row), &defs);
     (defs, names, hash, scripts)
 }

@@ -6,6 +6,7 @@ mod live;
 mod slips;
 mod spawn;
 mod triggers;
+pub(super) mod unused;
 
 use crate::ActorSpec;
 use crate::lang::loader::Loader;

@@ -8,6 +8,7 @@ mod effect;
 mod import;
 mod names;
 mod phase;
+mod reuse;
 mod tag;
 
 pub(super) use self::archetype::actor_keys;

@@ -7,13 +7,14 @@ use xxhash_rust::xxh3::Xxh3Default;
 use super::read::Document;
 
 use crate::rules::Definitions;
-use crate::source::document::{Node, Value};
+use crate::source::document::{KeyValue, Node, Value};
 use crate::vm::Formula;
 
 /// The top-level keys whose text is left out. Every other is hashed, whatever it is.
-const UNHASHED: [&str; 7] = [
+const UNHASHED: [&str; 8] = [
     // These are no part of the rules.
     "format",
+    "include",
     "scenario",
     "simulation",
     // What these say can also come from elsewhere, so it is hashed from the definitions.
@@ -35,8 +36,15 @@ const FIRST: [&str; 7] = [
     "phases",
 ];
 
+/// The sections whose definitions may have a `display`, which is no part of the rules.
+const DISPLAYED: [&str; 4] = ["attributes", "effects", "abilities", "archetypes"];
+
 /// Hashes what the files say, and not their names, comments, layout or order of keys.
-pub(super) fn of(documents: &[Document], defs: &Definitions) -> u64 {
+pub(super) fn of<'a>(
+    documents: &'a [Document],
+    imported_archetypes: impl Iterator<Item = &'a KeyValue>,
+    defs: &Definitions,
+) -> u64 {
     let mut hash = Fingerprint(Xxh3Default::new());
     let mut declared = BTreeMap::<_, Vec<_>>::new();
     let sections = documents.iter().flat_map(|it| it.root.entries());
@@ -47,9 +55,16 @@ pub(super) fn of(documents: &[Document], defs: &Definitions) -> u64 {
             declared.entry(&*section.key).or_default().push(entry);
         }
     }
+    let imported = imported_archetypes.map(|it| (&*it.key, &it.node));
+    declared.entry("archetypes").or_default().extend(imported);
     hash.count(defs.tick_rate.get() as usize);
     for title in FIRST {
-        hash.entries(declared.remove(title).into_iter().flatten());
+        let entries = declared.remove(title).into_iter().flatten();
+        if DISPLAYED.contains(&title) {
+            hash.entries_with(entries, Fingerprint::definition);
+        } else {
+            hash.entries(entries);
+        }
     }
     for (title, entries) in declared {
         hash.text(title);
@@ -103,13 +118,30 @@ impl Fingerprint {
     }
 
     fn entries<'a>(&mut self, entries: impl Iterator<Item = (&'a str, &'a Node)>) {
+        self.entries_with(entries, Self::node);
+    }
+
+    fn entries_with<'a>(
+        &mut self,
+        entries: impl Iterator<Item = (&'a str, &'a Node)>,
+        value: fn(&mut Self, &Node),
+    ) {
         let mut entries: Vec<_> = entries.collect();
         entries.sort_by_key(|(key, _)| *key);
         self.count(entries.len());
         for (key, node) in entries {
             self.text(key);
-            self.node(node);
+            value(self, node);
         }
+    }
+
+    fn definition(&mut self, node: &Node) {
+        if !node.is_table() {
+            return self.node(node);
+        }
+        self.0.update(b"{");
+        let entries = node.entries().iter().filter(|it| &*it.key != "display");
+        self.entries(entries.map(|entry| (&*entry.key, &entry.node)));
     }
 
     fn node(&mut self, node: &Node) {

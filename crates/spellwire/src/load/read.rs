@@ -4,8 +4,9 @@ mod allowance;
 mod disk;
 mod fetched;
 mod file_system;
+mod include;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use self::allowance::{Allowance, FileError};
@@ -16,7 +17,7 @@ pub(super) use self::file_system::FileSystem;
 use self::file_system::{FolderEntry, beside};
 use crate::source::document::extent::Extent;
 use crate::source::document::{self, Node};
-use crate::source::files::{SourceFile, Sources, name_beside};
+use crate::source::files::{ImportUse, SourceFile, Sources, name_beside};
 use crate::source::limits::MAX_RULES_CHAIN;
 use crate::source::report::{Diagnostics, Problem};
 use crate::source::span::Span;
@@ -56,9 +57,15 @@ pub(super) struct Files<'a> {
     pub sources: Sources,
     pub documents: Vec<Document>,
     /// The names of the imports that have been asked for.
-    pub imported: BTreeSet<String>,
+    pub imported: BTreeMap<String, ImportUse>,
     file_system: &'a dyn FileSystem,
     allowance: Allowance,
+    /// The folders that a glob has looked through.
+    pub searched: BTreeSet<PathBuf>,
+    /// The identities of the files that have been added.
+    added: BTreeSet<PathBuf>,
+    /// The files whose `include` is being followed, outermost first, with their positions.
+    including: Vec<(PathBuf, usize)>,
     is_complete: bool,
     report: &'a Diagnostics,
 }
@@ -76,9 +83,12 @@ impl<'a> Files<'a> {
                 ..Sources::default()
             },
             documents: Vec::new(),
-            imported: BTreeSet::new(),
+            imported: BTreeMap::new(),
             file_system,
             allowance: Allowance::default(),
+            searched: BTreeSet::new(),
+            added: BTreeSet::new(),
+            including: Vec::new(),
             is_complete: true,
             report,
         };
@@ -92,6 +102,7 @@ impl<'a> Files<'a> {
         for file in given.files {
             files.add(file, None);
         }
+        files.check_given_includes();
         files
     }
 
@@ -105,6 +116,7 @@ impl<'a> Files<'a> {
         &mut self,
         importer: &Document,
         relative: &str,
+        reading: ImportUse,
     ) -> Result<(String, &[u8]), FileError> {
         let name = name_beside(
             &self.sources.files[importer.root.span.file()].name,
@@ -118,7 +130,9 @@ impl<'a> Files<'a> {
         } else {
             self.allowance.spend(self.sources.imports[&name].len())?;
         }
-        self.imported.insert(name.clone());
+        (self.imported.entry(name.clone()))
+            .and_modify(|known| known.add(&reading))
+            .or_insert(reading);
         let bytes = &self.sources.imports[&name];
         Ok((name, bytes))
     }
@@ -168,15 +182,16 @@ impl<'a> Files<'a> {
             Err(error) => return self.unreadable(&name, &error),
         };
         let paths: BTreeSet<_> = entries.map(|entry| entry.path).collect();
-        let before = self.documents.len();
+        let mut has_rules = false;
         for path in paths {
             if let Some(file) = self.read(&path)
                 && !peek(&file.text).is_some_and(|root| is_script(&root))
             {
+                has_rules = true;
                 self.add(file, Some(&path));
             }
         }
-        if self.documents.len() == before && self.is_complete {
+        if !has_rules && self.is_complete {
             let problem = Problem::in_file(&name, format!("the folder `{name}` has no rules"));
             let hint = "its `*.toml` files are read, but not subfolders, scenarios or simulations";
             self.give_up(problem.hint(hint));
@@ -194,6 +209,10 @@ impl<'a> Files<'a> {
     }
 
     fn add(&mut self, mut file: SourceFile, path: Option<&Path>) {
+        let identity = path.map(|path| self.file_system.identity(path));
+        if identity.clone().is_some_and(|it| !self.added.insert(it)) {
+            return;
+        }
         if let Err(error) = self.allowance.spend_on_toml(&file.text) {
             return self.unreadable(&file.name, &error);
         }
@@ -206,6 +225,9 @@ impl<'a> Files<'a> {
             path: path.map(Path::to_owned),
         });
         self.sources.files.push(file);
+        if let Some((path, identity)) = path.zip(identity) {
+            self.follow_includes(path, identity);
+        }
     }
 
     fn unreadable(&mut self, name: &str, error: &FileError) {

@@ -17,13 +17,17 @@ pub(super) fn json_schema() -> String {
     for (keyword, value) in file {
         schema[keyword] = value;
     }
-    schema["definitions"] = Value::Object(definitions.0);
+    schema["definitions"] = Value::Object(definitions.verbs);
     format!("{schema:#}")
 }
 
 /// Steps hold steps, so they are defined once and referred to.
 #[derive(Default)]
-struct Definitions(Map<String, Value>);
+struct Definitions {
+    verbs: Map<String, Value>,
+    /// Inside a table that `extends` merges, where a parent may give any key.
+    is_merged: bool,
+}
 
 impl Definitions {
     fn of(&mut self, kind: Kind) -> Value {
@@ -35,7 +39,12 @@ impl Definitions {
             Kind::Text => json!({ "type": "string" }),
             Kind::Anything => json!({}),
             Kind::Choice(words) => json!({ "enum": words }),
-            Kind::List(item) => json!({ "type": "array", "items": self.of(*item) }),
+            Kind::List(item) => {
+                let outer = std::mem::take(&mut self.is_merged);
+                let items = self.of(*item);
+                self.is_merged = outer;
+                json!({ "type": "array", "items": items })
+            }
             Kind::Named(item) => {
                 json!({ "type": "object", "additionalProperties": self.of(*item) })
             }
@@ -52,15 +61,17 @@ impl Definitions {
     }
 
     fn table(&mut self, shape: &Shape, other_keys: Value) -> Value {
-        let mut properties = Map::new();
+        let (mut properties, outer) = (Map::new(), self.is_merged);
+        self.is_merged |= shape.key("extends").is_some() && shape.key("abstract").is_some();
         for key in shape.keys() {
             let mut property = self.of(key.kind);
             property["description"] = key.help.into();
             properties.insert(key.name.into(), property);
         }
+        self.is_merged = outer;
         let required = shape
             .keys()
-            .filter(|key| key.is_required)
+            .filter(|key| key.is_required && !outer)
             .map(|key| key.name);
         json!({
             "type": "object",
@@ -72,12 +83,12 @@ impl Definitions {
 
     fn verbs(&mut self, verbs: &Verbs) -> Value {
         let name = verbs.name.replace(' ', "_");
-        if !self.0.contains_key(&name) {
-            self.0.insert(name.clone(), Value::Null);
+        if !self.verbs.contains_key(&name) {
+            self.verbs.insert(name.clone(), Value::Null);
             let shapes = verbs
                 .shapes()
                 .map(|shape| self.table(shape, Value::Bool(false)));
-            self.0[&name] = json!({ "anyOf": shapes.collect::<Value>() });
+            self.verbs[&name] = json!({ "anyOf": shapes.collect::<Value>() });
         }
         json!({ "$ref": format!("#/definitions/{name}") })
     }

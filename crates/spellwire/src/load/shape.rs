@@ -2,5 +2,6 @@
 
 pub(super) mod ability;
 pub(super) mod effect;
+pub(super) mod reuse;
 pub(super) mod ruleset;
 pub(super) mod scenario;

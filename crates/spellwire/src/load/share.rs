@@ -7,6 +7,7 @@ use toml_parser::lexer::TokenKind;
 
 use crate::import::{self, Imported, TagList};
 use crate::source::document;
+use crate::source::files::ImportUse;
 use crate::source::report::Diagnostics;
 use crate::{Rules, Sources};
 
@@ -25,7 +26,6 @@ impl Rules {
     ///
     /// An import is found by name, so one that leaves that folder and comes back, as
     /// `../rules/a.csv` does, needs the folder's own name too. Loading is the only way to tell.
-    #[doc(hidden)]
     pub fn relative_sources(&self) -> Sources {
         let mut sources = self.sources().clone();
         for file in &mut sources.files {
@@ -34,9 +34,9 @@ impl Rules {
         // The builder may have been given tables that no file imports.
         sources
             .imports
-            .retain(|name, _| self.0.origin.imported.contains(name));
+            .retain(|name, _| self.0.origin.imported.contains_key(name));
         for (name, bytes) in &mut sources.imports {
-            if let Some(data) = data_alone(name, bytes) {
+            if let Some(data) = data_alone(name, bytes, &self.0.origin.imported[name]) {
                 *bytes = data;
             }
         }
@@ -67,11 +67,15 @@ fn without_notes(text: &str) -> String {
         };
         notes.visit(&mut |node| cuts.extend(node.as_str().map(|_| (node.span.range(), "''"))));
     }
+    // Every included file is among the sources, under a name that the globs may no longer match.
+    cuts.extend(root.entry("include").map(|it| (it.node.span.range(), "[]")));
     cuts.sort_by_key(|(range, _)| range.start);
     let (mut kept, mut from) = (String::new(), 0);
     for (range, stand_in) in cuts {
-        kept.extend([&text[from..range.start], stand_in]);
-        from = range.end;
+        if let Some(before) = text.get(from..range.start) {
+            kept.extend([before, stand_in]);
+            from = range.end;
+        }
     }
     kept + &text[from..]
 }
@@ -81,17 +85,28 @@ type Row = (String, Vec<(String, Value)>);
 
 /// An imported file written again from what the rules take of it, and so without its comments,
 /// titles and unread columns. It is read back, since it must mean the same.
-fn data_alone(name: &str, bytes: &[u8]) -> Option<Vec<u8>> {
+fn data_alone(name: &str, bytes: &[u8], reading: &ImportUse) -> Option<Vec<u8>> {
+    let data_of = |name, bytes: &[u8]| match reading {
+        ImportUse::Keyed => data_of(name, bytes),
+        ImportUse::Named { ignored } => {
+            let ignored = Vec::from_iter(ignored.iter().map(String::as_str));
+            import::archetypes(name, bytes, &ignored)
+                .ok()
+                .map(Imported::Archetypes)
+        }
+        ImportUse::Both => None,
+    };
     let data = data_of(name, bytes)?;
     let extension = name.rsplit('.').next()?.to_lowercase();
     let written = match (&data, extension.as_str()) {
         (_, "json") => json(rows(&data)),
-        (_, "csv" | "tsv") | (Imported::Curves(_) | Imported::Attributes(_), _) => {
+        (_, "csv" | "tsv")
+        | (Imported::Curves(_) | Imported::Attributes(_) | Imported::Archetypes(_), _) => {
             csv(&rows(&data))?
         }
         (Imported::Tags(list), _) => ini(list),
     };
-    (data_of(name, &written)? == data).then_some(written)
+    (sorted(data_of(name, &written)?) == sorted(data)).then_some(written)
 }
 
 fn data_of(name: &str, bytes: &[u8]) -> Option<Imported> {
@@ -108,6 +123,17 @@ fn data_of(name: &str, bytes: &[u8]) -> Option<Imported> {
     Some(data)
 }
 
+/// The order of named columns means nothing.
+fn sorted(mut data: Imported) -> Imported {
+    if let Imported::Archetypes(rows) = &mut data {
+        for row in rows {
+            row.attributes.sort_by(|a, b| a.0.cmp(&b.0));
+            row.display.sort();
+        }
+    }
+    data
+}
+
 fn rows(data: &Imported) -> Vec<Row> {
     match data {
         Imported::Curves(curves) => Vec::from_iter(curves.iter().map(|curve| {
@@ -119,6 +145,17 @@ fn rows(data: &Imported) -> Vec<Row> {
                 .iter()
                 .map(|it| (it.name.clone(), vec![("BaseValue".into(), it.base.into())])),
         ),
+        Imported::Archetypes(rows) => Vec::from_iter(rows.iter().map(|row| {
+            let numbers = row
+                .attributes
+                .iter()
+                .map(|(it, number)| (it.clone(), (*number).into()));
+            let texts = row
+                .display
+                .iter()
+                .map(|(it, text)| (it.clone(), text.as_str().into()));
+            (row.name.clone(), numbers.chain(texts).collect())
+        })),
         Imported::Tags(list) => Vec::from_iter(list.tags.iter().map(|it| {
             (
                 it.name.clone(),
@@ -141,7 +178,7 @@ fn csv(rows: &[Row]) -> Option<Vec<u8>> {
     let cells = rows.iter().flat_map(|(_, cells)| cells);
     let columns = Map::from_iter(cells.map(|(heading, _)| (heading.clone(), Value::Null)));
     let mut writer = csv::Writer::from_writer(Vec::new());
-    writer.write_field("Name").ok()?;
+    writer.write_field("---").ok()?;
     writer.write_record(columns.keys()).ok()?;
     for (name, cells) in rows {
         let mut row = columns.clone();

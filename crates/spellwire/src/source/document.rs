@@ -6,15 +6,15 @@ mod parse;
 use std::ops::Range;
 
 pub(crate) use self::parse::parse;
-use super::span::{Span, Word};
+use super::span::{Heir, Span, Word};
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Node {
     pub span: Span,
     pub value: Value,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) enum Value {
     Text(Text),
     Number(f64),
@@ -25,7 +25,7 @@ pub(crate) enum Value {
     Broken,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct KeyValue {
     pub key: Box<str>,
     pub key_span: Span,
@@ -33,7 +33,7 @@ pub(crate) struct KeyValue {
 }
 
 /// A string, with its escapes resolved.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Text {
     pub content: Box<str>,
     /// From each of these offsets in `content` on, it runs in step with the file from the second.
@@ -41,6 +41,12 @@ pub(crate) struct Text {
 }
 
 impl KeyValue {
+    /// Marks all of it as inherited.
+    pub fn pass_to(&mut self, heir: Heir) {
+        self.key_span = self.key_span.inherited_by(heir);
+        self.node.pass_to(heir);
+    }
+
     pub fn name(&self) -> Word<'_> {
         Word {
             text: &self.key,
@@ -61,6 +67,14 @@ impl Node {
             return &[];
         };
         entries
+    }
+
+    /// Empty unless this is a list.
+    pub fn items(&self) -> &[Self] {
+        let Value::List(items) = &self.value else {
+            return &[];
+        };
+        items
     }
 
     pub fn as_str(&self) -> Option<&str> {
@@ -86,13 +100,27 @@ impl Node {
 
     /// Where a part of this string was written.
     pub fn span_of(&self, part: Range<usize>) -> Span {
-        let Value::Text(text) = &self.value else {
-            return self.span;
-        };
-        Span::new(
-            self.span.file(),
-            text.in_file(part.start)..text.in_file(part.end),
-        )
+        match &self.value {
+            Value::Text(text) if !text.anchors.is_empty() => {
+                let range = text.in_file(part.start)..text.in_file(part.end);
+                Span::new(self.span.file(), range).inherited_by(self.span.heir())
+            }
+            Value::Text(_)
+            | Value::Number(_)
+            | Value::Bool(_)
+            | Value::List(_)
+            | Value::Table(_)
+            | Value::Broken => self.span,
+        }
+    }
+
+    fn pass_to(&mut self, heir: Heir) {
+        self.span = self.span.inherited_by(heir);
+        match &mut self.value {
+            Value::List(items) => items.iter_mut().for_each(|item| item.pass_to(heir)),
+            Value::Table(entries) => entries.iter_mut().for_each(|entry| entry.pass_to(heir)),
+            Value::Text(_) | Value::Number(_) | Value::Bool(_) | Value::Broken => {}
+        }
     }
 }
 
@@ -141,6 +169,14 @@ impl Text {
         Self {
             content: content.into(),
             anchors: smallvec::smallvec![(0, 0)],
+        }
+    }
+
+    /// A text that comes from an imported file, and so has no parts in this one.
+    pub fn imported(content: &str) -> Self {
+        Self {
+            content: content.into(),
+            anchors: smallvec::SmallVec::new(),
         }
     }
 

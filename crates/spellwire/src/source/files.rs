@@ -26,9 +26,32 @@ pub(crate) struct SourceFile {
     pub text: String,
 }
 
+/// How a ruleset reads one imported file.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum ImportUse {
+    /// As curves, tags or attributes.
+    Keyed,
+    /// As archetypes.
+    Named {
+        ignored: Vec<String>,
+    },
+    Both,
+}
+
+impl ImportUse {
+    pub fn add(&mut self, other: &Self) {
+        match (&mut *self, other) {
+            (Self::Keyed, Self::Keyed) => {}
+            (Self::Named { ignored }, Self::Named { ignored: too }) => {
+                ignored.retain(|it| too.contains(it))
+            }
+            _ => *self = Self::Both,
+        }
+    }
+}
+
 impl Sources {
     /// Sources from what [`Self::files`], [`Self::imports`] and [`Self::tick_rate`] gave.
-    #[doc(hidden)]
     pub fn new(
         files: impl IntoIterator<Item = (String, String)>,
         imports: impl IntoIterator<Item = (String, Vec<u8>)>,
@@ -55,7 +78,6 @@ impl Sources {
     }
 
     /// The tick rate that replaced the files' own, if one did.
-    #[doc(hidden)]
     pub fn tick_rate(&self) -> Option<u32> {
         self.tick_rate
     }

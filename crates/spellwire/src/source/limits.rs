@@ -34,6 +34,13 @@ pub(crate) const MAX_FORMULA_DEPTH: usize = 64;
 /// Operations of which each takes the result of the last. Evaluation recurses this deep.
 pub(crate) const MAX_FORMULA_HEIGHT: usize = 256;
 pub(crate) const MAX_FORMULA_TOKENS: usize = 10_000;
+/// Included files, routines or named formulas inside one another; also lists of steps.
+pub(crate) const MAX_REUSE_DEPTH: usize = 64;
+/// The steps, names, numbers and operations that one use of a routine or named formula becomes.
+pub(crate) const MAX_EXPANSION: usize = 100_000;
+/// The values that all definitions together copy through `extends`. A text counts once more for
+/// each 64 bytes.
+pub(crate) const MAX_INHERITED: usize = 2_000_000;
 /// By the loader's estimate, with `[all_abilities]` counted once for each ability.
 pub(crate) const MAX_COMPILED_BYTES: usize = 384 << 20;
 

@@ -1,11 +1,14 @@
 //! Collects problems while loading goes on, so that one pass finds them all.
 
 mod lines;
+mod uses;
 
 use std::cell::{Cell, RefCell};
 use std::collections::{BTreeSet, HashSet};
 
 pub(crate) use self::lines::Lines;
+use self::uses::Uses;
+pub(crate) use self::uses::circle;
 
 use super::diagnostic::{Diagnostic, LoadError, Severity};
 use super::limits::MAX_DIAGNOSTICS;
@@ -62,6 +65,7 @@ pub(crate) struct Diagnostics {
     seen: RefCell<HashSet<(Span, String)>>,
     muted: RefCell<BTreeSet<Span>>,
     lacks_definitions: Cell<bool>,
+    uses: RefCell<Uses>,
     pub suggestion_work: Cell<usize>,
 }
 
@@ -95,7 +99,7 @@ impl Diagnostics {
         if self.is_full() {
             self.errors_not_shown.update(|count| count + 1);
         } else if self.is_new(&problem) {
-            self.errors.borrow_mut().push(problem);
+            self.errors.borrow_mut().push(self.with_uses(problem));
         }
     }
 
@@ -107,7 +111,7 @@ impl Diagnostics {
 
     pub fn warn(&self, problem: Problem) {
         if !self.is_full_of_warnings() && self.is_new(&problem) {
-            self.warnings.borrow_mut().push(problem);
+            self.warnings.borrow_mut().push(self.with_uses(problem));
         }
     }
 
@@ -128,13 +132,13 @@ impl Diagnostics {
         self.warnings.borrow().len() >= MAX_DIAGNOSTICS
     }
 
-    /// Text that is compiled for several owners, like `[all_abilities]`, is reported once.
+    /// Text that is compiled for several owners, like a routine, is reported once.
     fn is_new(&self, problem: &Problem) -> bool {
         match problem.at {
             Location::Text(span) => self
                 .seen
                 .borrow_mut()
-                .insert((span, problem.message.clone())),
+                .insert((span.as_written(), problem.message.clone())),
             Location::File(_) => true,
         }
     }

@@ -80,6 +80,14 @@ impl Diagnostics {
         word: &str,
         known: impl IntoIterator<Item = &'a str>,
     ) -> Option<T> {
+        if self.is_abstract(kind, word) {
+            let problem = Problem::new(
+                span,
+                format!("`{word}` is abstract, so it is not in the game"),
+            );
+            return self
+                .fail(problem.hint("name a definition that extends it, or remove its `abstract`"));
+        }
         let problem = Problem::new(span, format!("unknown {kind} `{word}`"));
         if self.is_full() || !self.can_suggest() {
             return self.fail(problem);

@@ -92,6 +92,18 @@ impl Compiler {
                 let arguments = arguments.iter().map(Program::of).collect();
                 self.push(Op::Call(Box::new((function.clone(), arguments))));
             }
+            Expr::Nth(all) => {
+                let entries = all[1..].iter();
+                let op = match entries.clone().map(Expr::as_number).collect() {
+                    Some(numbers) => Op::NthNumber(numbers),
+                    None => Op::Nth(entries.map(Program::of).collect()),
+                };
+                self.then(&all[0], op);
+            }
+            Expr::With(id, pair) => {
+                self.then(&pair[0], Op::With(*id, Box::new(Program::of(&pair[1]))));
+            }
+            Expr::Argument(id) => self.push(Op::Argument(*id)),
             _ if usize::from(self.depth) + expr.children().len() > KEPT + 1 => {
                 self.push(Op::Nested(Box::new(Program::of(expr))));
             }

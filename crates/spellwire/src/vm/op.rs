@@ -6,7 +6,7 @@
 use std::sync::Arc;
 
 use super::Citation;
-use crate::formula::{Binary, Function, Local, Quantity, Reading, Slot, Unary, Who};
+use crate::formula::{ArgumentId, Binary, Function, Local, Quantity, Reading, Slot, Unary, Who};
 use crate::{AttributeId, TagId};
 
 /// How many partial results may wait. A deeper part of a formula is a program of its own.
@@ -131,6 +131,12 @@ pub(crate) enum Op {
     Call(Box<(Arc<Function>, Vec<Program>)>),
     Actors(Box<Program>),
     Nested(Box<Program>),
+    /// The accumulator is the position.
+    Nth(Box<[Program]>),
+    NthNumber(Box<[f64]>),
+    /// Runs a program in which the accumulator is an argument.
+    With(ArgumentId, Box<Program>),
+    Argument(ArgumentId),
 
     Always(Jump),
     IfTrue(Jump),

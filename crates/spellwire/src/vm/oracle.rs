@@ -6,7 +6,7 @@ use proptest::test_runner::RngSeed;
 
 use super::{Address, Bank, Halt, Host, Program, run};
 use crate::formula::{
-    Binary, Expr, Function, Local, Quantity, Reading, Slot, Unary, Who, clamp, truth,
+    Binary, Expr, Function, Local, Quantity, Reading, Slot, Unary, Who, clamp, nth, truth,
 };
 use crate::{AttributeId, TagId};
 
@@ -52,7 +52,12 @@ impl Table {
                 let (low, high) = (self.walk(&range[0]), self.walk(&range[1]));
                 clamp(low + (high - low) * self.roll().unwrap(), low, high)
             }
-            Expr::ReadFrom { .. }
+            Expr::Nth(all) => {
+                nth(self.walk(&all[0]), &all[1..]).map_or(f64::NAN, |it| self.walk(it))
+            }
+            Expr::With(..)
+            | Expr::Argument(_)
+            | Expr::ReadFrom { .. }
             | Expr::Curve(..)
             | Expr::Actors(_)
             | Expr::Call(..)
@@ -131,6 +136,7 @@ fn trees() -> impl Strategy<Value = Expr> {
             1 => pair().prop_map(Expr::Random),
             1 => three().prop_map(Expr::If),
             1 => three().prop_map(Expr::Clamp),
+            1 => three().prop_map(|it| Expr::Nth(it)),
             1 => x.clone().prop_map(|it| Expr::Chance(it.into())),
         ]
     })

@@ -3,8 +3,10 @@
 use smallvec::SmallVec;
 
 use super::op::{Jump, KEPT};
-use super::{ActionIndex, Address, Bank, Citation, Control, Op, Program, Walk};
-use crate::formula::{Function, Local, Quantity, Reading, Slot, Who, clamp, truth};
+use super::{ActionIndex, Address, Bank, Citation, Control, Op, Program, Walk, argument};
+use crate::formula::{
+    ArgumentId, Function, Local, Quantity, Reading, Slot, Who, clamp, nth, truth,
+};
 
 /// Why a program did not run to its end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,7 +21,7 @@ pub(crate) enum Halt {
     Suspend,
 }
 
-/// What a program runs on. A host that only answers formulas leaves the last six methods alone.
+/// What a program runs on. A host that only answers formulas leaves the last seven methods alone.
 pub(crate) trait Host {
     /// NaN if the number is not at hand.
     fn stored(&self, bank: Bank, slot: Slot) -> f64;
@@ -33,6 +35,10 @@ pub(crate) trait Host {
     fn roll(&mut self) -> Result<f64, Halt>;
     fn call(&mut self, function: &Function, arguments: &[f64]) -> Result<f64, Halt>;
     fn count_actors(&mut self, condition: &Program) -> Result<f64, Halt>;
+    /// Only the host that [`Op::With`] makes has any.
+    fn argument(&self, _: ArgumentId) -> f64 {
+        f64::NAN
+    }
 
     /// A step's formula gave a value that is not finite.
     fn report(&mut self, _: &Citation, _: f64) {}
@@ -107,6 +113,12 @@ pub(crate) fn run<H: Host>(program: &Program, from: Address, host: &mut H) -> Re
             Op::Call(ref it) => x = call(&it.0, &it.1, host)?,
             Op::Actors(ref condition) => x = host.count_actors(condition)?,
             Op::Nested(ref inner) => x = run(inner, Address::START, host)?,
+            Op::Nth(ref entries) => {
+                x = nth(x, entries).map_or(Ok(x), |it| run(it, Address::START, host))?;
+            }
+            Op::NthNumber(ref entries) => x = nth(x, entries).map_or(x, |it| *it),
+            Op::With(id, ref body) => x = argument::run_with(id, x, body, host)?,
+            Op::Argument(id) => x = host.argument(id),
 
             Op::Always(jump) => jump_on(jump.wanted, jump),
             Op::IfTrue(jump) => jump_on(truth(x), jump),

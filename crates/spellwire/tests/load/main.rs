@@ -4,14 +4,18 @@ mod definitions;
 mod diagnostics;
 mod files;
 mod formulas;
+mod include;
+mod inheritance;
 mod limits;
 mod mangled;
+mod reuse;
 mod scenarios;
 mod schema;
 mod steps;
+mod tables;
 mod warnings;
 
-use spellwire::{Diagnostic, Rules};
+use spellwire::{ActorSpec, Diagnostic, Rules, Seed, Subjects, World};
 
 /// Something of every kind, for the tests' own lines to refer to.
 const COMMON: &str = r#"
@@ -88,4 +92,20 @@ fn refused(text: &str, mark: &str, words: &str) {
 fn accepted(text: &str) {
     let said: Vec<_> = load(text).unwrap().warnings().iter().map(said).collect();
     assert!(said.is_empty(), "{text}\n{said:#?}");
+}
+
+#[track_caller]
+fn warned(text: &str, mark: &str, words: &str) {
+    assert_only(load(text).unwrap().warnings(), text, mark, words);
+}
+
+/// A formula's value for a fresh actor.
+#[track_caller]
+fn value_for(rules: &Rules, spec: impl Into<ActorSpec>, formula: &str) -> f64 {
+    let mut world = World::new(rules.clone(), Seed(1));
+    let actor = world.spawn(spec.into()).unwrap();
+    rules
+        .query(formula, &[])
+        .unwrap()
+        .evaluate(&world, Subjects::of(actor))
 }

@@ -25,6 +25,7 @@ pub fn loads(text: &str) -> Result<Rules, spellwire::LoadError> {
         .import("curves.csv", "Name,1\nPlate,30")
         .import("tags.csv", "Name,Tag,DevComment\n0,Cue,")
         .import("stats.csv", "Name,BaseValue\nLuck,3")
+        .import("foes.csv", "Name,Luck,Gold\nWolf,3,1")
         .extensions(extensions)
         .build()
 }
@@ -77,7 +78,11 @@ fn a_ruleset_with_every_key_of_the_schema_loads_and_validates() {
 #[test]
 fn whatever_the_schema_refuses_the_loader_refuses() {
     let (document, is_valid): (Value, _) = (toml::from_str(EVERYTHING).unwrap(), validator());
-    for pointer in all_pointers(&document) {
+    // A `display` takes anything.
+    for pointer in all_pointers(&document)
+        .into_iter()
+        .filter(|it| !it.contains("/display"))
+    {
         let mut changed = document.clone();
         match changed.pointer_mut(&pointer).unwrap() {
             Value::Object(entries) => drop(entries.insert("surplus".into(), json!([[]]))),

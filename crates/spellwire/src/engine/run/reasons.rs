@@ -132,6 +132,9 @@ fn name_of(expr: &Expr, rules: &Rules, frame: &Frame) -> Option<String> {
         | Expr::Chance(_)
         | Expr::Random(_)
         | Expr::Actors(_)
+        | Expr::Nth(_)
+        | Expr::With(..)
+        | Expr::Argument(_)
         | Expr::Modified(..) => return None,
     })
 }

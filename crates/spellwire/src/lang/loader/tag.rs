@@ -50,7 +50,7 @@ impl Loader<'_> {
                 let declared = tags.names().iter().map(String::as_str);
                 return self.report.unknown(name.span, "tag", name.text, declared);
             }
-            None if self.is_finished => return None,
+            None if self.is_finished.get() => return None,
             None => self.declare_tag(name)?,
         };
         self.tag_uses
@@ -88,6 +88,11 @@ impl Loader<'_> {
 
     pub fn redirect_tag(&self, old: &str, new: TagId) {
         self.tags.borrow_mut().redirect(old, new);
+    }
+
+    /// What is compiled from here on is no part of the game, so it adds no tag.
+    pub fn close_tags(&self) {
+        self.is_finished.set(true);
     }
 
     pub fn take_tags(&self) -> Tags {

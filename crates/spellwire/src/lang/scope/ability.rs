@@ -56,11 +56,6 @@ impl<'a> Scope<'a> {
             .collect()
     }
 
-    /// A formula, or a list with an entry for each level.
-    pub fn quantity(&mut self, field: Field, allowed: Allowed) -> Formula {
-        self.formula(field, allowed)
-    }
-
     /// Lets modifiers of the ability change a number, if any effect has one that would.
     pub fn modifiable(&self, of: QuantityKind, formula: Formula) -> Formula {
         match &self.ability {
@@ -121,7 +116,7 @@ impl<'a> Scope<'a> {
         if !ability.compiled.contains_key(name.text) {
             ability.open.push(field.key.text);
             let formula = (ability.open.len() <= MAX_VALUE_DEPTH)
-                .then(|| self.quantity(field, Allowed::ABILITY));
+                .then(|| self.apart(|scope| scope.quantity(field, Allowed::ABILITY)));
             let formula = formula
                 .filter(|it| it.expr.height() <= 2 * MAX_FORMULA_HEIGHT)
                 .unwrap_or_else(|| {

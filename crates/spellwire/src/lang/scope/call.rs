@@ -50,7 +50,8 @@ impl Lowering<'_, '_> {
                 };
                 let known = rows()
                     .map(|row| row.name)
-                    .chain(registered.iter().map(|(known, ..)| known.as_str()));
+                    .chain(registered.iter().map(|(known, ..)| known.as_str()))
+                    .chain(self.loader.names.formulas.names());
                 self.loader
                     .report
                     .unknown(name.span, kind, name.text, known)
@@ -85,13 +86,16 @@ impl Lowering<'_, '_> {
             return None;
         }
         self.loader.require(allowed, row.needs, name)?;
-        (row.lower)(&mut Arguments {
+        let outer = self.scope.reuse.enter(row, allowed);
+        let expr = (row.lower)(&mut Arguments {
             lowering: self,
             prefix,
             name,
             terms,
             allowed,
-        })
+        });
+        self.scope.reuse.setting = outer;
+        expr
     }
 
     fn registered(
@@ -144,6 +148,12 @@ impl<'u, 'a> Arguments<'u, '_, 'a> {
         Box::new(std::array::from_fn(|argument| *self.value(argument)))
     }
 
+    pub fn all(&mut self) -> Box<[Expr]> {
+        (0..self.terms.len())
+            .map(|argument| *self.value(argument))
+            .collect()
+    }
+
     /// All its arguments, joined by one operator.
     pub fn folded(&mut self, operator: Binary) -> Expr {
         self.fold(operator, self.terms)
@@ -194,7 +204,7 @@ impl<'u, 'a> Arguments<'u, '_, 'a> {
             return lowering
                 .loader
                 .require(self.allowed, Allowed::HOLDER, self.name)
-                .map(|()| Who::Holder);
+                .map(|()| lowering.scope.holder());
         }
         lowering.joined(self.prefix, |prefix| lowering.party(prefix, self.allowed))
     }

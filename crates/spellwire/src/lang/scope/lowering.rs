@@ -2,7 +2,7 @@
 
 use super::{Allowed, Scope, WRONG};
 use crate::formula::{Expr, Unary};
-use crate::lang::loader::{Loader, footprint};
+use crate::lang::loader::Loader;
 use crate::lang::syntax::{self, Operator, Segment, Term, TermKind};
 use crate::source::document::Node;
 use crate::source::limits::MAX_FORMULA_HEIGHT;
@@ -19,19 +19,15 @@ pub(super) struct Lowering<'s, 'a> {
 impl Lowering<'_, '_> {
     pub fn whole(&mut self, text: &str, allowed: Allowed) -> Expr {
         match syntax::parse(text) {
-            Ok(term) if term.height() <= MAX_FORMULA_HEIGHT => {
-                let size = footprint::of_nodes(term.nodes());
-                if self.loader.afford(size, self.node.span) {
-                    return self.term(&term, allowed);
+            Ok(term) if self.scope.reuse.height + term.height() <= MAX_FORMULA_HEIGHT => {
+                if self.scope.grow(term.nodes(), self.node.span) {
+                    self.scope.reuse.height += term.height();
+                    let expr = self.term(&term, allowed);
+                    self.scope.reuse.height -= term.height();
+                    return expr;
                 }
             }
-            Ok(_) => self.loader.error(
-                self.node.span,
-                format!(
-                    "this formula chains more operations than the limit of {MAX_FORMULA_HEIGHT}"
-                ),
-                "group them in brackets, or name a part with `let` or `derive`",
-            ),
+            Ok(_) => self.too_high(),
             Err(error) => {
                 let message = format!("{} in the formula `{text}`", error.message);
                 self.loader
@@ -42,11 +38,23 @@ impl Lowering<'_, '_> {
         WRONG
     }
 
+    pub fn too_high(&self) {
+        self.loader.error(
+            self.node.span,
+            format!("this formula chains more operations than the limit of {MAX_FORMULA_HEIGHT}"),
+            "group them in brackets, or name a part with `let` or `derive`",
+        );
+    }
+
     pub fn term(&mut self, term: &Term, allowed: Allowed) -> Expr {
         match &term.kind {
             TermKind::Number(number) => Expr::Number(*number),
-            TermKind::Name(path) => self.name(path, allowed).unwrap_or(WRONG),
-            TermKind::Call(path, arguments) => self.call(path, arguments, allowed).unwrap_or(WRONG),
+            TermKind::Name(path) => (self.reused_name(path, allowed))
+                .or_else(|| self.name(path, allowed))
+                .unwrap_or(WRONG),
+            TermKind::Call(path, arguments) => (self.reused_call(path, arguments, allowed))
+                .or_else(|| self.call(path, arguments, allowed))
+                .unwrap_or(WRONG),
             TermKind::Negate(inner) => {
                 Expr::Unary(Unary::Negate, Box::new(self.term(inner, allowed)))
             }

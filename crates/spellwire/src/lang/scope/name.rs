@@ -106,7 +106,7 @@ impl Lowering<'_, '_> {
     fn attribute(&self, name: Word, allowed: Allowed) -> Option<Expr> {
         self.loader.require(allowed, Allowed::HOLDER, name)?;
         Some(Expr::Read(
-            Who::Holder,
+            self.scope.holder(),
             Reading::Current(self.loader.attribute(name)?),
         ))
     }
@@ -130,7 +130,8 @@ impl Lowering<'_, '_> {
                 .iter()
                 .filter(|row| row.signature.is_none() && allowed.contains(row.needs));
             let known = (attributes.names())
-                .chain(self.scope.lets.keys().map(String::as_str))
+                .chain(self.scope.own_names())
+                .chain(self.loader.names.formulas.names())
                 .chain(built_in.map(|row| row.name));
             self.loader
                 .report
@@ -164,7 +165,7 @@ impl Lowering<'_, '_> {
     /// Whom a prefix such as `source` names.
     pub(super) fn party(&self, name: Word, allowed: Allowed) -> Option<Who> {
         let (needs, who) = match name.text {
-            "self" => (Allowed::HOLDER, Who::Holder),
+            "self" => (Allowed::HOLDER, self.scope.holder()),
             "source" => (Allowed::SOURCE, self.scope.source),
             "target" if allowed.contains(Allowed::AIMED) => {
                 self.scope.slips.note_use_of_targets(name.span);

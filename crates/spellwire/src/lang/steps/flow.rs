@@ -1,8 +1,10 @@
 //! The steps that name values and decide which steps run. Each compiles to instructions.
 
+use super::choice::{If, Pick};
 use super::declaration::keywords;
 use super::keys::{BODY, STEPS_AND_TASKS, WHEN};
-use super::{Declaration, Keyword, Parts, Step, VerbFacts, Writes, Written, verbs};
+use super::routine::Do;
+use super::{Declaration, Keyword, Parts, Step, Verb, VerbFacts, Writes, Written, verbs};
 use crate::formula::Slot;
 use crate::lang::scope::Allowed;
 use crate::lang::script::ScriptCompiler;
@@ -17,6 +19,9 @@ verbs! {
         Each(Each),
         Repeat(Repeat),
         Fork(Fork),
+        If(If),
+        Pick(Pick),
+        Do(Do),
     }
 }
 
@@ -25,13 +30,27 @@ impl Flow {
         match self {
             Self::Let(it) => script.define(it.slot, &it.value),
             Self::Stop(_) => script.code.push(Op::Stop),
-            Self::Each(it) => script.for_each(Walk::Alone(it.steps.len() as u32), |script| {
+            Self::Each(it) => script.for_each(Walk::Alone(cost(&it.steps)), |script| {
                 script.list(&it.steps)
             }),
             Self::Repeat(it) => script.repeat(it.count.as_ref(), &it.steps),
             Self::Fork(it) => script.fork(it.is_race, &it.branches),
+            Self::If(it) => it.compile(script),
+            Self::Pick(it) => it.compile(script),
+            Self::Do(it) => script.list(&it.steps),
         }
     }
+}
+
+/// How many steps one run of a list is charged for. Loops and branches are charged as they run.
+pub(crate) fn cost(steps: &[Step]) -> u32 {
+    let of_step = |step: &Step| match &step.verb {
+        Verb::Flow(flow) if matches!(**flow, Flow::If(_) | Flow::Pick(_) | Flow::Do(_)) => {
+            1 + step.parts().lists.into_iter().map(cost).max().unwrap_or(0)
+        }
+        Verb::Flow(_) | Verb::Action(_) | Verb::Wait(_) => 1,
+    };
+    steps.iter().map(of_step).sum()
 }
 
 #[derive(Debug)]
@@ -61,7 +80,7 @@ impl Declaration for Let {
             );
         }
         Some(Self {
-            slot: *step.scope.lets.get(name.text)?,
+            slot: step.scope.let_slot(name.text)?,
             value: value?,
         })
     }

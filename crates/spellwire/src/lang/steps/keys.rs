@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use super::{Declaration, Keyword, Verb, VerbFacts};
 use crate::source::shape::Kind::{Choice, Formula, List};
-use crate::source::shape::{FORMULAS_BY_NAME, Key, Kind, Verbs, key, required};
+use crate::source::shape::{FORMULAS_BY_NAME, Key, Kind, QUANTITY, Verbs, key, required};
 
 pub const STEPS: Kind = List(&Kind::Verb(|| &STEP));
 pub const STEPS_AND_TASKS: Kind = List(&Kind::Verb(|| &STEP_OR_TASK));
@@ -41,12 +41,12 @@ mod shared {
         key("on_timeout", Choice(&["cancel", "stop", "continue"]), "What running out does to the ability. Default: cancel."),
     ];
     pub const OPERATIONS: [Key; 6] = [
-        key("add", Formula, "Is added first."),
-        key("increase", Formula, "A fraction, such as \"20%\". Increases add up, then multiply."),
-        key("divide", Formula, "Divides. Two divisors of 1.5 make one of 2."),
-        key("multiply", Formula, "Multiplies. Multipliers compound."),
-        key("add_final", Formula, "Is added last."),
-        key("override", Formula, "Replaces the result."),
+        key("add", QUANTITY, "Is added first."),
+        key("increase", QUANTITY, "A fraction, such as \"20%\". Increases add up, then multiply."),
+        key("divide", QUANTITY, "Divides. Two divisors of 1.5 make one of 2."),
+        key("multiply", QUANTITY, "Multiplies. Multipliers compound."),
+        key("add_final", QUANTITY, "Is added last."),
+        key("override", QUANTITY, "Replaces the result."),
     ];
 }
 pub use shared::*;

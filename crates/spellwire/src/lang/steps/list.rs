@@ -1,9 +1,12 @@
 //! Reads lists of steps, and what all steps have in common.
 
+use super::flow::Flow;
 use super::keys::STEP_OR_TASK;
+use super::routine::{gives_amount, routine_of};
 use super::{Declaration, On, Step, Steps, Verb, VerbFacts, Written};
 use crate::formula::{Slots, Who};
 use crate::lang::scope::{Allowed, Scope};
+use crate::source::limits::MAX_REUSE_DEPTH;
 use crate::source::table::{Field, Table};
 
 impl Scope<'_> {
@@ -15,16 +18,50 @@ impl Scope<'_> {
         let mut lets = Slots::default();
         self.declare_lets(list.node, &mut lets);
         let mut allowed = allowed | Allowed::TARGETS | Allowed::LETS;
-        if uses_amount(list) {
+        if self.gives_amount(list) {
             allowed |= Allowed::AMOUNT;
         }
+        self.reuse.list_slots = Some(lets);
         let steps = self.list(Some(list), allowed);
         self.lets.clear();
-        Steps::new(steps, lets)
+        Steps::new(steps, self.reuse.list_slots.take().unwrap_or(lets))
+    }
+
+    /// Whether a list, or a routine that it runs, gives `amount` a value.
+    fn gives_amount(&self, list: Field) -> bool {
+        let (routines, mut found) = (&self.loader.names.routines, false);
+        list.node.visit(&mut |step| {
+            let routine = routine_of(step).and_then(|name| routines.position(name));
+            found |=
+                gives_amount(step) || routine.is_some_and(|at| routines.facts(at).gives_amount);
+        });
+        found
     }
 
     pub fn list(&mut self, list: Option<Field>, allowed: Allowed) -> Vec<Step> {
-        self.each(list, |scope, step| scope.step(step, allowed))
+        let Some(field) = list.filter(|it| self.grow(it.node.items().len(), it.span())) else {
+            return Vec::new();
+        };
+        if self.reuse.lists > MAX_REUSE_DEPTH {
+            let message =
+                format!("lists of steps are nested past the limit of {MAX_REUSE_DEPTH} deep");
+            let hint = "move some of the steps into an ability of their own";
+            self.loader.error(field.span(), message, hint);
+            return Vec::new();
+        }
+        self.reuse.lists += 1;
+        let written = self.each(list, |scope, step| scope.step(step, allowed));
+        self.reuse.lists -= 1;
+        let mut steps = Vec::with_capacity(written.len());
+        for step in written {
+            match (&step.verb, &step.when) {
+                (Verb::Flow(flow), None) if let Flow::Do(routine) = &**flow => {
+                    steps.extend_from_slice(&routine.steps);
+                }
+                _ => steps.push(step),
+            }
+        }
+        steps
     }
 
     fn step(&mut self, step: Field, mut allowed: Allowed) -> Option<Step> {
@@ -110,17 +147,4 @@ impl Scope<'_> {
             On::Source
         }
     }
-}
-
-/// Whether a list gives `amount` a value itself, or lends it to something that may.
-fn uses_amount(list: Field) -> bool {
-    let mut found = false;
-    list.node.visit(&mut |step| {
-        found |= step
-            .entry("set")
-            .is_some_and(|set| set.node.as_str() == Some("amount"))
-            || step.entry("send").is_some() && step.entry("value").is_none()
-            || step.entry("call").is_some();
-    });
-    found
 }

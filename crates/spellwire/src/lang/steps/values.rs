@@ -253,6 +253,6 @@ impl Scope<'_> {
                 "write one modifier for each operation",
             );
         }
-        Some((operation, self.formula(value, allowed)))
+        Some((operation, self.quantity(value, allowed)))
     }
 }

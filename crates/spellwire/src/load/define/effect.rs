@@ -14,7 +14,7 @@ use crate::Time;
 use crate::formula::Slots;
 use crate::lang::loader::{Loader, TagUse};
 use crate::lang::names::{EffectFacts, Storage};
-use crate::lang::scope::{Allowed, Scope, Slips};
+use crate::lang::scope::{Allowed, Scope, Slips, check_bound};
 use crate::lang::steps::targeting::Side;
 use crate::load::shape::effect::{AURA, EFFECT, HANDLER, MODIFIER, STACKING, STRONGEST};
 use crate::rules::{
@@ -132,14 +132,15 @@ fn lifetime(scope: &mut Scope, table: Table) -> Lifetime {
         Some(word)
             if nearest(word, ["infinite", "infinity", "forever", "permanent"]).is_some()
                 && word.bytes().all(|letter| letter.is_ascii_alphabetic())
-                && scope.loader.names.attributes.position(word).is_none() =>
+                && scope.loader.names.attributes.position(word).is_none()
+                && scope.loader.names.formulas.position(word).is_none() =>
         {
             field.expected::<()>("a time, or \"infinite\"");
             return Lifetime::Infinite;
         }
         _ => {}
     }
-    let duration = scope.formula(field, Allowed::EFFECT);
+    let duration = scope.quantity(field, Allowed::EFFECT);
     if duration.constant().is_some_and(|seconds| seconds <= 0.0) {
         let hint = "leave `duration` out for an instant effect, or write \"infinite\"";
         scope.loader.warn(
@@ -160,9 +161,11 @@ fn period(scope: &mut Scope, field: Field, facts: &EffectFacts) -> Formula {
         );
     }
     let wanted = "a period of at least a microsecond";
-    scope.bounded(field, Allowed::EFFECT, wanted, |seconds| {
+    let period = scope.quantity(field, Allowed::EFFECT);
+    check_bound(field, &period, wanted, |seconds| {
         Time::from_seconds(seconds) > Time::ZERO
-    })
+    });
+    period
 }
 
 fn modifier(scope: &mut Scope, table: Table, executes: bool) -> Option<Modifier> {

@@ -4,14 +4,17 @@ use std::collections::BTreeMap;
 
 use super::Imports;
 use super::phase::phase_order;
+use super::reuse::{self, ParamSearch};
 use crate::FieldKind;
 use crate::lang::names::{EffectFacts, LEVEL, Names, Namespace, Storage};
 use crate::lang::syntax;
 use crate::load::merge::Sections;
+use crate::load::shape::effect::EFFECT;
 use crate::load::shape::ruleset::FIELD_TYPES;
 use crate::source::document::{Node, Value};
 use crate::source::limits::{MAX_FIELDS, MAX_FLAGS, MAX_VARIABLES};
 use crate::source::report::{Diagnostics, too_many};
+use crate::source::shape::Kind;
 use crate::source::table::Section;
 
 pub(in crate::load) fn names(
@@ -32,10 +35,20 @@ pub(in crate::load) fn names(
             .iter()
             .map(|(name, field)| (*name, storage(field.node))),
     );
-    let effects = sections
-        .effects
-        .iter()
-        .map(|(name, field)| (*name, effect_facts(field.node, report)));
+    let (formulas, routines) = (
+        reuse::formulas(&sections.formulas),
+        reuse::routines(&sections.routines),
+    );
+    let mut search = ParamSearch::new(
+        &formulas,
+        &routines,
+        [&sections.formulas, &sections.routines],
+    );
+    let effects = sections.effects.iter().map(|(name, field)| {
+        let reused = search.reached_from(field.node, Kind::Table(&EFFECT));
+        (*name, effect_facts(field.node, &reused, report))
+    });
+    let effects = Namespace::new("effect", effects);
     let curves = sections
         .curves
         .keys()
@@ -43,7 +56,9 @@ pub(in crate::load) fn names(
         .chain(imports.curves.keys().map(String::as_str));
     Names {
         attributes: Namespace::new("attribute", attributes),
-        effects: Namespace::new("effect", effects),
+        effects,
+        formulas,
+        routines,
         abilities: plain("ability", sections.abilities.keys().copied()),
         archetypes: plain("archetype", sections.archetypes.keys().copied()),
         curves: Namespace::new(
@@ -79,12 +94,12 @@ fn storage(attribute: &Node) -> Storage {
 }
 
 /// An effect's parameters are those that it gives defaults for, and those that it uses.
-fn effect_facts(effect: &Node, report: &Diagnostics) -> EffectFacts {
+fn effect_facts<'a>(effect: &'a Node, reused: &[&'a Node], report: &Diagnostics) -> EffectFacts {
     let mut params = BTreeMap::new();
     if let Some(Value::Table(defaults)) = effect.entry("params").map(|entry| &entry.node.value) {
         params.extend(defaults.iter().map(|entry| (&*entry.key, None)));
     }
-    effect.visit(&mut |node| {
+    let mut note_uses = |node: &'a Node| {
         let Some(text) = node.as_str().filter(|text| text.contains("param")) else {
             return;
         };
@@ -97,7 +112,11 @@ fn effect_facts(effect: &Node, report: &Diagnostics) -> EffectFacts {
                     .or_insert(Some(node.span_of(name.range.clone())));
             }
         }
-    });
+    };
+    let own = effect.entries().iter().filter(|it| &*it.key != "display");
+    for node in own.map(|it| &it.node).chain(reused.iter().copied()) {
+        node.visit(&mut note_uses);
+    }
     if params.len() > MAX_VARIABLES {
         report.error(too_many(effect.span, "parameters", MAX_VARIABLES));
     }

@@ -21,6 +21,8 @@ pub(in crate::load) enum FileError {
     RulesetTooDense(Excess),
     #[error("a ruleset has a limit of {MAX_FILES} files")]
     TooMany,
+    #[error("it looks through more folders than the limit of {MAX_FILES}")]
+    TooManyFolders,
     #[error("{0}")]
     NotText(#[from] NotText),
     #[error("it was not given with the rules")]

@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::allowance::FileError;
 use super::file_system::{FileSystem, FolderEntry};
@@ -17,6 +17,10 @@ impl FileSystem for Disk {
 
     fn is_missing(&self, path: &Path) -> bool {
         !path.exists()
+    }
+
+    fn identity(&self, path: &Path) -> PathBuf {
+        path.canonicalize().unwrap_or_else(|_| path.to_owned())
     }
 
     /// Reads no more than it takes to tell that a file is too large.

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::allowance::FileError;
 use super::file_system::{FileSystem, FolderEntry, is_toml};
@@ -141,6 +141,10 @@ impl FileSystem for Fetching<'_> {
             .get(&name)
             .and_then(|it| it.as_ref().err());
         matches!(file.or(folder), Some((io::ErrorKind::NotFound, _)))
+    }
+
+    fn identity(&self, path: &Path) -> PathBuf {
+        name_of(path).into()
     }
 
     fn read(&self, file: &Path) -> Result<Vec<u8>, FileError> {

@@ -7,6 +7,8 @@ use super::allowance::FileError;
 pub(in crate::load) trait FileSystem {
     fn is_folder(&self, path: &Path) -> bool;
     fn is_missing(&self, path: &Path) -> bool;
+    /// The same for every way to spell one path.
+    fn identity(&self, path: &Path) -> PathBuf;
     fn read(&self, file: &Path) -> Result<Vec<u8>, FileError>;
     /// What lies directly in a folder, in any order.
     fn list(&self, folder: &Path) -> Result<Vec<FolderEntry>, FileError>;
@@ -20,8 +22,12 @@ pub(in crate::load) struct FolderEntry {
 impl FolderEntry {
     /// Hidden files are editors' lock files and the like.
     pub fn is_rules_file(&self) -> bool {
+        !self.is_folder && is_toml(&self.path) && !self.is_hidden()
+    }
+
+    pub fn is_hidden(&self) -> bool {
         let name = self.path.file_name().unwrap_or_default();
-        !self.is_folder && is_toml(&self.path) && !name.as_encoded_bytes().starts_with(b".")
+        name.as_encoded_bytes().starts_with(b".")
     }
 }
 

@@ -1,8 +1,9 @@
 //! The keys of an ability.
 
+use super::reuse::{DISPLAY, INHERITANCE};
 use crate::lang::steps::{STEPS, STEPS_AND_TASKS};
 use crate::source::shape::Kind::*;
-use crate::source::shape::{FORMULAS_BY_NAME, NAMES, Shape, key, required, shape};
+use crate::source::shape::{NAMES, QUANTITIES_BY_NAME, QUANTITY, Shape, key, required, shape};
 
 #[rustfmt::skip]
 pub static ABILITY: Shape = shape("ability", &[&[
@@ -13,9 +14,9 @@ pub static ABILITY: Shape = shape("ability", &[&[
     key("cancel_if", Formula, "It is cancelled once this holds, and refused if it holds already."),
     key("blocks", NAMES, "The owner's other abilities with one of these tags cannot start while it runs."),
     key("cancels", NAMES, "The owner's other abilities with one of these tags are cancelled as it starts."),
-    key("values", FORMULAS_BY_NAME, "Named formulas, read as `value.X` in its keys and steps, and by the game's interface."),
-    key("cost", FORMULAS_BY_NAME, "What a commit takes from each attribute's base."),
-    key("cooldown", Either(&[Formula, Table(&COOLDOWN)]), "The time from a commit until it can be used again."),
+    key("values", QUANTITIES_BY_NAME, "Named formulas, read as `value.X` in its keys and steps, and by the game's interface."),
+    key("cost", QUANTITIES_BY_NAME, "What a commit takes from each attribute's base."),
+    key("cooldown", Either(&[QUANTITY, Table(&COOLDOWN)]), "The time from a commit until it can be used again."),
     key("global_cooldown", Formula, "The time from activation for which every ability with this key is refused."),
     key("queue", Formula, "An activation this close to the end of a cooldown, or of an ability in its way, waits for it. Default: 0."),
     key("trigger", Text, "An event tag that activates it. A player cannot ask for it."),
@@ -26,11 +27,12 @@ pub static ABILITY: Shape = shape("ability", &[&[
     key("steps", STEPS_AND_TASKS, "What it does. It ends after the last."),
     key("on_cancel", STEPS_AND_TASKS, "Run if it is cancelled. They cannot wait."),
     key("on_end", STEPS_AND_TASKS, "Run however it ends, after `on_cancel`. They cannot wait."),
-]]);
+    DISPLAY,
+], &INHERITANCE]);
 
 #[rustfmt::skip]
 pub static COOLDOWN: Shape = shape("cooldown", &[&[
-    required("time", Formula, "How long one charge takes to come back."),
+    required("time", QUANTITY, "How long one charge takes to come back."),
     key("charges", Formula, "How many uses can be stored. Default: 1."),
     key("group", Text, "Any name. Abilities that give the same one share a cooldown."),
 ]]);

@@ -1,16 +1,17 @@
 //! The keys of an effect.
 
+use super::reuse::{DISPLAY, INHERITANCE};
 use crate::lang::steps::{OPERATIONS, STEPS, TEAMS};
 use crate::source::shape::Kind::*;
-use crate::source::shape::{FORMULAS_BY_NAME, NAMES, Shape, key, required, shape};
+use crate::source::shape::{NAMES, QUANTITIES_BY_NAME, QUANTITY, Shape, key, required, shape};
 
 #[rustfmt::skip]
 pub static EFFECT: Shape = shape("effect", &[&[
-    key("duration", Formula, "A time, or \"infinite\". Without it the effect is instant."),
-    key("period", Formula, "The effect executes this often."),
+    key("duration", QUANTITY, "A time, or \"infinite\". Without it the effect is instant."),
+    key("period", QUANTITY, "The effect executes this often."),
     key("execute_on_apply", Bool, "Whether a periodic effect also executes as it is applied. Default: true."),
     key("modifiers", List(&Table(&MODIFIER)), "Changes to attributes: to the base if the effect executes, else to the current value while it lasts."),
-    key("params", FORMULAS_BY_NAME, "Defaults for `param.X`, which callers set with `with` and steps with `set`."),
+    key("params", QUANTITIES_BY_NAME, "Defaults for `param.X`, which callers set with `with` and steps with `set`."),
     key("tags", NAMES, "Tags that describe the effect itself."),
     key("grants", NAMES, "Tags that the target has while the effect is active."),
     key("abilities", NAMES, "Abilities that the target has while the effect is active. `context.ability` is the one behind the effect."),
@@ -32,7 +33,8 @@ pub static EFFECT: Shape = shape("effect", &[&[
     key("on_event", List(&Table(&HANDLER)), "Handlers for events that the target gets while the effect is active."),
     key("aura", Table(&AURA), "Actors nearby hold another effect while this one is active."),
     key("stacking", Table(&STACKING), "Applications join one stack. Without it, each is its own instance."),
-]]);
+    DISPLAY,
+], &INHERITANCE]);
 
 #[rustfmt::skip]
 pub static MODIFIER: Shape = shape("modifier", &[

@@ -2,10 +2,13 @@
 
 use super::ability::{ABILITY, ALL_ABILITIES};
 use super::effect::EFFECT;
+use super::reuse::{DISPLAY, FORMULA, INHERITANCE, ROUTINE};
 use super::scenario::{SCENARIO, SIMULATION};
 use crate::lang::steps::STEPS;
 use crate::source::shape::Kind::*;
-use crate::source::shape::{FORMULAS_BY_NAME, Key, Kind, NAMES, Shape, key, required, shape};
+use crate::source::shape::{
+    FORMULAS_BY_NAME, Key, Kind, NAMES, QUANTITY, Shape, key, required, shape,
+};
 
 pub const FIELD_TYPES: &[&str] = &["flag", "number", "vector", "tag"];
 const INTERPOLATION: Key = key(
@@ -18,6 +21,9 @@ const INTERPOLATION: Key = key(
 pub static FILE: Shape = shape("ruleset", &[&[
     key("format", Integer, "The version of the file format. Default: 1."),
     key("tick_rate", Integer, "Ticks a second. Default: 60."),
+    key("include", NAMES, "More rule files, by globs relative to this file, such as \"heroes/**/*.toml\"."),
+    key("formulas", Named(&Either(&[QUANTITY, Table(&FORMULA)])), "Named numbers, formulas and functions, for use in any formula."),
+    key("routines", Named(&Table(&ROUTINE)), "Named lists of steps, which a `do` step runs."),
     key("attributes", Named(&Either(&[Formula, Table(&ATTRIBUTE)])), "The numbers that every actor has. `X = 5` gives just the base."),
     key("effects", Named(&Table(&EFFECT)), "Changes to an actor, instant or lasting."),
     key("abilities", Named(&Table(&ABILITY)), "What actors can do."),
@@ -44,6 +50,7 @@ pub static ATTRIBUTE: Shape = shape("attribute", &[&[
     key("precision", Formula, "The step to which other players' copies are rounded."),
     key("meta", Bool, "A server-only inbox, such as incoming damage: it runs `resolve` and reads 0 again."),
     key("resolve", STEPS, "Run for each modifier that executes on a meta attribute, with its result as `amount`."),
+    DISPLAY,
 ]]);
 
 #[rustfmt::skip]
@@ -55,14 +62,24 @@ pub static CURVE: Shape = shape("curve", &[&[
 #[rustfmt::skip]
 pub static IMPORT: Shape = shape("import", &[&[
     key("curves", List(&Either(&[Text, Table(&CURVE_FILE)])), "Curve tables, as CSV or JSON."),
-    key("tags", NAMES, "Tag lists, as ini or CSV."),
-    key("attributes", NAMES, "Attribute tables, as CSV or JSON. Each row gives an attribute and its base."),
+    key("tags", List(&Either(&[Text, Table(&TABLE_FILE)])), "Tag lists, as ini or CSV."),
+    key("attributes", List(&Either(&[Text, Table(&TABLE_FILE)])), "Attribute tables, as CSV or JSON. Each row gives an attribute and its base."),
+    key("archetypes", List(&Either(&[Text, Table(&ARCHETYPE_FILE)])), "Tables with named columns, as CSV or JSON. Each row gives an archetype."),
 ]]);
 
 #[rustfmt::skip]
-pub static CURVE_FILE: Shape = shape("curve table", &[&[
+static FILE_KEYS: [Key; 2] = [
     required("file", Text, "The path, relative to this file."),
-    INTERPOLATION,
+    key("prefix", Text, "Goes before the name of each row."),
+];
+
+pub static TABLE_FILE: Shape = shape("imported table", &[&FILE_KEYS]);
+pub static CURVE_FILE: Shape = shape("curve table", &[&FILE_KEYS, &[INTERPOLATION]]);
+
+#[rustfmt::skip]
+pub static ARCHETYPE_FILE: Shape = shape("archetype table", &[&FILE_KEYS, &[
+    key("extends", Text, "The archetype that each row starts from."),
+    key("ignore", NAMES, "Columns to leave out. Any other column of numbers must name an attribute."),
 ]]);
 
 const GRANTS: Kind = List(&Either(&[Text, Table(&GRANT)]));
@@ -76,7 +93,7 @@ pub static ARCHETYPE_KEYS: [Key; 5] = [
     key("priority", List(&Table(&PRIORITY)), "How bots play it: the first ability that can be used, is."),
 ];
 
-pub static ARCHETYPE: Shape = shape("archetype", &[&ARCHETYPE_KEYS]);
+pub static ARCHETYPE: Shape = shape("archetype", &[&ARCHETYPE_KEYS, &INHERITANCE, &[DISPLAY]]);
 
 #[rustfmt::skip]
 pub static GRANT: Shape = shape("grant", &[&[

@@ -12,15 +12,16 @@ const EXCERPT_BYTES: usize = 1000;
 
 /// Turns spans into lines and columns.
 pub(crate) struct Lines<'a> {
-    files: &'a [SourceFile],
+    files: Vec<&'a SourceFile>,
     starts: Vec<OnceCell<Vec<usize>>>,
 }
 
 impl<'a> Lines<'a> {
-    pub fn new(files: &'a [SourceFile]) -> Self {
+    pub fn new(files: impl IntoIterator<Item = &'a SourceFile>) -> Self {
+        let files = Vec::from_iter(files);
         Self {
-            files,
             starts: vec![OnceCell::new(); files.len()],
+            files,
         }
     }
 

@@ -30,6 +30,23 @@ impl<'a> Field<'a> {
         }
     }
 
+    pub fn of(entry: &'a KeyValue, report: &'a Diagnostics) -> Self {
+        Self {
+            key: entry.name(),
+            node: &entry.node,
+            report,
+        }
+    }
+
+    /// A copy that outlives its document.
+    pub fn to_entry(self) -> KeyValue {
+        KeyValue {
+            key: self.key.text.into(),
+            key_span: self.key.span,
+            node: self.node.clone(),
+        }
+    }
+
     pub fn span(self) -> Span {
         self.node.span
     }
@@ -214,11 +231,7 @@ impl<'a> Field<'a> {
     }
 
     pub fn child(self, entry: &'a KeyValue) -> Field<'a> {
-        Field {
-            key: entry.name(),
-            node: &entry.node,
-            report: self.report,
-        }
+        Self::of(entry, self.report)
     }
 }
 

@@ -29,6 +29,9 @@ pub(super) fn spell(rules: &Rules, node: &Expr, vars: &[Label]) -> String {
         Expr::Chance(_) => "chance".into(),
         Expr::Random(_) => "random".into(),
         Expr::Actors(_) => "actors".into(),
+        Expr::Nth(ref all) => format!("nth({})", all.len()),
+        Expr::With(id, _) => format!("with({})", id.0),
+        Expr::Argument(id) => format!("argument({})", id.0),
         Expr::Modified(..) => "modified".into(),
         Expr::Call(ref function, _) => spell_function(&function.words),
     }

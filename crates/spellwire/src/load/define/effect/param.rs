@@ -27,7 +27,7 @@ pub(super) fn params(scope: &mut Scope, table: Table, facts: &EffectFacts) -> Ve
         }
         let default = defaults
             .get(name)
-            .map(|field| scope.inside(".params", |scope| scope.formula(*field, Allowed::DEFAULT)));
+            .map(|field| scope.inside(".params", |scope| scope.quantity(*field, Allowed::DEFAULT)));
         Param {
             name: name.into(),
             default,
