@@ -4,6 +4,7 @@ mod bots;
 mod check;
 mod completions;
 mod demo;
+mod describe;
 mod eval;
 mod import;
 mod init;
@@ -33,6 +34,8 @@ pub enum Command {
     Sim(Box<sim::Args>),
     /// Print a formula's value for a freshly spawned actor
     Eval(eval::Args),
+    /// Print an ability's text and numbers, or write the reference page of a whole ruleset
+    Describe(describe::Args),
     /// Run a dedicated server
     Serve(serve::Args),
     /// Connect predicting bots to a running server
@@ -43,7 +46,7 @@ pub enum Command {
     Token(token::Args),
     /// Turn one message into hex, or back into JSON
     Wire(wire::Args),
-    /// Print an Unreal curve table, tag list or attribute table as ruleset TOML
+    /// Print an Unreal curve table, tag list, attribute table or data table as ruleset TOML
     Import(import::Args),
     /// Print the JSON Schema of rules files, for completion and hover help in an editor
     Schema(schema::Args),
@@ -67,6 +70,7 @@ impl Command {
             Self::Test(args) => test::run(args),
             Self::Sim(args) => sim::run(&args),
             Self::Eval(args) => eval::run(args),
+            Self::Describe(args) => describe::run(&args),
             Self::Init(args) => init::run(args),
             Self::Import(args) => import::run(args),
         }

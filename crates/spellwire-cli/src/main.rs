@@ -2,6 +2,7 @@
 
 mod commands;
 mod play;
+mod report_file;
 mod ruleset;
 mod secret;
 mod terminal;

@@ -15,6 +15,9 @@ const INTERVAL: Duration = Duration::from_millis(100);
 /// The files that count even though no ruleset has named them yet.
 const EXTENSIONS: [&str; 4] = ["toml", "csv", "tsv", "ini"];
 
+/// How far below a folder that an `include` has searched a new file is noticed.
+const NEW_FOLDER_DEPTH: usize = 4;
+
 type Stamps = BTreeMap<PathBuf, (u64, Option<SystemTime>)>;
 
 pub struct Watch {
@@ -45,6 +48,15 @@ impl Watch {
             }
             Err(error) => error.errors().map(|it| it.file()).collect(),
         };
+        // An `include` that matches nothing yet is an error, so those count too.
+        let searched: Vec<&Path> = match loaded {
+            Ok(rules) => rules.searched_folders().collect(),
+            Err(error) => error.searched_folders().collect(),
+        };
+        // A new subfolder shows by its first file.
+        searched
+            .into_iter()
+            .for_each(|folder| self.add(folder, NEW_FOLDER_DEPTH));
         for file in names.into_iter().map(Path::new) {
             self.add(file, 0);
             self.add(&Path::new(".").join(file).with_file_name(""), 1);

@@ -7,3 +7,4 @@ pub mod scope;
 pub mod script;
 pub mod steps;
 pub mod syntax;
+pub mod template;

@@ -74,6 +74,7 @@
 //! | Use abilities, and send target data | [`World::activate`], [`World::aim`], [`Target`], [`Command`] |
 //! | Apply an effect to a crowd | [`World::apply_to_each`] |
 //! | Draw a user interface | [`World::effects`], [`World::cooldown`], [`World::casts`], [`World::can_activate`] |
+//! | Fill in a tooltip | [`World::describe_ability`], [`World::describe_instance`], [`Rules::display`] |
 //! | React to what happens | [`Event`], [`Report`] for changes of values, [`Observers`] and [`Delegate`] for callbacks |
 //! | Run a match | [`World::phase`], [`World::add_task`], [`World::tasks`] |
 //! | Fly projectiles yourself | [`World::hand_over_emits`], [`World::make`] |
@@ -85,6 +86,7 @@
 mod command;
 mod context;
 mod delegate;
+mod describe;
 mod engine;
 mod event;
 mod extension;
@@ -117,6 +119,9 @@ mod world;
 pub use command::{Action, Command};
 pub use context::{Context, FieldError, FieldValue};
 pub use delegate::{Binding, Delegate, Latch};
+pub use describe::{
+    AbilityDescription, Describe, DescribeError, EffectDescription, ModifierDescription, Rounded,
+};
 pub use event::{
     Audience, Detail, Drain, Emitted, Event, EventKind, EventSubject, EventType, Fault, FaultKind,
     Refusal, Rejection, Report,
@@ -132,7 +137,10 @@ pub use observers::Observers;
 pub use predictor::{OwnerState, Predictor};
 pub use priority::{Bot, Priority};
 pub use query::{Query, Subjects, View};
-pub use rules::{FieldKind, Named, Operation, Replicate, Rules, Runs, UnknownName};
+pub use rules::{
+    Definition, DisplayTable, DisplayValue, FieldKind, Link, LinkKind, Named, Operation, Replicate,
+    Rules, Runs, UnknownName,
+};
 pub use source::diagnostic::{Diagnostic, LoadError};
 pub use source::files::Sources;
 pub use space::{Space, Vec3};

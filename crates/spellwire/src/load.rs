@@ -7,6 +7,7 @@
 //! | [`inherit`] | Gives each definition what it `extends` |
 //! | [`define`] | Numbers the definitions, and compiles each with the [language](crate::lang) |
 //! | [`scenario`] | Compiles a `[scenario]` or a `[simulation]` |
+//! | [`display`] | Reads what the definitions show to players |
 //! | [`check`] | Looks at the whole |
 //!
 //! [`builder`] runs them. [`shape`] lists the keys that they accept.
@@ -14,6 +15,7 @@
 mod builder;
 mod check;
 mod define;
+mod display;
 mod hash;
 mod inherit;
 mod merge;

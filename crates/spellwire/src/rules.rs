@@ -4,7 +4,9 @@ mod ability;
 mod cast;
 mod curve;
 mod definitions;
+mod display;
 mod effect;
+mod links;
 mod plan;
 
 mod lists;
@@ -20,8 +22,11 @@ pub(crate) use ability::*;
 pub(crate) use curve::{Curve, CurveShape};
 pub(crate) use definitions::*;
 pub use definitions::{FieldKind, Replicate};
+pub(crate) use display::Shown;
+pub use display::{DisplayTable, DisplayValue};
 pub use effect::Operation;
 pub(crate) use effect::*;
+pub use links::{Definition, Link, LinkKind};
 pub(crate) use plan::*;
 
 pub(crate) use tags::Tags;
@@ -53,6 +58,8 @@ pub(crate) struct Origin {
     pub searched: BTreeSet<PathBuf>,
     pub warnings: Vec<Diagnostic>,
     pub names: Names,
+    /// Only for the definitions that have something to show.
+    pub shown: BTreeMap<Definition, Shown>,
 }
 
 impl Rules {
@@ -76,7 +83,7 @@ impl Rules {
         self.defs().tick_rate
     }
 
-    /// Equal for rulesets that say the same, whatever their comments and layout.
+    /// Equal for rulesets that say the same, whatever their comments, layout and `display`.
     pub fn hash(&self) -> u64 {
         self.0.origin.hash
     }

@@ -84,5 +84,10 @@ fn print_next_steps(names: impl Iterator<Item = String>, dir: &Path) -> io::Resu
         "  spellwire sim {}",
         Plain(dir.join("simulation.toml").display())
     )?;
+    writeln!(
+        out,
+        "  spellwire describe Firebolt --rules {}",
+        Plain(dir.display())
+    )?;
     writeln!(out, "  spellwire demo --rules {}", Plain(dir.display()))
 }

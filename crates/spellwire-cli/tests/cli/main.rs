@@ -2,6 +2,7 @@
 
 mod authoring;
 mod demo;
+mod describe;
 mod fleet;
 mod frame;
 mod import;

@@ -1,5 +1,6 @@
 //! Says what to load, and runs the stages of loading.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::define::{self, Imports};
@@ -7,10 +8,10 @@ use super::inherit::Heirs;
 use super::merge::{self, Sections};
 use super::read::{Disk, FetchedFiles, Fetching, FileSystem, Files, Wanted};
 use super::scenario::Scripts;
-use super::{check, hash};
+use super::{check, display, hash};
 use crate::lang::loader::Loader;
 use crate::lang::names::Names;
-use crate::rules::{Definitions, Origin};
+use crate::rules::{Definition, Definitions, Origin, Shown};
 use crate::source::files::SourceFile;
 use crate::source::report::{Diagnostics, Lines};
 use crate::source::table::Field;
@@ -125,8 +126,19 @@ impl RulesBuilder {
         let mut files = Files::gather(&self.paths, self.given, file_system, &report);
         let is_readable = files.is_complete() && merge::check_format(&files.documents, &report);
         let compiled = is_readable.then(|| compile(&mut files, &self.extensions, &report));
-        let warnings = report.finish(&Lines::new(&files.sources.files))?;
-        let (defs, names, hash, scripts) = compiled.expect("unreadable files have been reported");
+        let warnings = report
+            .finish(&Lines::new(&files.sources.files))
+            .map_err(|error| LoadError {
+                searched: files.searched.clone(),
+                ..error
+            })?;
+        let Compiled {
+            defs,
+            names,
+            shown,
+            hash,
+            scripts,
+        } = compiled.expect("unreadable files have been reported");
         let origin = Origin {
             hash,
             sources: files.sources,
@@ -134,6 +146,7 @@ impl RulesBuilder {
             searched: files.searched,
             warnings,
             names,
+            shown,
         };
         Ok(Loaded {
             rules: Rules::new(defs, origin),
@@ -142,11 +155,15 @@ impl RulesBuilder {
     }
 }
 
-fn compile(
-    files: &mut Files,
-    extensions: &Extensions,
-    report: &Diagnostics,
-) -> (Definitions, Names, u64, Scripts) {
+struct Compiled {
+    defs: Definitions,
+    names: Names,
+    shown: BTreeMap<Definition, Shown>,
+    hash: u64,
+    scripts: Scripts,
+}
+
+fn compile(files: &mut Files, extensions: &Extensions, report: &Diagnostics) -> Compiled {
     let documents = std::mem::take(&mut files.documents);
     let mut sections = Sections::merge(&documents, report);
     let mut imports = Imports::read(&sections, &documents, files);
@@ -165,9 +182,16 @@ fn compile(
     }
     let mut scripts = Scripts::read(&loader, &sections, &defs);
     loader.close_tags();
+    let shown = display::all(&loader, &sections, &defs);
     check::unused::check(&loader, &documents);
     defs.tags = loader.take_tags();
     check::whole(&loader, &mut defs, scripts.specs());
     let hash = hash::of(&documents, rows.values().map(|(row, _)| row), &defs);
-    (defs, names, hash, scripts)
+    Compiled {
+        defs,
+        names,
+        shown,
+        hash,
+        scripts,
+    }
 }

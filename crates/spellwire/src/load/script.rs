@@ -44,6 +44,7 @@ fn missing(rules: &Rules, table: &str) -> LoadError {
     LoadError {
         diagnostics: vec![Lines::new(&[]).locate(Severity::Error, problem)],
         errors_not_shown: 0,
+        searched: Default::default(),
     }
 }
 

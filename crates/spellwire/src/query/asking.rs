@@ -101,6 +101,11 @@ impl<'a, V: View + ?Sized> Asking<'a, V> {
         }
     }
 
+    /// The formula belongs to this instance.
+    pub fn within(self, instance: Option<&'a Instance>) -> Self {
+        Self { instance, ..self }
+    }
+
     fn actor(&self, who: Who) -> Option<ActorId> {
         match self.instance {
             Some(instance) if who == Who::Source => Some(instance.source),

@@ -1,7 +1,9 @@
 //! Errors and warnings as the user sees them.
 
+use std::collections::BTreeSet;
 use std::fmt;
 use std::ops::Range;
+use std::path::{Path, PathBuf};
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
@@ -125,12 +127,19 @@ impl Excerpt {
 pub struct LoadError {
     pub(crate) diagnostics: Vec<Diagnostic>,
     pub(crate) errors_not_shown: usize,
+    pub(crate) searched: BTreeSet<PathBuf>,
 }
 
 impl LoadError {
     /// The errors. There is at least one.
     pub fn errors(&self) -> impl Iterator<Item = &Diagnostic> {
         self.diagnostics.iter().filter(|found| found.is_error())
+    }
+
+    /// As [`Rules::searched_folders`](crate::Rules::searched_folders): a new file in one of these
+    /// may be what was missing.
+    pub fn searched_folders(&self) -> impl Iterator<Item = &Path> {
+        self.searched.iter().map(|it| &**it)
     }
 
     /// The warnings.

@@ -114,6 +114,27 @@ impl Node {
         }
     }
 
+    /// A part of this string, as a string of its own.
+    pub fn part(&self, range: Range<usize>) -> Self {
+        let Value::Text(text) = &self.value else {
+            return self.clone();
+        };
+        let span = self.span_of(range.clone());
+        let first = (text.anchors.first()).map(|_| (0, span.range().start as u32));
+        let after = text
+            .anchors
+            .partition_point(|it| it.0 as usize <= range.start);
+        let later = text.anchors[after..]
+            .iter()
+            .take_while(|it| it.0 as usize <= range.end);
+        let later = later.map(|&(from, position)| (from - range.start as u32, position));
+        let value = Value::Text(Text {
+            anchors: first.into_iter().chain(later).collect(),
+            content: text.content[range].into(),
+        });
+        Self { span, value }
+    }
+
     fn pass_to(&mut self, heir: Heir) {
         self.span = self.span.inherited_by(heir);
         match &mut self.value {

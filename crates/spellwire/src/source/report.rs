@@ -165,6 +165,7 @@ impl Diagnostics {
             Err(LoadError {
                 diagnostics,
                 errors_not_shown: self.errors_not_shown.get(),
+                searched: BTreeSet::new(),
             })
         } else {
             Ok(diagnostics)

@@ -4,6 +4,7 @@ mod abilities;
 mod allocation;
 mod bots;
 mod calls;
+mod describe;
 mod effects;
 mod equivalence;
 mod extensions;

@@ -58,7 +58,7 @@ impl Reloader {
         let held = self.held.take_if(|_| is_confirmed || edit.is_some());
         match edit {
             None => held.into_iter().for_each(|rules| reload(server, rules)),
-            Some(Ok(rules)) if rules.hash() == server.world().rules().hash() => {
+            Some(Ok(rules)) if rules.is_same_as(server.world().rules()) => {
                 tracing::info!("the files say what the running rules do");
             }
             Some(Ok(rules))

@@ -10,7 +10,10 @@ use super::study::{Build, Study};
 use super::tables::{self, Table};
 use crate::terminal::Plain;
 
-const STYLE: &str = include_str!("page/style.css");
+const STYLE: &str = concat!(
+    include_str!("../../page.css"),
+    include_str!("page/style.css")
+);
 /// The page runs nothing and fetches nothing.
 const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'";
 

@@ -1,6 +1,6 @@
 //! What an ability adds to its scope: its `values`, and the numbers that modifiers can change.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Allowed, Scope};
 use crate::formula::{Expr, Facts, Quantity, QuantityKind};
@@ -44,6 +44,17 @@ impl<'a> Scope<'a> {
             names
                 .into_iter()
                 .for_each(|name| _ = scope.compile_value(name))
+        });
+    }
+
+    /// Makes it the scope of an ability that has been compiled.
+    pub fn reenter_ability(&mut self, id: AbilityId, values: &[(String, Formula)]) {
+        self.ability = Some(AbilityScope {
+            id,
+            tags: Vec::new(),
+            written: BTreeMap::new(),
+            compiled: values.iter().cloned().collect(),
+            open: Vec::new(),
         });
     }
 
@@ -96,13 +107,13 @@ impl<'a> Scope<'a> {
 
     fn compile_value(&mut self, name: Word) -> Option<&Formula> {
         let (loader, ability) = (self.loader, self.ability.as_mut()?);
+        if ability.compiled.contains_key(name.text) {
+            return self.ability.as_ref()?.compiled.get(name.text);
+        }
         let Some(&field) = ability.written.get(name.text) else {
-            return loader.report.unknown(
-                name.span,
-                "value",
-                name.text,
-                ability.written.keys().copied(),
-            );
+            let compiled = ability.compiled.keys().map(String::as_str);
+            let known = BTreeSet::from_iter(ability.written.keys().copied().chain(compiled));
+            return loader.report.unknown(name.span, "value", name.text, known);
         };
         if let Some(start) = ability.open.iter().position(|&open| open == name.text) {
             let cycle = [&ability.open[start..], &[name.text]].concat().join(" → ");
@@ -113,28 +124,26 @@ impl<'a> Scope<'a> {
             );
             return None;
         }
-        if !ability.compiled.contains_key(name.text) {
-            ability.open.push(field.key.text);
-            let formula = (ability.open.len() <= MAX_VALUE_DEPTH)
-                .then(|| self.apart(|scope| scope.quantity(field, Allowed::ABILITY)));
-            let formula = formula
-                .filter(|it| it.expr.height() <= 2 * MAX_FORMULA_HEIGHT)
-                .unwrap_or_else(|| {
-                    let message = format!(
-                        "values read one another more than {MAX_VALUE_DEPTH} deep, or grow too long"
-                    );
-                    loader.error(
-                        name.span,
-                        message,
-                        "write some of them out, or name a part with `let`",
-                    );
-                    Formula::new(super::WRONG, "", "")
-                });
-            let formula = self.modifiable(loader.value_kind(name.text), formula);
-            let ability = self.ability.as_mut()?;
-            ability.open.pop();
-            ability.compiled.insert(name.text.into(), formula);
-        }
-        self.ability.as_ref()?.compiled.get(name.text)
+        ability.open.push(field.key.text);
+        let formula = (ability.open.len() <= MAX_VALUE_DEPTH)
+            .then(|| self.apart(|scope| scope.quantity(field, Allowed::ABILITY)));
+        let formula = formula
+            .filter(|it| it.expr.height() <= 2 * MAX_FORMULA_HEIGHT)
+            .unwrap_or_else(|| {
+                let message = format!(
+                    "values read one another more than {MAX_VALUE_DEPTH} deep, or grow too long"
+                );
+                loader.error(
+                    name.span,
+                    message,
+                    "write some of them out, or name a part with `let`",
+                );
+                Formula::new(super::WRONG, "", "")
+            });
+        let formula = self.modifiable(loader.value_kind(name.text), formula);
+        let ability = self.ability.as_mut()?;
+        ability.open.pop();
+        ability.compiled.insert(name.text.into(), formula);
+        ability.compiled.get(name.text)
     }
 }

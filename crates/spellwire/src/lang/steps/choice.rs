@@ -13,9 +13,9 @@ const HIGHEST_ROLL: f64 = 1.0 - 1e-8;
 
 #[derive(Debug)]
 pub(crate) struct If {
-    condition: Formula,
-    then: Vec<Step>,
-    otherwise: Vec<Step>,
+    pub condition: Formula,
+    pub then: Vec<Step>,
+    pub otherwise: Vec<Step>,
 }
 
 impl Declaration for If {
