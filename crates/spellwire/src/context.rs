@@ -34,6 +34,8 @@ pub(crate) struct Rare {
     pub origin: Option<Vec3>,
     #[serde(default)]
     pub activation: Option<u64>,
+    #[serde(default)]
+    pub point: Option<Vec3>,
     /// Sorted by field. Flags are not here.
     pub fields: Vec<(FieldId, FieldValue)>,
 }
@@ -91,6 +93,19 @@ impl Context {
     /// rules that read `activation`.
     pub fn activation(&self) -> Option<u64> {
         self.rare.as_ref()?.activation
+    }
+
+    /// The point of the steps that made the effect. Contexts have one only under rules whose effects
+    /// use a point.
+    #[inline]
+    pub fn point(&self) -> Option<Vec3> {
+        self.rare.as_ref()?.point
+    }
+
+    /// Sets or clears the point that an effect's steps start with.
+    #[must_use]
+    pub fn with_point(self, point: impl Into<Option<Vec3>>) -> Self {
+        self.with_rare(point.into(), |rare| &mut rare.point)
     }
 
     /// Sets or clears the number of the activation.
@@ -165,6 +180,7 @@ impl Context {
                 rare.actors.len() <= Self::MAX_ACTORS
                     && rare.hit.is_none_or(Hit::is_finite)
                     && rare.origin.is_none_or(Vec3::is_finite)
+                    && rare.point.is_none_or(Vec3::is_finite)
                     && rare
                         .fields
                         .iter()

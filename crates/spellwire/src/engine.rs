@@ -82,6 +82,7 @@ pub(crate) struct Work {
     spare_lists: Vec<Vec<ActorId>>,
     spare_vars: Vec<Vec<f64>>,
     ranking: Vec<(f64, u64, ActorId)>,
+    strides: Vec<space::Stride>,
 }
 
 impl<'r> Engine<'r> {

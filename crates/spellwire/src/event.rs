@@ -8,6 +8,7 @@ mod fault;
 mod kind;
 mod reason;
 mod report;
+mod shot;
 
 use std::sync::Arc;
 
@@ -18,6 +19,7 @@ pub use fault::{Fault, FaultKind};
 pub use kind::{EventKind, EventType, blank_event, visit_details};
 pub use reason::{Refusal, Rejection};
 pub use report::Report;
+pub use shot::Shot;
 
 use crate::{ActorId, EffectSpec, PredictionKey, Vec3};
 

@@ -16,7 +16,7 @@ pub(crate) use function::{Facts, Function, Situation};
 pub(crate) use slot::{LANES, Slot, Slots};
 pub(crate) use tolerance::truth;
 
-use crate::{AbilityId, AttributeId, EffectId, TagId};
+use crate::{AbilityId, ArchetypeId, AttributeId, EffectId, Rules, TagId};
 
 /// A node of a formula. The loader bounds the depth, so recursing over one is safe.
 #[derive(Clone, Debug)]
@@ -88,6 +88,8 @@ pub(crate) enum Who {
     /// ability) the holder.
     Target,
     Other,
+    /// The holder's summoner.
+    Owner,
     /// An actor that a query was given by name.
     Named(u32),
 }
@@ -118,6 +120,20 @@ pub enum Reading {
     Team,
     /// `param(Effect, Name)`, with the position of the parameter among the effect's.
     Param(EffectId, u32),
+    /// `summons(Archetype)`.
+    Summons(ArchetypeId),
+    /// `walking`: 1 or 0.
+    Walking,
+    /// One axis, from 0 to 2, of the way that it faces.
+    Facing(u8),
+    /// Its radius.
+    Radius,
+    /// 1 if it is hidden from other teams, else 0.
+    Hidden,
+    /// 1 if it cannot be targeted, else 0.
+    Untargetable,
+    /// 1 if it is a wall to others, else 0.
+    Solid,
 }
 
 /// The values of what is running that are read most, and so have instructions of their own.
@@ -128,4 +144,34 @@ pub(crate) enum Local {
     Previous,
     /// A flag (by its bit) of the context.
     Flag(u8),
+}
+
+impl Reading {
+    /// Its function and arguments as a designer writes them: `stacks(Burn)`.
+    pub(crate) fn words(self, rules: &Rules) -> String {
+        let (function, name) = match self {
+            Self::Current(attribute) => return rules.name(attribute).into(),
+            Self::Param(effect, slot) => {
+                let param = &rules.defs().effects[effect.index()].params[slot as usize];
+                return format!("param({}, {})", rules.name(effect), param.name);
+            }
+            Self::Facing(axis) => return format!("facing.{}", ["x", "y", "z"][usize::from(axis)]),
+            Self::Team => return "team".into(),
+            Self::Walking => return "walking".into(),
+            Self::Radius => return "radius".into(),
+            Self::Hidden => return "hidden".into(),
+            Self::Untargetable => return "untargetable".into(),
+            Self::Solid => return "solid".into(),
+            Self::Base(attribute) => ("base", rules.name(attribute)),
+            Self::Has(tag) => ("has", rules.name(tag)),
+            Self::Count(tag) => ("count", rules.name(tag)),
+            Self::Stacks(effect) => ("stacks", rules.name(effect)),
+            Self::Remaining(effect) => ("remaining", rules.name(effect)),
+            Self::Active(ability) => ("active", rules.name(ability)),
+            Self::Cooldown(ability) => ("cooldown", rules.name(ability)),
+            Self::Charges(ability) => ("charges", rules.name(ability)),
+            Self::Summons(archetype) => ("summons", rules.name(archetype)),
+        };
+        format!("{function}({name})")
+    }
 }

@@ -38,6 +38,8 @@ dense_ids! {
     ArchetypeId,
     /// A phase of a ruleset.
     PhaseId,
+    /// What an `emit` step calls its shots. [`Rules::shot_name`](crate::Rules::shot_name) gives the name.
+    ShotKind,
     /// A field that a ruleset's `[context]` table adds to every context.
     FieldId,
 }
@@ -50,8 +52,7 @@ pub struct ActorId {
 }
 
 impl ActorId {
-    /// The least id, and one that no actor has: the holder of a formula that has none.
-    pub(crate) const FIRST: Self = Self::new(0, NonZeroU32::MIN);
+    /// An id that no actor has: the holder of a formula that has none.
     pub(crate) const NOBODY: Self = Self::new(u32::MAX, NonZeroU32::MAX);
 
     /// Builds an id from its parts, as a packet carries them.
@@ -143,6 +144,12 @@ impl PredictionKey {
         self.0.get()
     }
 }
+
+/// Tells a shot from the others of the actor that fired it.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
+pub struct ShotId(pub u32);
 
 /// A task that holds a phase.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]

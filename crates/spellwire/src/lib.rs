@@ -124,13 +124,13 @@ pub use describe::{
 };
 pub use event::{
     Audience, Detail, Drain, Emitted, Event, EventKind, EventSubject, EventType, Fault, FaultKind,
-    Refusal, Rejection, Report,
+    Refusal, Rejection, Report, Shot,
 };
 pub use extension::{Call, Extensions, Orders};
 pub use formula::Reading;
 pub use id::{
     AbilityId, ActorId, ArchetypeId, AttributeId, EffectHandle, EffectId, FieldId, PhaseId,
-    PredictionKey, Seed, TagId, TaskId, Team,
+    PredictionKey, Seed, ShotId, ShotKind, TagId, TaskId, Team,
 };
 pub use load::{FetchedFiles, RulesBuilder, Wanted};
 pub use observers::Observers;
@@ -143,7 +143,7 @@ pub use rules::{
 };
 pub use source::diagnostic::{Diagnostic, LoadError};
 pub use source::files::Sources;
-pub use space::{Space, Vec3};
+pub use space::{Body, Space, Up, Vec3, Wall, WallHit};
 pub use spec::{ActorSpec, Applicable, EffectSpec};
 pub use store::Task;
 pub use stored::{record, save};

@@ -1,5 +1,7 @@
 //! The limits of a running world. Past one, the world raises an `error` event and goes on.
 
+use crate::Time;
+
 /// How deep applications, `resolve`s, events, activations and reactions may nest. Past it, the
 /// rest of the whole chain is dropped.
 pub const CHAIN_DEPTH: u32 = 64;
@@ -56,3 +58,22 @@ pub const TASK_TEXT: usize = 256;
 
 /// How many stacks an instance may have. It is the limit of a stack that names none.
 pub const STACKS: u32 = 1_000_000;
+
+/// How many summons an actor may have. Past it, its oldest goes.
+pub const SUMMONS_PER_ACTOR: usize = 1024;
+
+/// How many shots may be in flight in a world. Past it, a new one is lost.
+pub const SHOTS: usize = 65_536;
+
+/// How many actors one shot or displacement may hit. It is what `hits = "all"` stands for.
+pub const HITS: u32 = 4096;
+
+/// How many walls a ruleset may have.
+pub const WALLS: usize = 65_536;
+
+/// How far back a player's view of others may lie.
+pub const REWIND: Time = Time::from_micros(1_000_000);
+
+/// How far from the origin, along each axis, the rules may move an actor or a shot. Beyond it,
+/// floats are too coarse to keep one on its side of a wall.
+pub const WORLD_RADIUS: f64 = 1e7;

@@ -6,7 +6,8 @@ pub use self::pause::{Pause, as_range, costs, decide, follows_clock};
 use crate::engine::{Foresight, Obstacle, check_target};
 use crate::store::Store;
 use crate::{
-    AbilityId, Action, ActorId, AttributeId, Command, Query, Seed, Subjects, Target, View, World,
+    AbilityId, Action, ActorId, AttributeId, Command, Query, Reading, Seed, Subjects, Target, View,
+    World,
 };
 
 /// One entry of a `priority` list.
@@ -150,10 +151,13 @@ impl<'a> Bot<'a> {
                 .as_ref()
                 .is_none_or(|when| when.holds(view, subjects))
         };
+        let is_hidden = |enemy| view.read(enemy, Reading::Hidden) > 0.0;
         let own = entry.on_self.then_some(actor);
-        let mut candidates = own
-            .into_iter()
-            .chain(enemies.take_while(|_| !entry.on_self));
+        let mut candidates = own.into_iter().chain(
+            enemies
+                .take_while(|_| !entry.on_self)
+                .filter(|&it| !is_hidden(it)),
+        );
         let mut next = candidates.next();
         while let Some(other) = next {
             let subjects = subjects.with_target(other);

@@ -37,6 +37,24 @@ pub trait View {
     /// Where an actor is, if that is known.
     fn locate(&self, actor: ActorId) -> Option<Vec3>;
 
+    /// Who summoned an actor, if anyone did and that is known.
+    fn summoner(&self, actor: ActorId) -> Option<ActorId> {
+        let _ = actor;
+        None
+    }
+
+    /// Whether no wall lies between two positions, nor a solid actor that is not `ignored`. By
+    /// default it knows only the rules' own walls.
+    fn is_in_sight(&self, from: Vec3, to: Vec3, ignored: &[ActorId]) -> bool {
+        let (mut is_clear, _) = (true, ignored);
+        self.rules()
+            .defs()
+            .space
+            .walls
+            .sweep(from, to - from, 1e-7, |_| is_clear = false);
+        is_clear
+    }
+
     /// Calls `see` with every living actor, in an order that is the same in every run.
     fn for_each_actor(&self, see: &mut dyn FnMut(ActorId));
 }
@@ -53,6 +71,7 @@ pub struct Subjects<'a> {
     named: &'a [ActorId],
     level: Option<f64>,
     ability: Option<AbilityId>,
+    point: Option<Vec3>,
     seed: Seed,
 }
 
@@ -78,6 +97,15 @@ impl<'a> Subjects<'a> {
     #[must_use]
     pub fn with_named(self, named: &'a [ActorId]) -> Self {
         Self { named, ..self }
+    }
+
+    /// What `point` reads.
+    #[must_use]
+    pub fn with_point(self, point: Vec3) -> Self {
+        Self {
+            point: Some(point),
+            ..self
+        }
     }
 
     /// What `level` reads, in place of 1.
@@ -109,6 +137,7 @@ impl<'a> Subjects<'a> {
         match who {
             Who::Holder | Who::Source => self.holder,
             Who::Target | Who::Other => self.target,
+            Who::Owner => None,
             Who::Named(index) => self.named.get(index as usize).copied(),
         }
     }

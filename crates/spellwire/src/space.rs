@@ -1,55 +1,31 @@
-//! Positions, and the seam through which a game answers for them.
+//! Positions, bodies and walls, and the seam through which a game answers for them.
+
+mod body;
+pub(crate) mod geometry;
+mod vector;
+mod walls;
 
 use serde::{Deserialize, Serialize};
 
+pub use body::Body;
+pub(crate) use body::BodyChange;
+pub use vector::{Up, Vec3};
+pub use walls::Wall;
+pub(crate) use walls::Walls;
+
 use crate::{ActorId, Tick};
 
-/// A position or a direction, in metres.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Vec3 {
-    /// The first axis.
-    pub x: f64,
-    /// The second axis.
-    pub y: f64,
-    /// The third axis.
-    pub z: f64,
+/// Where a moving sphere meets a wall.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct WallHit {
+    /// How much of its way it has gone, from 0 to 1.
+    pub fraction: f64,
+    /// The direction out of the wall there.
+    pub normal: Vec3,
 }
 
-impl Vec3 {
-    /// The origin.
-    pub const ZERO: Self = Self::new(0.0, 0.0, 0.0);
-
-    /// The vector with these coordinates.
-    pub const fn new(x: f64, y: f64, z: f64) -> Self {
-        Self { x, y, z }
-    }
-
-    /// The straight distance to another position.
-    #[inline]
-    pub fn distance(self, other: Self) -> f64 {
-        let (x, y, z) = (self.x - other.x, self.y - other.y, self.z - other.z);
-        (x * x + y * y + z * z).sqrt()
-    }
-
-    /// Whether no coordinate is infinite or NaN.
-    pub fn is_finite(self) -> bool {
-        self.x.is_finite() && self.y.is_finite() && self.z.is_finite()
-    }
-}
-
-impl From<[f64; 3]> for Vec3 {
-    fn from([x, y, z]: [f64; 3]) -> Self {
-        Self { x, y, z }
-    }
-}
-
-impl From<Vec3> for [f64; 3] {
-    fn from(Vec3 { x, y, z }: Vec3) -> Self {
-        [x, y, z]
-    }
-}
-
-/// A game's own answer to where actors are, in place of the world's built-in grid.
+/// A game's own answer to where actors are, in place of the world's built-in grid, and to
+/// where its walls are.
 pub trait Space: Send + Sync {
     /// Where an actor is now.
     fn position(&self, actor: ActorId) -> Option<Vec3>;
@@ -63,5 +39,30 @@ pub trait Space: Send + Sync {
     fn position_at(&self, actor: ActorId, tick: Tick) -> Option<Vec3> {
         let _ = tick;
         self.position(actor)
+    }
+
+    /// The first wall that a sphere meets on its way from one position to another. A wall that it
+    /// overlaps at the start counts only if it moves further in. A client's space must answer as the
+    /// server's does.
+    fn sweep(&self, from: Vec3, to: Vec3, radius: f64) -> Option<WallHit> {
+        let _ = (from, to, radius);
+        None
+    }
+
+    /// False for a space that only has walls. The world then keeps positions itself, and asks
+    /// nothing but [`Space::sweep`]. This is asked once, as the space is set.
+    fn holds_positions(&self) -> bool {
+        true
+    }
+
+    /// The rules have moved an actor, or summoned one. [`Space::position`] must give this from now on.
+    fn move_to(&mut self, actor: ActorId, position: Vec3) {
+        let _ = (actor, position);
+    }
+
+    /// The rules have turned an actor. A game that turns one itself calls
+    /// [`World::set_facing`](crate::World::set_facing).
+    fn turn_to(&mut self, actor: ActorId, facing: Vec3) {
+        let _ = (actor, facing);
     }
 }

@@ -5,15 +5,18 @@
 mod activation;
 mod capture;
 mod relocate;
+mod space;
 mod validate;
 
 use serde::{Deserialize, Serialize};
 
+pub(crate) use self::space::ShotState;
+pub use self::space::{ChaseState, MotionState, SummonState, SweepState};
 pub use crate::event::{DetailMut, blank_event, visit_details};
 pub use crate::id::Age;
 use crate::{
-    AbilityId, ActorId, ArchetypeId, Context, EffectId, PredictionKey, TagId, Target, Team, Time,
-    Vec3,
+    AbilityId, ActorId, ArchetypeId, Body, Context, EffectId, PredictionKey, TagId, Target, Team,
+    Tick, Time, Vec3,
 };
 
 /// All times are absolute, and [`Time::NEVER`] stands for none. NaN stands for a value that is
@@ -42,6 +45,22 @@ pub struct ActorState {
     pub flights: Vec<FlightState>,
     #[serde(default)]
     pub archetype: Option<ArchetypeId>,
+    /// As its archetype and the game gave it, before any effect.
+    #[serde(default)]
+    pub body: Body,
+    /// Only a client's world is restored to it. A save keeps its own.
+    #[serde(default)]
+    pub position: Vec3,
+    #[serde(default)]
+    pub motion: MotionState,
+    /// The id of its latest shot.
+    #[serde(default)]
+    pub shots_fired: u32,
+    #[serde(default)]
+    pub summoned: Option<SummonState>,
+    /// Its living summons, oldest first.
+    #[serde(default)]
+    pub summons: Vec<(ArchetypeId, ActorId)>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -101,12 +120,24 @@ pub struct ActivationState {
     /// The source of the `invoke` step that started it, if one did.
     #[serde(default)]
     pub invoked_by: Option<ActorId>,
+    /// The tick that its player was looking at when it last aimed. Kept only if it rewinds.
+    #[serde(default)]
+    pub seen_at: Option<Tick>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Cause {
     Effect(EffectId),
     Ability(AbilityId),
+}
+
+impl Cause {
+    pub(crate) fn name(self, rules: &crate::Rules) -> &str {
+        match self {
+            Self::Effect(effect) => rules.name(effect),
+            Self::Ability(ability) => rules.name(ability),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -8,6 +8,7 @@ mod arena;
 mod departed;
 mod events;
 mod grid;
+mod ground;
 mod instance;
 mod memory;
 mod modified;
@@ -30,6 +31,7 @@ pub(crate) use arena::{Arena, Block};
 pub(crate) use departed::Departed;
 pub(crate) use events::Events;
 pub(crate) use grid::Grid;
+pub(crate) use ground::{Ground, Trail};
 pub(crate) use instance::{
     Activation, ActivationRef, AuraField, Extra, Instance, InstanceRef, Runnable, Turn,
 };
@@ -45,7 +47,7 @@ pub(crate) use view::StoreView;
 use crate::record::Tape;
 use crate::rules::Plan;
 use crate::state::Age;
-use crate::{ActorId, Context, Report, Seed, Space, Tick, TickRate, Time, Vec3};
+use crate::{ActorId, Context, Report, Rules, Seed, Space, Tick, Time, Vec3};
 
 pub(crate) struct Store {
     pub tick: Tick,
@@ -77,7 +79,10 @@ pub(crate) struct Store {
     /// The actors that may have a live formula which reads the clock, sorted.
     pub clocked: Vec<ActorId>,
     pub grid: Grid,
+    pub ground: Ground,
     pub space: Option<Box<dyn Space>>,
+    /// There is a space, and positions are its to tell.
+    pub space_holds_positions: bool,
     pub tape: Tape,
     pub phases: Phases,
     pub events: Events,
@@ -86,7 +91,7 @@ pub(crate) struct Store {
 impl Store {
     pub const FIRST_SWEEP: usize = 1024;
 
-    pub fn new(rate: TickRate, seed: Seed) -> Self {
+    pub fn new(rules: &Rules, seed: Seed) -> Self {
         Self {
             tick: Tick(0),
             now: Time::ZERO,
@@ -105,11 +110,13 @@ impl Store {
             extras: Slab::default(),
             activations: Slab::default(),
             memory: MemoryUse::default(),
-            timers: Timers::new(rate),
+            timers: Timers::new(rules.tick_rate()),
             auras: Vec::new(),
             clocked: Vec::new(),
-            grid: Grid::default(),
+            grid: Grid::new(rules.up()),
+            ground: Ground::default(),
             space: None,
+            space_holds_positions: false,
             tape: Tape::default(),
             phases: Phases::default(),
             events: Events::default(),
@@ -143,18 +150,21 @@ impl Store {
     #[inline]
     pub fn position(&self, actor: ActorId) -> Option<Vec3> {
         match self.actors.get(actor) {
-            Some(living) if self.space.is_none() => Some(living.position),
+            Some(living) if !self.space_holds_positions => Some(living.position),
             _ => self.position_elsewhere(actor),
         }
     }
 
     #[inline(never)]
     fn position_elsewhere(&self, actor: ActorId) -> Option<Vec3> {
-        match &self.space {
-            Some(space) if self.actors.contains(actor) => space
-                .position(actor)
-                .filter(|position| position.is_finite()),
-            _ => Some(self.departed.get(&actor)?.position),
-        }
+        let Some((space, living)) = self.space.as_ref().zip(self.actors.get(actor)) else {
+            return Some(self.departed.get(&actor)?.position);
+        };
+        // The game may not know of a summon yet.
+        let summoned_at = living.summoned.map(|_| living.position);
+        space
+            .position(actor)
+            .filter(|position| position.is_finite())
+            .or(summoned_at)
     }
 }

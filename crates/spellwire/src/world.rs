@@ -8,6 +8,7 @@ mod explain;
 mod inspect;
 mod phases;
 mod prediction;
+mod space;
 
 use std::fmt;
 
@@ -40,7 +41,7 @@ pub struct World {
 impl World {
     /// An empty world at tick 0, in its first phase.
     pub fn new(rules: Rules, seed: Seed) -> Self {
-        let store = Store::new(rules.tick_rate(), seed);
+        let store = Store::new(&rules, seed);
         let mut world = Self {
             rules,
             store,
@@ -85,9 +86,17 @@ impl World {
         self.store.time_limit = ends;
     }
 
-    /// Lets the game answer where actors are, in place of [`World::set_position`].
+    /// Lets the game answer where actors are, in place of [`World::set_position`], and where walls are.
     pub fn set_space(&mut self, space: Box<dyn Space>) {
-        self.note(|| Input::SetSpace);
+        let holds_positions = space.holds_positions();
+        self.note(|| {
+            if holds_positions {
+                Input::SetSpace
+            } else {
+                Input::SetWalls
+            }
+        });
+        self.store.space_holds_positions = holds_positions;
         self.store.space = Some(space);
     }
 
@@ -162,6 +171,9 @@ impl World {
             bytes = postcard::to_extend(&(id, store.actors[id].position, state.hash()), bytes)
                 .unwrap_or_default();
         }
+        for shot in &store.ground.shots {
+            bytes = postcard::to_extend(shot, bytes).unwrap_or_default();
+        }
         xxhash_rust::xxh3::xxh3_64(&bytes)
     }
 
@@ -229,6 +241,14 @@ impl View for World {
     #[inline]
     fn locate(&self, actor: ActorId) -> Option<Vec3> {
         self.view().locate(actor)
+    }
+
+    fn summoner(&self, actor: ActorId) -> Option<ActorId> {
+        self.view().summoner(actor)
+    }
+
+    fn is_in_sight(&self, from: Vec3, to: Vec3, ignored: &[ActorId]) -> bool {
+        self.view().is_in_sight(from, to, ignored)
     }
 
     fn for_each_actor(&self, see: &mut dyn FnMut(ActorId)) {

@@ -1,8 +1,9 @@
 //! Carries out a timeline's actions on the authoritative world.
 
-use spellwire::internals::script::{Act, Deed, PhaseAction, What};
+use spellwire::internals::script::{Act, Aim, Deed, PhaseAction, What};
 use spellwire::{
-    AbilityId, Action, ActorId, Command, EffectSpec, Query, Target, TaskId, Vec3, World, WorldError,
+    AbilityId, Action, ActorId, Command, EffectSpec, Query, Target, TaskId, Vec3, View, World,
+    WorldError,
 };
 
 use super::counts::Mark;
@@ -39,8 +40,18 @@ impl<'a> Run<'a> {
                 if !world.contains(by) {
                     return;
                 }
-                let sent = world.command(by, self.command(*ability, *act, targets, *point));
+                let sent = world.command(
+                    by,
+                    self.command(*ability, *act, targets, self.point(world, *point)),
+                );
                 (Some(by), sent.map(drop).map_err(Skipped::from))
+            }
+            What::Walk { by, direction } => {
+                let by = self.actors[*by];
+                if !world.contains(by) {
+                    return;
+                }
+                (Some(by), world.walk(by, *direction).map_err(Skipped::from))
             }
             What::Phases(action) => (
                 None,
@@ -59,6 +70,14 @@ impl<'a> Run<'a> {
                 self.log(None, world.now(), format_args!("error: {skipped}"));
                 self.verdict.note_error(skipped.to_string());
             }
+        }
+    }
+
+    /// The point that is aimed at by someone who sees this view.
+    pub fn point(&self, view: &impl View, aim: Option<Aim>) -> Option<Vec3> {
+        match aim? {
+            Aim::At(point) => Some(point),
+            Aim::Actor(actor) => view.locate(self.actors[actor]),
         }
     }
 
@@ -102,7 +121,8 @@ impl<'a> Run<'a> {
                 .map(|query| self.number(world, on, query))
                 .transpose()
         };
-        let count = |value: f64| value as u32;
+        // Dust does not cost a count its last unit.
+        let count = |value: f64| (value + 1e-9) as u32;
         match deed {
             Deed::Apply {
                 effect,

@@ -70,6 +70,14 @@ impl View for Remembering<'_> {
         self.0.locate(actor)
     }
 
+    fn summoner(&self, actor: ActorId) -> Option<ActorId> {
+        self.0.summoner(actor)
+    }
+
+    fn is_in_sight(&self, from: Vec3, to: Vec3, ignored: &[ActorId]) -> bool {
+        self.0.is_in_sight(from, to, ignored)
+    }
+
     fn for_each_actor(&self, see: &mut dyn FnMut(ActorId)) {
         self.0.for_each_actor(see);
     }

@@ -146,8 +146,12 @@ impl<'a> Parts<'a> {
                     self.link.push(due);
                     continue;
                 }
-                What::Actor { by, .. } if is_away.get(&by) == Some(&true) => continue,
-                What::Actor { by, .. } => Some(by),
+                What::Actor { by, .. } | What::Walk { by, .. }
+                    if is_away.get(&by) == Some(&true) =>
+                {
+                    continue;
+                }
+                What::Actor { by, .. } | What::Walk { by, .. } => Some(by),
                 What::Check(ref check) => check.view,
                 What::Game {
                     on,
@@ -216,7 +220,8 @@ fn client_turn(run: &mut Run, client: &mut Client, part: &mut PlayerPart, tick: 
                 point,
                 ..
             } => {
-                if let Err(error) = client.command(run.command(*ability, *act, targets, *point)) {
+                let point = run.point(client, *point);
+                if let Err(error) = client.command(run.command(*ability, *act, targets, point)) {
                     run.log(
                         witness,
                         now,
@@ -229,7 +234,7 @@ fn client_turn(run: &mut Run, client: &mut Client, part: &mut PlayerPart, tick: 
                 record_shown(run, client, part, now);
                 run.judge(witness, &part.memory.behind(client), due, check);
             }
-            What::Game { .. } | What::Phases(_) | What::Network { .. } => {}
+            What::Game { .. } | What::Walk { .. } | What::Phases(_) | What::Network { .. } => {}
         }
     }
     record_shown(run, client, part, now);

@@ -28,7 +28,7 @@ impl<'a> Schedule<'a> {
         let applies = |entry: &&Entry| match &entry.what {
             What::Check(check) => check.net.is_none_or(|net| net == has_net),
             What::Network { .. } => has_net,
-            What::Game { .. } | What::Actor { .. } | What::Phases(_) => true,
+            What::Game { .. } | What::Actor { .. } | What::Walk { .. } | What::Phases(_) => true,
         };
         let occurrences = |entry: &'a Entry| {
             let times = (0..entry.times)

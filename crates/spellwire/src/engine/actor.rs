@@ -5,5 +5,6 @@ mod despawn;
 mod grants;
 mod restore;
 mod spawn;
+mod summon;
 
 pub(crate) use adapt::Changes;

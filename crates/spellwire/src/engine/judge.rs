@@ -49,6 +49,8 @@ pub(crate) trait Judge {
     fn value(&mut self, formula: &Formula, target: Option<ActorId>) -> Answer;
     /// Invalid if the actor has gone.
     fn team(&self, actor: ActorId) -> Answer;
+    /// One of the readings of an actor's body, which is 0 where it is not known.
+    fn body(&self, actor: ActorId, reading: Reading) -> f64;
     /// From the holder.
     fn distance(&mut self, to: Aim) -> Answer;
     fn passes_game_check(&mut self, check: usize, data: &Target) -> bool;
@@ -85,6 +87,10 @@ impl Judge for InFrame<'_, '_> {
         } else {
             Answer::Invalid
         }
+    }
+
+    fn body(&self, actor: ActorId, reading: Reading) -> f64 {
+        self.engine.view().read_valid(actor, reading, None).max(0.0)
     }
 
     fn distance(&mut self, to: Aim) -> Answer {
@@ -146,6 +152,10 @@ impl<V: View + ?Sized> Judge for Foresight<'_, V> {
             team if team.is_nan() => Answer::Unknown,
             team => Answer::Value(team),
         }
+    }
+
+    fn body(&self, actor: ActorId, reading: Reading) -> f64 {
+        self.view.read(actor, reading).max(0.0)
     }
 
     /// A view without positions passes every range.

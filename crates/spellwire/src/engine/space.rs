@@ -1,8 +1,13 @@
-//! Reaching actors by where they are: a player's targets, areas and projectiles.
+//! Where actors are, how they move, and what reaches them there.
 
 mod area;
+mod motion;
+mod place;
+mod position;
 mod projectile;
+mod sweep;
 mod target;
 
 pub(crate) use area::Search;
+pub(crate) use motion::Stride;
 pub(crate) use target::check_target;

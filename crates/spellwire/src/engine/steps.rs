@@ -3,6 +3,8 @@
 
 mod abilities;
 mod effects;
+mod motion;
+mod summons;
 mod targeting;
 mod values;
 
@@ -18,7 +20,8 @@ struct Act {
     on: ActorId,
     /// The source of what it makes.
     source: ActorId,
-    by_self: bool,
+    /// That source, if the step names one.
+    by: Option<ActorId>,
     /// Its operand's value, if it has one.
     operand: f64,
 }
@@ -33,21 +36,19 @@ impl Engine<'_> {
         operand: f64,
         frame: &mut Frame,
     ) -> Result<(), Halt> {
-        let source = if it.by_self {
-            frame.holder
-        } else {
-            frame.source
-        };
+        let by = it.by.and_then(|who| self.actor(who, frame));
         let act = Act {
             on,
-            source,
-            by_self: it.by_self,
+            source: by.unwrap_or(frame.source),
+            by,
             operand,
         };
         match &*it.action {
             Action::Value(action) => _ = self.change_value(action, act, frame),
             Action::Effect(action) => _ = self.change_effects(action, act, frame),
             Action::Targeting(action) => _ = self.reach(action, act, frame),
+            Action::Motion(action) => _ = self.change_motion(action, act, frame),
+            Action::Summon(action) => _ = self.change_summons(action, act, frame),
             Action::Ability(action) => return self.change_abilities(action, act, frame),
         }
         Ok(())

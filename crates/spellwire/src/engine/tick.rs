@@ -15,6 +15,7 @@ enum Alarm {
     Landing,
     Wait(ActivationRef),
     Queued,
+    Departure,
 }
 
 impl Engine<'_> {
@@ -24,6 +25,9 @@ impl Engine<'_> {
         self.store.finished = false;
         self.work.budget.begin_tick();
         let time = self.store.timers.begin(tick);
+        if self.is_in_motion() {
+            self.metered(limits::FREE_WORK, |engine| engine.move_all(time));
+        }
         if self.store.timers.has_due() {
             self.fire_timers();
         }
@@ -88,6 +92,7 @@ impl Engine<'_> {
             Alarm::Landing => self.land(actor, timer.due()),
             Alarm::Wait(place) => self.run_out(place, timer.kind(), timer.due()),
             Alarm::Queued => self.start_queued(actor),
+            Alarm::Departure => self.despawn(actor),
         }
     }
 
@@ -115,6 +120,9 @@ impl Engine<'_> {
                     && it.state.branches.iter().any(|it| it.due == due);
                 is_meant.then_some(Alarm::Wait(place))?
             }
+            TimerKind::Departure => {
+                (self.store.actors[actor].summoned?.expires == due).then_some(Alarm::Departure)?
+            }
             TimerKind::Queued => (self.queue_due(actor)? <= due).then_some(Alarm::Queued)?,
         };
         Some((actor, alarm))
@@ -128,7 +136,7 @@ impl Engine<'_> {
                 self.remove_instance(place, Ending::Removed)
             }
             Alarm::Wait(place) => self.end_activation(place, true),
-            Alarm::Charge(_) | Alarm::Landing | Alarm::Queued => {}
+            Alarm::Charge(_) | Alarm::Landing | Alarm::Queued | Alarm::Departure => {}
         }
     }
 
@@ -197,7 +205,9 @@ impl Engine<'_> {
     /// The first later tick on which something may happen by itself.
     #[inline]
     pub fn next_busy_tick(&self) -> Option<Tick> {
-        if self.is_quiet() {
+        if self.is_in_motion() {
+            return Some(self.store.tick.next());
+        } else if self.is_quiet() {
             return self.store.timers.next_tick();
         }
         let next = self.store.tick.next();

@@ -5,6 +5,8 @@ use crate::{
     AbilityId, ActorId, AttributeId, Context, EffectId, PhaseId, TagId, Target, TaskId, Time,
 };
 
+use crate::{ArchetypeId, Shot, ShotId, Vec3};
+
 /// The type of a field of an event.
 pub(super) trait Field {
     fn blank() -> Self;
@@ -64,6 +66,14 @@ details! {
     Attribute(AttributeId) = AttributeId(0);
     /// A phase.
     Phase(PhaseId) = PhaseId(0);
+    /// An archetype.
+    Archetype(ArchetypeId) = ArchetypeId(0);
+    /// A position.
+    Position(Vec3) = Vec3::ZERO;
+    /// One of an actor's shots.
+    ShotId(ShotId) = ShotId(0);
+    /// A shot's flight.
+    Shot(Box<Shot> as Shot) = Box::new(Shot::BLANK), owns: |_| true;
     /// A phase's task.
     Task(TaskId) = TaskId(0);
     /// An actor.
@@ -113,6 +123,8 @@ pub enum EventSubject {
     Attribute(AttributeId),
     /// A phase.
     Phase(PhaseId),
+    /// An archetype.
+    Archetype(ArchetypeId),
 }
 
 impl Detail<'_> {
@@ -124,7 +136,11 @@ impl Detail<'_> {
             Self::Tag(&tag) => Some(EventSubject::Tag(tag)),
             Self::Attribute(&attribute) => Some(EventSubject::Attribute(attribute)),
             Self::Phase(&phase) => Some(EventSubject::Phase(phase)),
-            Self::Task(_)
+            Self::Archetype(&archetype) => Some(EventSubject::Archetype(archetype)),
+            Self::Position(_)
+            | Self::ShotId(_)
+            | Self::Shot(_)
+            | Self::Task(_)
             | Self::Actor(_)
             | Self::Refusal(_)
             | Self::Rejection(_)

@@ -17,7 +17,7 @@ pub enum FaultKind {
     BadValue,
     /// The game applied an effect without one of its parameters.
     MissingParameter,
-    /// An `area` had nothing to be around.
+    /// A step's place was missing: it had no point, or no such actor.
     NoCentre,
     /// Live formulas kept changing each other.
     NeverRests,

@@ -5,6 +5,7 @@
 //! [details](EventKind::for_each_detail) follow from its fields' types, which `detail.rs` lists.
 //! A change to a row that clients are told of needs a new protocol version.
 
+use super::Shot;
 use super::declare::events;
 use super::{Emitted, Fault, Refusal, Rejection};
 #[cfg(doc)]
@@ -12,6 +13,7 @@ use crate::Report;
 use crate::{
     AbilityId, ActorId, AttributeId, Context, EffectId, PhaseId, TagId, Target, TaskId, Time,
 };
+use crate::{ArchetypeId, ShotId, Vec3};
 
 events! {
     |line|
@@ -244,4 +246,38 @@ events! {
     }
     = "explained", told: Nobody, counted: false,
     text: ("because {}", text);
+
+    /// A `spawn` step made the actor.
+    Spawned {
+        /// What it is.
+        archetype: ArchetypeId,
+    }
+    = "spawned", told: Observers, counted: true,
+    text: ("{} spawned", line.of(archetype));
+
+    /// A summon went.
+    Despawned {
+        /// What it was.
+        archetype: ArchetypeId,
+    }
+    = "despawned", told: Observers, counted: true,
+    text: ("{} despawned", line.of(archetype));
+
+    /// The actor fired a shot.
+    ShotLaunched {
+        /// Its flight.
+        shot: Box<Shot>,
+    }
+    = "shot_launched", told: Observers, counted: true,
+    text: ("shot {} launched from {} to {}", shot.id.0, shot.from, shot.to);
+
+    /// One of the actor's shots has ended. The actor may have gone.
+    ShotStopped {
+        /// Which.
+        shot: ShotId,
+        /// Where.
+        at: Vec3,
+    }
+    = "shot_stopped", told: Observers, counted: true,
+    text: ("shot {} stopped at {}", shot.0, at);
 }

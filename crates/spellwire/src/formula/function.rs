@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::Who;
 use crate::state::Cause;
-use crate::{ActorId, Call};
+use crate::{ActorId, Call, Vec3};
 
 bitflags::bitflags! {
     /// What analyses need to know about a part of a formula.
@@ -28,6 +28,10 @@ bitflags::bitflags! {
         const MODIFIED = 1 << 8;
         /// It reads `activation`, which abilities then keep in their contexts.
         const ACTIVATION = 1 << 9;
+        /// It reads the point. Of a whole ruleset: its effects do, and so keep one.
+        const POINT = 1 << 10;
+        /// Of a whole ruleset: it has an `area` that rewinds.
+        const REWINDS = 1 << 11;
     }
 }
 
@@ -56,6 +60,8 @@ pub(crate) struct Situation<'a> {
     pub named: &'a [ActorId],
     /// Whom `distance` is measured from.
     pub origin: Option<ActorId>,
+    pub point: Option<Vec3>,
+    pub blocked: bool,
     pub stacks: u32,
     pub waited: f64,
     pub index: f64,
@@ -70,6 +76,7 @@ impl Situation<'_> {
             Who::Source => self.call.source,
             Who::Target => self.call.target,
             Who::Other => self.other,
+            Who::Owner => self.call.world.summoner(self.call.holder?),
             Who::Named(index) => self.named.get(index as usize).copied(),
         }
     }

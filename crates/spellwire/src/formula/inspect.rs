@@ -83,6 +83,7 @@ impl Expr {
     fn own_facts(&self) -> Facts {
         let of_reading = |who, reading| {
             let mut facts = Facts::ACTOR;
+            facts.set(Facts::POSITION, matches!(reading, Reading::Facing(_)));
             facts.set(Facts::FOREIGN, who != Who::Holder);
             facts.set(
                 Facts::CLOCK,

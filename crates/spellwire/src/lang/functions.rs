@@ -9,8 +9,9 @@ use std::sync::Arc;
 
 use super::loader::TagUse;
 use super::scope::{Allowed, Arguments};
-use crate::formula::{Binary, Expr, Facts, Function, Local, Situation, Unary};
+use crate::formula::{Binary, Expr, Facts, Function, Local, Situation, Unary, Who};
 use crate::state::Cause;
+use crate::{ActorId, Vec3, View};
 use crate::{FieldKind, FieldValue, Reading, TagId, Time};
 
 pub(crate) struct Row {
@@ -117,6 +118,14 @@ pub(crate) static ROWS: &[Row] = &[
     function("time_left", "", 0..=0, |it| it.answer(Facts::CLOCK, |at| seconds(at.call.world.time_left()))).needing(Allowed::PHASE),
     function("is", "actor", 1..=1, is).of_actor(),
     function("param", "Effect, Name[, source]", 2..=3, param).of_actor(),
+
+    name("walking", Allowed::empty(), |it| Some(Expr::Read(it.who()?, Reading::Walking))).of_actor(),
+    name("radius", Allowed::empty(), |it| Some(Expr::Read(it.who()?, Reading::Radius))).of_actor(),
+    name("blocked", Allowed::STOPPED, |it| it.answer(Facts::SCOPE, |at| f64::from(at.blocked))),
+    function("summons", "Archetype", 1..=1, |it| it.reading(|loader, name| loader.archetype(name).map(Reading::Summons))).of_actor(),
+    function("distance_to", "actor or point", 1..=1, |it| between(it, |_, from, to| from.position.distance(to.position))).of_actor(),
+    function("in_sight", "actor or point", 1..=1, |it| between(it, in_sight)).of_actor(),
+    function("angle_to", "actor or point", 1..=1, |it| between(it, angle_to)).of_actor(),
 ];
 
 /// A node that asks `answer` each time that it is evaluated.
@@ -169,6 +178,59 @@ fn param(it: &mut Arguments) -> Option<Expr> {
             effect,
             it.named(1, |_, name| params.find(name, loader.report))? as u32,
         ))
+    })
+}
+
+/// An actor where it is, or the point.
+#[derive(Clone, Copy)]
+struct End {
+    actor: Option<ActorId>,
+    position: Vec3,
+}
+
+/// A measure from the actor that is asked, or the point, to the one in the argument, or the point.
+fn between(it: &mut Arguments, measure: fn(&dyn View, End, End) -> f64) -> Option<Expr> {
+    let is_point = |name: &str| name == "point" && !it.is_actor(name);
+    let from = if matches!(it.prefix()[..], [name] if is_point(name)) {
+        None
+    } else {
+        Some(it.who()?)
+    };
+    let to = match it.named(0, |_, name| Some(is_point(name.text)))? {
+        true => None,
+        false => Some(it.actor(0, from.unwrap_or(Who::Holder))?),
+    };
+    let point = if from.is_none() || to.is_none() {
+        Facts::POINT
+    } else {
+        Facts::empty()
+    };
+    it.answer(Facts::SCOPE | Facts::POSITION | point, move |at| {
+        let end = |who: Option<Who>| match who.map(|who| at.actor(who)) {
+            Some(actor) => Some(End {
+                actor,
+                position: at.call.world.locate(actor?)?,
+            }),
+            None => Some(End {
+                actor: None,
+                position: at.point?,
+            }),
+        };
+        end(from)
+            .zip(end(to))
+            .map_or(f64::NAN, |(from, to)| measure(at.call.world, from, to))
+    })
+}
+
+fn in_sight(world: &dyn View, from: End, to: End) -> f64 {
+    let ignored = [from, to].map(|end| end.actor.unwrap_or(ActorId::NOBODY));
+    f64::from(world.is_in_sight(from.position, to.position, &ignored))
+}
+
+fn angle_to(world: &dyn View, from: End, to: End) -> f64 {
+    let facing = |actor| Vec3::from([0, 1, 2].map(|axis| world.read(actor, Reading::Facing(axis))));
+    from.actor.map_or(f64::NAN, |actor| {
+        facing(actor).angle_to(to.position - from.position)
     })
 }
 

@@ -16,17 +16,23 @@ pub(crate) use self::tag::TagUse;
 pub(crate) use self::cooldown::Cooldowns;
 use super::names::{Names, Storage};
 use crate::formula::{Facts, Slot};
+use crate::lang::steps::sweep::Sweep;
 use crate::rules::Tags;
 use crate::source::report::{Diagnostics, Problem};
 use crate::source::span::{Span, Word};
 use crate::vm::Formula;
 use crate::{AbilityId, AttributeId, EffectId, Extensions, PhaseId, TagId};
+use crate::{ArchetypeId, ShotKind};
 
 pub(crate) struct Loader<'a> {
     pub report: &'a Diagnostics,
     pub names: &'a Names,
     pub extensions: &'a Extensions,
     pub cooldowns: RefCell<Cooldowns>,
+    pub sweeps: RefCell<BTreeMap<u64, Arc<Sweep>>>,
+    pub shot_names: RefCell<BTreeMap<String, ShotKind>>,
+    /// Where the first step is that needs `[movement]`.
+    pub first_chase: Cell<Option<Span>>,
     modified: RefCell<Modified>,
     /// Those of every formula so far.
     pub facts: Cell<Facts>,
@@ -49,6 +55,9 @@ impl<'a> Loader<'a> {
             names,
             extensions,
             cooldowns: RefCell::default(),
+            sweeps: RefCell::default(),
+            shot_names: RefCell::default(),
+            first_chase: Cell::default(),
             modified: RefCell::default(),
             facts: Cell::default(),
             tags: RefCell::default(),
@@ -165,6 +174,13 @@ impl<'a> Loader<'a> {
             .abilities
             .find(name, self.report)
             .map(AbilityId::from_index)
+    }
+
+    pub fn archetype(&self, name: Word) -> Option<ArchetypeId> {
+        self.names
+            .archetypes
+            .find(name, self.report)
+            .map(ArchetypeId::from_index)
     }
 
     pub fn is_context_ability(&self, name: Word) -> bool {

@@ -20,7 +20,7 @@ pub(crate) use self::slips::Slips;
 use super::functions::ROWS;
 use super::loader::{Loader, footprint};
 use super::names::Namespace;
-use crate::formula::{Expr, Local, Slot, Slots, Who};
+use crate::formula::{Expr, Facts, Local, Slot, Slots, Who};
 use crate::source::document::{Node, Value};
 use crate::source::limits::{MAX_ERRORS_COUNTED, MAX_VARIABLES};
 use crate::source::report::too_many;
@@ -31,6 +31,13 @@ use crate::{Time, Vec3};
 
 /// Stands for whatever has been reported as wrong. No later check objects to it.
 const WRONG: Expr = Expr::Number(f64::NAN);
+
+/// How many of its slots a scope's formulas have read, counting from the first.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct SlotsRead {
+    pub lets: usize,
+    pub vars: usize,
+}
 
 /// The names that one effect, ability, attribute, phase or scenario adds to the ruleset's.
 pub(crate) struct Scope<'a> {
@@ -45,6 +52,7 @@ pub(crate) struct Scope<'a> {
     /// Where snapshots are kept.
     pub slots: Slots,
     pub captures: Captures,
+    pub slots_read: SlotsRead,
     pub slips: Slips,
     pub ability: Option<ability::AbilityScope<'a>>,
     /// Whether a `target` step so far has picked an actor, and whether one has picked a point.
@@ -63,6 +71,7 @@ impl<'a> Scope<'a> {
             actors: None,
             slots: Slots::default(),
             captures: Captures::default(),
+            slots_read: SlotsRead::default(),
             slips: Slips::default(),
             ability: None,
             picked: [false; 2],
@@ -88,6 +97,19 @@ impl<'a> Scope<'a> {
         let compiled = compile(self);
         self.place.truncate(length);
         compiled
+    }
+
+    /// The path of what is being compiled.
+    pub fn path(&self) -> &str {
+        &self.place
+    }
+
+    /// Adds to the facts of the whole ruleset. An ability has its point without any effect keeping one.
+    pub fn note_facts(&self, mut facts: Facts) {
+        if self.ability.is_some() {
+            facts.remove(Facts::POINT);
+        }
+        self.loader.facts.update(|all| all | facts);
     }
 
     /// Compiles what stands elsewhere than in this definition.
@@ -158,7 +180,14 @@ impl<'a> Scope<'a> {
         }
         self.reuse.begin_formula();
         let formula = Formula::new(lower(self), text, place);
-        self.loader.facts.update(|facts| facts | formula.facts);
+        self.note_facts(formula.facts);
+        formula.expr.visit(&mut |node| {
+            if let Expr::Let(slot) = node {
+                self.slots_read.lets = self.slots_read.lets.max(slot.index() + 1);
+            } else if let Expr::Var(slot) = node {
+                self.slots_read.vars = self.slots_read.vars.max(slot.index() + 1);
+            }
+        });
         if formula.constant().is_none() {
             self.loader.note_span(&formula, field.span());
         }

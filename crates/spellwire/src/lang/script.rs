@@ -23,6 +23,8 @@ pub(crate) struct Script {
     pub branches: Vec<BranchPlan>,
     /// How many steps it has, nested ones aside: what one run costs at least.
     pub len: u32,
+    /// How many `let` slots its steps set, counting from the first.
+    pub lets_set: usize,
     pub writes: Writes,
     /// Whether it lends its `amount` and context to handlers.
     pub lends: bool,
@@ -33,7 +35,7 @@ pub(crate) struct Script {
 pub(crate) struct BoundAction {
     pub action: Arc<Action>,
     pub on: On,
-    pub by_self: bool,
+    pub by: Option<Who>,
     pub has_operand: bool,
     /// It changes the actor that it is on, which may be another than the holder.
     pub reaches: bool,
@@ -89,6 +91,7 @@ impl Script {
         landmarks: Vec::new(),
         branches: Vec::new(),
         len: 0,
+        lets_set: 0,
         writes: Writes::NONE,
         lends: false,
     };
@@ -255,6 +258,7 @@ impl<'a> ScriptCompiler<'a> {
         let slot = self.slots.fresh();
         // A value that is not finite leaves the slot alone.
         self.code.push(Op::LetNumber(slot, 0.0));
+        self.script.lets_set = self.script.lets_set.max(slot.index() + 1);
         self.code.define(slot, value);
         Expr::Let(slot)
     }
@@ -264,7 +268,7 @@ impl<'a> ScriptCompiler<'a> {
         self.script.actions.push(BoundAction {
             action: action.clone(),
             on: step.on,
-            by_self: step.by_self,
+            by: step.by,
             has_operand: parts.operand.is_some(),
             reaches: parts.reaches && step.on != On::Holder,
             lends: parts.lends,
@@ -293,6 +297,7 @@ impl<'a> ScriptCompiler<'a> {
         match step.on {
             On::Nobody | On::Holder => act(self, None),
             On::Source => act(self, Some(Who::Source)),
+            On::Owner => act(self, Some(Who::Owner)),
             On::Other => act(self, Some(Who::Other)),
             On::Targets => self.for_each(Walk::ActedOn, |script| act(script, Some(Who::Target))),
         }

@@ -11,7 +11,11 @@ pub mod effects;
 pub mod flow;
 mod keys;
 mod list;
+pub mod motion;
+pub mod place;
 pub mod routine;
+pub mod summons;
+pub mod sweep;
 pub mod targeting;
 pub mod tasks;
 pub mod values;
@@ -22,15 +26,15 @@ use self::declaration::{Declaration, Keyword, VerbFacts, Written, verbs};
 pub(crate) use self::declaration::{Parts, Writes};
 pub(crate) use self::keys::{OPERATIONS, STEPS, STEPS_AND_TASKS, TEAMS, WITH};
 use super::script::Script;
-use crate::formula::Slots;
+use crate::formula::{Slots, Who};
 use crate::vm::Formula;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Step {
     pub when: Option<Formula>,
     pub on: On,
-    /// `by = "self"`: the holder is the source of what the step makes.
-    pub by_self: bool,
+    /// Who is the source of what the step makes, if not that of what runs it.
+    pub by: Option<Who>,
     pub verb: Verb,
 }
 
@@ -44,6 +48,7 @@ pub(crate) enum On {
     Source,
     Targets,
     Other,
+    Owner,
 }
 
 verbs! {
@@ -63,6 +68,8 @@ verbs! {
         Effect(effects::EffectAction),
         Ability(abilities::AbilityAction),
         Targeting(targeting::TargetingAction),
+        Motion(motion::MotionAction),
+        Summon(summons::SummonAction),
     }
 }
 

@@ -9,6 +9,7 @@ mod import;
 mod names;
 mod phase;
 mod reuse;
+mod space;
 mod tag;
 
 pub(super) use self::archetype::actor_keys;
@@ -49,6 +50,7 @@ pub(super) fn all<'a>(
         archetypes: archetype::all(loader, &sections.archetypes),
         phases: phase::all(loader, &sections.phases),
         on_reach: ability::on_reach(loader, sections),
+        space: space::all(loader, sections),
         facts: loader.facts.get(),
         extensions: loader.extensions.clone(),
         tags: Tags::default(),

@@ -3,6 +3,7 @@
 use super::read::Document;
 use super::shape::ability::ALL_ABILITIES;
 use super::shape::ruleset::{FILE, IMPORT};
+use super::shape::space::{MOVEMENT, SPACE};
 use crate::TickRate;
 use crate::source::limits::MAX_DEFINITIONS;
 use crate::source::report::{Diagnostics, Problem, defined_twice, too_many};
@@ -26,6 +27,9 @@ pub(super) struct Sections<'a> {
     pub all_abilities: Section<'a>,
     pub archetypes: Section<'a>,
     pub phases: Section<'a>,
+    /// Any file may add walls.
+    pub spaces: Vec<Table<'a>>,
+    pub movement: Section<'a>,
     pub imports: Vec<Table<'a>>,
     pub scenario: Option<Field<'a>>,
     pub simulation: Option<Field<'a>>,
@@ -84,6 +88,10 @@ impl<'a> Sections<'a> {
                 "all_abilities",
                 table.field.entries(),
             );
+        }
+        self.spaces.extend(file.table("space", &SPACE));
+        if let Some(table) = file.table("movement", &MOVEMENT) {
+            insert_all(&mut self.movement, "movement", table.field.entries());
         }
         self.imports.extend(file.table("import", &IMPORT));
         // A file comes after the ruleset that it names, and it is the last one that was asked for.

@@ -5,7 +5,9 @@ mod read;
 mod timeline;
 
 pub(super) use self::read::Scripts;
-pub use self::timeline::{Act, Check, Deed, Entry, Expected, Measure, Network, PhaseAction, What};
+pub use self::timeline::{
+    Act, Aim, Check, Deed, Entry, Expected, Measure, Network, PhaseAction, What,
+};
 use crate::source::diagnostic::Severity;
 use crate::source::report::{Lines, Problem};
 use crate::source::span::Span;

@@ -17,16 +17,18 @@ pub(super) fn json_schema() -> String {
     for (keyword, value) in file {
         schema[keyword] = value;
     }
-    schema["definitions"] = Value::Object(definitions.verbs);
+    schema["definitions"] = Value::Object(definitions.named);
     format!("{schema:#}")
 }
 
 /// Steps hold steps, so they are defined once and referred to.
 #[derive(Default)]
 struct Definitions {
-    verbs: Map<String, Value>,
+    named: Map<String, Value>,
     /// Inside a table that `extends` merges, where a parent may give any key.
     is_merged: bool,
+    /// The tables being written, the innermost last.
+    open: Vec<&'static Shape>,
 }
 
 impl Definitions {
@@ -48,7 +50,15 @@ impl Definitions {
             Kind::Named(item) => {
                 json!({ "type": "object", "additionalProperties": self.of(*item) })
             }
-            Kind::Table(shape) => self.table(shape, Value::Bool(false)),
+            Kind::Table(shape) if self.open.iter().any(|open| std::ptr::eq(*open, shape)) => {
+                self.defined(shape.name, |this| this.table(shape, Value::Bool(false)))
+            }
+            Kind::Table(shape) => {
+                self.open.push(shape);
+                let table = self.table(shape, Value::Bool(false));
+                self.open.pop();
+                table
+            }
             Kind::TableAndNamed(shape, item) => {
                 let others = self.of(*item);
                 self.table(shape, others)
@@ -82,13 +92,22 @@ impl Definitions {
     }
 
     fn verbs(&mut self, verbs: &Verbs) -> Value {
-        let name = verbs.name.replace(' ', "_");
-        if !self.verbs.contains_key(&name) {
-            self.verbs.insert(name.clone(), Value::Null);
+        self.defined(verbs.name, |this| {
             let shapes = verbs
                 .shapes()
-                .map(|shape| self.table(shape, Value::Bool(false)));
-            self.verbs[&name] = json!({ "anyOf": shapes.collect::<Value>() });
+                .map(|shape| this.table(shape, Value::Bool(false)));
+            json!({ "anyOf": shapes.collect::<Value>() })
+        })
+    }
+
+    /// Refers by name to something that can hold itself, and writes it the first time.
+    fn defined(&mut self, name: &str, write: impl FnOnce(&mut Self) -> Value) -> Value {
+        let name = name.replace(' ', "_");
+        if !self.named.contains_key(&name) {
+            self.named.insert(name.clone(), Value::Null);
+            let open = std::mem::take(&mut self.open);
+            self.named[&name] = write(self);
+            self.open = open;
         }
         json!({ "$ref": format!("#/definitions/{name}") })
     }

@@ -5,8 +5,8 @@ use std::path::Path;
 use super::builder::{Loaded, RulesBuilder};
 use super::read::{self, Disk};
 pub use super::scenario::{
-    Act, Actor, Check, Deed, Entry, Expected, Measure, Network, PhaseAction, Scenario, Simulation,
-    What,
+    Act, Actor, Aim, Check, Deed, Entry, Expected, Measure, Network, PhaseAction, Scenario,
+    Simulation, What,
 };
 use crate::source::diagnostic::Severity;
 use crate::source::report::{Lines, Problem};

@@ -5,3 +5,4 @@ pub(super) mod effect;
 pub(super) mod reuse;
 pub(super) mod ruleset;
 pub(super) mod scenario;
+pub(super) mod space;

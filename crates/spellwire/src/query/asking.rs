@@ -44,6 +44,14 @@ impl<V: View + ?Sized> View for Lent<'_, V> {
         self.0.locate(actor)
     }
 
+    fn summoner(&self, actor: ActorId) -> Option<ActorId> {
+        self.0.summoner(actor)
+    }
+
+    fn is_in_sight(&self, from: Vec3, to: Vec3, ignored: &[ActorId]) -> bool {
+        self.0.is_in_sight(from, to, ignored)
+    }
+
     fn for_each_actor(&self, see: &mut dyn FnMut(ActorId)) {
         self.0.for_each_actor(see);
     }
@@ -109,6 +117,7 @@ impl<'a, V: View + ?Sized> Asking<'a, V> {
     fn actor(&self, who: Who) -> Option<ActorId> {
         match self.instance {
             Some(instance) if who == Who::Source => Some(instance.source),
+            _ if who == Who::Owner => self.view.summoner(self.subjects.holder?),
             _ => self.subjects.actor(who),
         }
     }
@@ -143,13 +152,22 @@ impl<'a, V: View + ?Sized> Asking<'a, V> {
             Reading::Current(it) | Reading::Base(it) => {
                 is_own && rules.replicate(it) != Replicate::None
             }
-            Reading::Has(_) | Reading::Count(_) | Reading::Team => true,
+            Reading::Has(_)
+            | Reading::Count(_)
+            | Reading::Team
+            | Reading::Facing(_)
+            | Reading::Radius
+            | Reading::Hidden
+            | Reading::Untargetable
+            | Reading::Solid => true,
             Reading::Stacks(_)
             | Reading::Remaining(_)
             | Reading::Active(_)
             | Reading::Cooldown(_)
             | Reading::Charges(_)
-            | Reading::Param(..) => is_own,
+            | Reading::Param(..)
+            | Reading::Summons(_)
+            | Reading::Walking => is_own,
         }
     }
 }
@@ -261,6 +279,8 @@ impl<V: View + ?Sized> Host for Asking<'_, V> {
             other: target,
             named,
             origin: source,
+            point: self.subjects.point.or_else(|| self.context().point()),
+            blocked: false,
             stacks: self.instance.map_or(0, |it| it.stacks),
             waited: 0.0,
             index: 0.0,

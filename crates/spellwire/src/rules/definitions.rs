@@ -1,9 +1,14 @@
 //! Everything that a ruleset defines, checked and with names resolved.
 
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
 use super::{AbilityDef, Curve, EffectDef, Tags};
 use crate::formula::{Facts, Slots};
 use crate::lang::loader::Abilities;
 use crate::lang::steps::Steps;
+use crate::lang::steps::sweep::Sweep;
+use crate::space::Walls;
 use crate::vm::{Captures, Formula};
 use crate::{AbilityId, ActorSpec, AttributeId, Extensions, PhaseId, Priority, TickRate, Time};
 
@@ -29,6 +34,7 @@ pub(crate) struct Definitions {
     pub fields: Vec<FieldDef>,
     pub archetypes: Vec<ArchetypeDef>,
     pub phases: PhasesDef,
+    pub space: SpaceDef,
     pub extensions: Extensions,
     /// `[all_abilities] on_reach`.
     pub on_reach: Steps,
@@ -108,6 +114,16 @@ pub enum FieldKind {
     Vector,
     /// One of the ruleset's tags.
     Tag,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct SpaceDef {
+    pub walls: Walls,
+    /// Present with `[movement]`.
+    pub speed: Option<Formula>,
+    /// Every step that fires a shot or displaces, by its digest.
+    pub sweeps: BTreeMap<u64, Arc<Sweep>>,
+    pub shot_names: Vec<String>,
 }
 
 #[derive(Debug)]

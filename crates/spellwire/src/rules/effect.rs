@@ -6,6 +6,7 @@ use crate::formula::{QuantityKind, Slots};
 use crate::lang::loader::Abilities;
 use crate::lang::steps::Steps;
 use crate::lang::steps::targeting::Side;
+use crate::space::BodyChange;
 use crate::vm::{Captures, Formula};
 use crate::{AbilityId, AttributeId, EffectId, TagId};
 
@@ -44,6 +45,8 @@ pub(crate) struct EffectDef {
     pub on_overflow: Steps,
     pub handlers: Vec<Handler>,
     pub aura: Option<Aura>,
+    /// What it replaces of its target's body.
+    pub body: Option<BodyChange>,
     pub stacking: Option<Stacking>,
 }
 

@@ -15,11 +15,11 @@ pub(crate) use readers::{Reach, Readers, Wiring};
 pub(crate) use secrets::Secrecy;
 
 use super::{Definitions, Replicate};
-use crate::formula::{Slot, Slots};
+use crate::formula::{Facts, Slot, Slots};
 use crate::lang::script::Script;
 use crate::lang::steps::Writes;
 use crate::vm::Formula;
-use crate::{AbilityId, AttributeId, TagId};
+use crate::{AbilityId, AttributeId, TagId, limits};
 
 pub(crate) struct Plan {
     pub attributes: Vec<AttributePlan>,
@@ -39,6 +39,8 @@ pub(crate) struct Plan {
     pub watched: Vec<AttributeId>,
     /// For each tag, the abilities that an event with it triggers, by name.
     pub triggered: Vec<Vec<AbilityId>>,
+    /// For how many ticks an actor remembers where it has been. 0 unless the rules need that.
+    pub trail_len: usize,
     /// What any handler writes.
     handlers_write: Writes,
 }
@@ -121,6 +123,10 @@ impl Plan {
             row_snapshots,
             row_secrets: Vec::new(),
             triggered: triggered_by_tag(defs),
+            trail_len: match defs.space.speed.is_some() || defs.facts.contains(Facts::REWINDS) {
+                true => defs.tick_rate.tick_at(limits::REWIND).0 as usize,
+                false => 0,
+            },
             handlers_write: defs
                 .effects
                 .iter()

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::space::BodyChange;
 use crate::vm::Formula;
 use crate::{AbilityId, ArchetypeId, AttributeId, EffectId, TagId, Team, Vec3};
 
@@ -22,6 +23,10 @@ pub struct ActorSpec {
     pub(crate) player: bool,
     pub(crate) team: Team,
     pub(crate) position: Vec3,
+    #[serde(default)]
+    pub(crate) facing: Option<Vec3>,
+    #[serde(default)]
+    pub(crate) body: BodyChange,
 }
 
 impl ActorSpec {
@@ -70,6 +75,48 @@ impl ActorSpec {
     #[must_use]
     pub fn with_team(mut self, team: Team) -> Self {
         self.team = team;
+        self
+    }
+
+    /// Makes it a sphere this large.
+    #[must_use]
+    pub fn with_radius(mut self, radius: f64) -> Self {
+        self.body.radius = Some(radius);
+        self
+    }
+
+    /// Says whether shots, areas and `target` steps can take it.
+    #[must_use]
+    pub fn with_targetable(mut self, targetable: bool) -> Self {
+        self.body.targetable = Some(targetable);
+        self
+    }
+
+    /// Says whether it is hidden from other teams.
+    #[must_use]
+    pub fn with_hidden(mut self, hidden: bool) -> Self {
+        self.body.hidden = Some(hidden);
+        self
+    }
+
+    /// Says whether it is a wall to everyone else.
+    #[must_use]
+    pub fn with_solid(mut self, solid: bool) -> Self {
+        self.body.solid = Some(solid);
+        self
+    }
+
+    /// Says whether others' steps can move it.
+    #[must_use]
+    pub fn with_movable(mut self, movable: bool) -> Self {
+        self.body.movable = Some(movable);
+        self
+    }
+
+    /// Sets the way that it faces.
+    #[must_use]
+    pub fn with_facing(mut self, facing: impl Into<Vec3>) -> Self {
+        self.facing = Some(facing.into());
         self
     }
 

@@ -36,6 +36,7 @@ impl ActivationState {
             branches: Vec::new(),
             vars: Vec::new(),
             invoked_by: None,
+            seen_at: None,
         }
     }
 
@@ -64,11 +65,12 @@ impl ActivationState {
             branches,
             vars,
             invoked_by,
+            seen_at,
         } = self;
         (*own, *age, *level, *key, *lateness) = (ability, Age(0), 1.0, None, Time::ZERO);
         (*amount, *waited, *context) = (0.0, 0.0, Context::new());
         (*cause, *other, *point, *pressed) = (None, None, None, None);
-        (*stalled, *released, *invoked_by) = (false, false, None);
+        (*stalled, *released, *invoked_by, *seen_at) = (false, false, None, None);
         targets.clear();
         targeted.clear();
         mailbox.clear();

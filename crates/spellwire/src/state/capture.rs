@@ -2,10 +2,10 @@
 
 use smallvec::SmallVec;
 
-use super::{ActivationState, ActorState, InstanceState};
+use super::{ActivationState, ActorState, Cause, InstanceState, SweepState};
 use crate::rules::Secrecy;
 use crate::store::{Instance, StoreView};
-use crate::{AbilityId, ActorId, Rules};
+use crate::{AbilityId, ActorId, Context, Rules};
 
 impl StoreView<'_> {
     /// Copies a living actor, using the buffers that `state` has.
@@ -14,6 +14,12 @@ impl StoreView<'_> {
         state.team = actor.team;
         state.player = actor.player;
         state.archetype = actor.archetype;
+        state.body = actor.own_body;
+        state.position = actor.position;
+        state.motion.clone_from(&actor.motion);
+        state.shots_fired = actor.shots_fired;
+        state.summoned = actor.summoned;
+        state.summons.clone_from(&actor.summons);
         state.next_age = store.actors.active_effects(id).next_age;
         state.global_cooldown = actor.global_cooldown;
         store.read_row(self.rules.plan(), id, &mut state.values);
@@ -91,6 +97,12 @@ impl ActorState {
         self.flights.retain(|flight| {
             flight.source == owner && plan.effects[flight.effect.index()].secrecy != Secrecy::Server
         });
+        if defs.space.speed.is_none() {
+            (self.position, self.motion) = Default::default();
+        }
+        if let Some(sweep) = &mut self.motion.displacement {
+            sweep.redact(rules, owner);
+        }
         for instance in &mut self.effects {
             let effect = &plan.effects[instance.effect.index()];
             if effect.secrecy == Secrecy::Server
@@ -111,6 +123,33 @@ impl ActorState {
                 activation.vars[..defs.abilities[activation.ability.index()].slots.count()]
                     .fill(f64::NAN);
             }
+        }
+    }
+}
+
+impl SweepState {
+    /// A client predicts that a displacement hits nobody, and runs only its own actor's `on_stop`.
+    fn redact(&mut self, rules: &Rules, owner: ActorId) {
+        (self.hits_left, self.last_hit, self.effect) = (0, None, None);
+        self.hit.clear();
+        let (plan, step) = (rules.plan(), rules.defs().space.sweeps.get(&self.step));
+        let secrecy = match self
+            .cause
+            .filter(|_| step.is_some_and(|it| it.is_in_its_cause))
+        {
+            Some(Cause::Ability(ability)) => plan.abilities[ability.index()].secrecy,
+            Some(Cause::Effect(effect)) => plan.effects[effect.index()].secrecy,
+            None => Secrecy::Server,
+        };
+        if secrecy != Secrecy::Public || self.holder != owner || self.source != owner {
+            self.lets.fill(f64::NAN);
+            self.vars.fill(f64::NAN);
+        }
+        if self.holder != owner || !step.is_some_and(|it| it.in_ability) {
+            self.amount = f64::NAN;
+        }
+        if self.holder != owner {
+            (self.context, self.key) = (Context::new(), None);
         }
     }
 }

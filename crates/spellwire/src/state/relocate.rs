@@ -11,6 +11,7 @@ impl ActorState {
         let activations = self.activations.iter();
         (self.effects.iter().map(|it| it.source))
             .chain(self.flights.iter().map(|it| it.source))
+            .chain(self.summoned.map(|it| it.owner))
             .chain(self.queued.iter().flat_map(|it| it.other))
             .chain(activations.flat_map(|it| {
                 it.targets
@@ -29,6 +30,9 @@ impl ActorState {
             it.held_by = it.held_by.map(|(actor, age)| (rename(actor), age));
             it.context.rename_actors(rename);
         }
+        self.summoned
+            .iter_mut()
+            .for_each(|it| it.owner = rename(it.owner));
         for it in &mut self.flights {
             it.source = rename(it.source);
             it.context.rename_actors(rename);
@@ -60,6 +64,9 @@ impl ActorState {
     pub(crate) fn move_clock(&mut self, rules: &Rules, from: Time, to: Time) {
         let shift = |time: &mut Time| *time = *time + to - from;
         shift(&mut self.global_cooldown);
+        self.summoned
+            .iter_mut()
+            .for_each(|it| shift(&mut it.expires));
         self.queued.iter_mut().for_each(|it| shift(&mut it.after));
         self.flights.iter_mut().for_each(|it| shift(&mut it.due));
         for it in &mut self.cooldowns {
@@ -86,6 +93,16 @@ impl ActorState {
                     .for_each(shift);
             }
         }
+    }
+
+    /// Drops what ties it to the ground and the actors of its world: its summons, and its moves.
+    pub(crate) fn stand_still(&mut self) {
+        self.motion = super::MotionState {
+            facing: self.motion.facing,
+            ..Default::default()
+        };
+        self.summons.clear();
+        self.activations.iter_mut().for_each(|it| it.seen_at = None);
     }
 
     /// Drops the prediction keys, since the next client numbers its commands afresh.

@@ -1,9 +1,11 @@
 //! Checking that a state from a packet or a file is one that the rules could have produced, as
 //! far as the engine relies on it.
 
-use super::{ActivationState, ActorState, Age, BranchStatus, Cause, InstanceState};
+use super::{
+    ActivationState, ActorState, Age, BranchStatus, Cause, FlightState, InstanceState, SweepState,
+};
 
-use crate::{Rules, Target, Time, limits};
+use crate::{Rules, Target, Time, Vec3, limits};
 
 type Verdict = Result<(), &'static str>;
 
@@ -38,12 +40,40 @@ impl ActorState {
             self.archetype.is_none_or(|it| rules.contains(it)),
             "the archetype is unknown",
         )?;
+        self.validate_space(rules)?;
         self.validate_grants(rules)?;
         self.validate_effects(rules)?;
         self.validate_activations(rules)?;
         self.validate_cooldowns(rules)?;
         self.validate_queue(rules)?;
         self.validate_flights(rules)
+    }
+
+    fn validate_space(&self, rules: &Rules) -> Verdict {
+        let motion = &self.motion;
+        let is_direction = |it: Vec3| (it.length() - 1.0).abs() < 1e-6;
+        require(
+            is_direction(motion.facing)
+                && (is_direction(motion.walk) || motion.walk == Vec3::ZERO)
+                && self.position.is_finite()
+                && motion
+                    .chase
+                    .is_none_or(|it| it.offset.is_finite() && it.within.is_finite()),
+            "its motion is impossible",
+        )?;
+        require(
+            self.body.radius.is_finite() && self.body.radius >= 0.0,
+            "its radius is impossible",
+        )?;
+        require(
+            self.summons.len() <= limits::SUMMONS_PER_ACTOR
+                && self.summons.iter().all(|it| rules.contains(it.0)),
+            "its summons are unknown",
+        )?;
+        motion
+            .displacement
+            .iter()
+            .try_for_each(|it| it.validate(rules))
     }
 
     fn validate_grants(&self, rules: &Rules) -> Verdict {
@@ -143,17 +173,9 @@ impl ActorState {
             self.flights.len() <= limits::FLIGHTS_PER_ACTOR,
             "too many effects are in flight",
         )?;
-        self.flights.iter().try_for_each(|flight| {
-            let fits = rules
-                .defs()
-                .effects
-                .get(flight.effect.index())
-                .is_some_and(|def| def.slots.count() == flight.vars.len());
-            require(
-                fits && flight.stacks > 0 && flight.context.fits(rules),
-                "an effect in flight is unknown",
-            )
-        })
+        self.flights
+            .iter()
+            .try_for_each(|flight| flight.validate(rules))
     }
 }
 
@@ -228,5 +250,40 @@ impl ActivationState {
                 "an activation is at a step that its ability does not have",
             )
         })
+    }
+}
+
+impl FlightState {
+    fn validate(&self, rules: &Rules) -> Verdict {
+        let fits = rules
+            .defs()
+            .effects
+            .get(self.effect.index())
+            .is_some_and(|def| def.slots.count() == self.vars.len());
+        require(
+            fits && self.stacks > 0 && self.context.fits(rules),
+            "an effect in flight is unknown",
+        )
+    }
+}
+
+impl SweepState {
+    pub(crate) fn validate(&self, rules: &Rules) -> Verdict {
+        let step = rules.defs().space.sweeps.get(&self.step);
+        require(
+            step.is_some_and(|it| it.lets == self.lets.len() && it.vars == self.vars.len())
+                && self.context.fits(rules)
+                && is_known(rules, self.cause),
+            "a shot or a displacement is unknown",
+        )?;
+        require(
+            (self.velocity * self.seconds_left).is_finite()
+                && self.seconds_left >= 0.0
+                && self.level.is_finite()
+                && self.hit.len().saturating_add(self.hits_left as usize) <= limits::HITS as usize
+                && rises(self.hit.iter()),
+            "a shot or a displacement is impossible",
+        )?;
+        self.effect.iter().try_for_each(|it| it.validate(rules))
     }
 }

@@ -1,11 +1,11 @@
 //! What an actor has.
 
-use super::{ActivationRef, Block, InstanceRef};
+use super::{ActivationRef, Block, InstanceRef, Trail};
 
 use crate::formula::Channel;
 use crate::rules::TermId;
-use crate::state::{Age, CooldownState, FlightState, QueuedState};
-use crate::{AbilityId, ActorId, ArchetypeId, EffectId, TagId, Team, Time, Vec3};
+use crate::state::{Age, CooldownState, FlightState, MotionState, QueuedState, SummonState};
+use crate::{AbilityId, ActorId, ArchetypeId, Body, EffectId, TagId, Team, Tick, Time, Vec3};
 
 /// An actor, apart from its values and its [`ActiveEffects`].
 #[derive(Default)]
@@ -41,6 +41,16 @@ pub(crate) struct Actor {
     pub snapshots: Block,
     pub spawn_order: u64,
     pub position: Vec3,
+    /// As it is now, and before any effect.
+    pub body: Body,
+    pub own_body: Body,
+    pub motion: MotionState,
+    /// The tick of its latest move that was no jump, and where that tick found it.
+    pub came_from: Option<(Tick, Vec3)>,
+    pub trail: Trail,
+    pub shots_fired: u32,
+    pub summoned: Option<SummonState>,
+    pub summons: Vec<(ArchetypeId, ActorId)>,
 }
 
 /// The kept sums of a run of an actor's modifiers.

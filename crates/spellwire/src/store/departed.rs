@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use serde::{Deserialize, Serialize};
 
 use super::Store;
-use super::view::count_in;
+use super::view::{count_in, read_space};
 use crate::state::ActorState;
 use crate::{ActorId, Reading, TagId, Time, Vec3};
 
@@ -45,6 +45,18 @@ impl Departed {
             Reading::Param(effect, slot) => instances(effect).fold(0.0, |sum, it| {
                 sum + it.vars.get(slot as usize).unwrap_or(&f64::NAN)
             }),
+            Reading::Summons(_)
+            | Reading::Walking
+            | Reading::Facing(_)
+            | Reading::Radius
+            | Reading::Hidden
+            | Reading::Untargetable
+            | Reading::Solid => read_space(
+                reading,
+                &self.state.body,
+                &self.state.motion,
+                &self.state.summons,
+            ),
             Reading::Active(_) | Reading::Cooldown(_) | Reading::Charges(_) => 0.0,
             Reading::Team => f64::from(self.state.team.0),
         }
@@ -72,6 +84,14 @@ impl Store {
                 self.instances_of(id)
                     .map(|place| self.instances[place].source),
             );
+            read.extend(actor.summoned.map(|it| it.owner));
+            read.extend(
+                actor
+                    .motion
+                    .displacement
+                    .iter()
+                    .flat_map(|it| [it.holder, it.source]),
+            );
             read.extend(actor.flights.iter().map(|flight| flight.source));
             read.extend(actor.queued.iter().flat_map(|queued| queued.other));
             for state in actor
@@ -89,6 +109,12 @@ impl Store {
                 );
             }
         }
+        read.extend(
+            self.ground
+                .shots
+                .iter()
+                .flat_map(|it| [it.sweep.holder, it.sweep.source]),
+        );
         self.departed
             .retain(|id, gone| gone.at + REMEMBERED > self.now || read.contains(id));
         self.sweep_at = Self::FIRST_SWEEP.max(2 * self.departed.len());

@@ -5,7 +5,7 @@
 //! after a save.
 
 use crate::rules::{EffectPlan, Plan};
-use crate::state::{ActivationState, FlightState};
+use crate::state::{ActivationState, FlightState, SweepState};
 use crate::{Context, limits};
 
 const VALUE: u64 = 8;
@@ -16,7 +16,7 @@ pub(crate) struct Weight(u64);
 
 impl Weight {
     pub fn of_actor(plan: &Plan) -> Self {
-        Self(400).with_values(plan.row_len + plan.row_snapshots.len())
+        Self(640).with_values(plan.row_len + plan.row_snapshots.len() + 4 * plan.trail_len)
     }
 
     #[inline]
@@ -34,6 +34,15 @@ impl Weight {
         Self(800)
             .with_values(vars + lists)
             .with_context(&state.context)
+    }
+
+    /// It does not change on the way.
+    pub fn of_sweep(sweep: &SweepState) -> Self {
+        let hits = sweep.hit.len() + sweep.hits_left as usize;
+        let effect = sweep.effect.as_ref().map_or(0, |it| Self::of_flight(it).0);
+        Self(400 + effect)
+            .with_values(sweep.lets.len() + sweep.vars.len() + hits.min(64))
+            .with_context(&sweep.context)
     }
 
     pub fn of_flight(flight: &FlightState) -> Self {

@@ -30,6 +30,11 @@ impl Store {
         self.values.release_row(self.actors.row_of(id));
         self.values
             .release(self.actors[id].snapshots, plan.row_snapshots.len());
+        if let Some(sweep) = &self.actors[id].motion.displacement {
+            self.memory.remove(Weight::of_sweep(sweep));
+        }
+        self.ground.movers.remove(&id);
+        self.ground.solids.remove(&id);
         self.actors.remove(id);
     }
 

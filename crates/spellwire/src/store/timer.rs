@@ -20,6 +20,8 @@ pub(crate) enum TimerKind {
     Wait,
     Timeout,
     Queued,
+    /// The end of a summon's time.
+    Departure,
 }
 
 impl TimerKind {
@@ -80,7 +82,8 @@ impl Timer {
             3 => TimerKind::Landing,
             4 => TimerKind::Wait,
             5 => TimerKind::Timeout,
-            _ => TimerKind::Queued,
+            6 => TimerKind::Queued,
+            _ => TimerKind::Departure,
         }
     }
 

@@ -3,11 +3,12 @@
 use super::{Actor, Instance, InstanceRef, Store};
 use crate::formula::{Facts, Slot, tolerance};
 use crate::query::Asking;
-use crate::state::CooldownState;
+use crate::state::{CooldownState, MotionState};
 use crate::vm::Formula;
 use crate::{
     AbilityId, ActorId, EffectId, PhaseId, Reading, Rules, Subjects, TagId, Time, Vec3, View,
 };
+use crate::{ArchetypeId, Body, stored::record::Reply};
 
 #[derive(Clone, Copy)]
 pub(crate) struct StoreView<'a> {
@@ -23,6 +24,35 @@ pub(crate) struct StoreView<'a> {
 pub(super) fn count_in(tags: &[(TagId, u32)], tag: TagId) -> u32 {
     tags.binary_search_by_key(&tag, |&(tag, _)| tag)
         .map_or(0, |at| tags[at].1)
+}
+
+/// One of the readings of an actor's body, motion and summons; NaN for any other.
+pub(super) fn read_space(
+    reading: Reading,
+    body: &Body,
+    motion: &MotionState,
+    summons: &[(ArchetypeId, ActorId)],
+) -> f64 {
+    let flags = [
+        (Reading::Walking, motion.walk != Vec3::ZERO),
+        (Reading::Hidden, body.hidden),
+        (Reading::Untargetable, !body.targetable),
+        (Reading::Solid, body.solid),
+    ];
+    if let Reading::Summons(archetype) = reading {
+        summons.iter().filter(|it| it.0 == archetype).count() as f64
+    } else if let Reading::Facing(axis) = reading {
+        *<[f64; 3]>::from(motion.facing)
+            .get(usize::from(axis))
+            .unwrap_or(&f64::NAN)
+    } else if reading == Reading::Radius {
+        body.radius
+    } else {
+        flags
+            .iter()
+            .find(|it| it.0 == reading)
+            .map_or(f64::NAN, |it| f64::from(it.1))
+    }
 }
 
 impl Actor {
@@ -63,6 +93,39 @@ impl<'a> StoreView<'a> {
         Self {
             taped: true,
             ..self
+        }
+    }
+
+    /// Puts a question to the game. If the engine is asking, a recording keeps the answer.
+    #[inline]
+    pub fn ask_game<T: Reply>(self, game: impl FnOnce() -> T) -> T {
+        if self.taped {
+            self.store.tape.ask(game)
+        } else {
+            game()
+        }
+    }
+
+    /// A client knows where its actor is and faces only if the rules move actors.
+    #[inline]
+    pub fn knows_motion(self) -> bool {
+        !self.store.predicting || self.rules.defs().space.speed.is_some()
+    }
+
+    /// Where an actor is, or was last.
+    #[inline]
+    pub fn position(self, actor: ActorId) -> Option<Vec3> {
+        let store = self.store;
+        if store.predicting {
+            store
+                .actors
+                .get(actor)
+                .filter(|_| self.knows_motion())
+                .map(|it| it.position)
+        } else if store.space_holds_positions {
+            self.ask_game(|| store.position(actor))
+        } else {
+            store.position(actor)
         }
     }
 
@@ -125,7 +188,11 @@ impl<'a> StoreView<'a> {
     /// keeps the result.
     pub fn ask(self, formula: &Formula, run: impl Fn(&Self) -> Option<f64>) -> f64 {
         let ask = |view| run(&view).unwrap_or(f64::NAN);
-        if self.taped && formula.facts.intersects(Facts::GAME | Facts::MODIFIED) {
+        if self.taped
+            && formula
+                .facts
+                .intersects(Facts::GAME | Facts::MODIFIED | Facts::POSITION)
+        {
             self.store.tape.ask(|| {
                 ask(Self {
                     taped: false,
@@ -217,6 +284,14 @@ impl<'a> StoreView<'a> {
             Reading::Param(effect, slot) => instances(effect).fold(0.0, |sum, it| {
                 sum + self.store.values[(it.vars, Slot(slot))]
             }),
+            Reading::Walking | Reading::Facing(_) if !self.knows_motion() => f64::NAN,
+            Reading::Summons(_)
+            | Reading::Walking
+            | Reading::Facing(_)
+            | Reading::Radius
+            | Reading::Hidden
+            | Reading::Untargetable
+            | Reading::Solid => read_space(reading, &actor.body, &actor.motion, &actor.summons),
             Reading::Active(ability) => f64::from(self.is_running(actor, ability)),
             Reading::Cooldown(_) | Reading::Charges(_) if self.counting_charges => f64::NAN,
             Reading::Cooldown(ability) => (self.ready_at(id, ability) - self.store.now).seconds(),
@@ -247,7 +322,14 @@ impl<'a> StoreView<'a> {
                 .effects
                 .get(id.index())
                 .is_some_and(|def| def.params.len() > slot as usize),
-            Reading::Team => true,
+            Reading::Summons(id) => self.rules.contains(id),
+            Reading::Team
+            | Reading::Walking
+            | Reading::Facing(_)
+            | Reading::Radius
+            | Reading::Hidden
+            | Reading::Untargetable
+            | Reading::Solid => true,
         };
         if is_known {
             self.read_valid(actor, reading, source)
@@ -286,12 +368,22 @@ impl View for StoreView<'_> {
 
     #[inline]
     fn locate(&self, actor: ActorId) -> Option<Vec3> {
-        let ask = || self.store.position(actor);
-        match &self.store.space {
-            _ if self.store.predicting => None,
-            Some(_) if self.taped => self.store.tape.ask(ask),
-            _ => ask(),
-        }
+        self.position(actor)
+    }
+
+    fn summoner(&self, actor: ActorId) -> Option<ActorId> {
+        let gone = || self.store.departed.get(&actor)?.state.summoned;
+        Some(
+            self.store
+                .actors
+                .get(actor)
+                .map_or_else(gone, |it| it.summoned)?
+                .owner,
+        )
+    }
+
+    fn is_in_sight(&self, from: Vec3, to: Vec3, ignored: &[ActorId]) -> bool {
+        self.has_sight(from, to, ignored)
     }
 
     fn for_each_actor(&self, see: &mut dyn FnMut(ActorId)) {

@@ -34,6 +34,7 @@ mod recorder;
 mod replay;
 mod tape;
 
+pub(crate) use entry::Reply;
 #[cfg(test)]
 pub(super) use entry::{Entry, Start};
 pub use error::ReplayError;

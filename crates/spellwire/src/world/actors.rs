@@ -65,8 +65,7 @@ impl World {
         self.check().actor(actor)?;
         self.check().position(position)?;
         self.note(|| Input::SetPosition(actor, position));
-        let from = std::mem::replace(&mut self.store.actors[actor].position, position);
-        self.store.grid.relocate(actor, from, position);
+        self.engine().set_position(actor, position);
         Ok(())
     }
 

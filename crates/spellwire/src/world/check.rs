@@ -173,6 +173,16 @@ impl<'a> Check<'a> {
         spec.archetype
             .map_or(Ok(()), |archetype| self.id(archetype))?;
         self.position(spec.position)?;
+        if spec.facing.is_some_and(|it| it.direction().is_none())
+            || spec
+                .body
+                .radius
+                .is_some_and(|it| !(it.is_finite() && it >= 0.0))
+        {
+            return Err(WorldError::Malformed(
+                "a facing needs a length, a radius must be 0 or more, and both must be finite",
+            ));
+        }
         spec.attributes
             .iter()
             .try_for_each(|&(id, base)| self.stored(id).and(self.finite("base", base)))?;
@@ -183,6 +193,10 @@ impl<'a> Check<'a> {
         spec.effects
             .iter()
             .try_for_each(|&(id, level)| self.id(id).and(self.finite("level", level)))?;
+        self.room_for_actor()
+    }
+
+    pub fn room_for_actor(self) -> Result<(), WorldError> {
         let places = self.store.actors.places() + usize::from(self.store.actors.vacant.is_empty());
         if places > limits::ACTORS || places * self.rules.plan().row_len > limits::VALUES {
             return Err(WorldError::Limit("actors"));

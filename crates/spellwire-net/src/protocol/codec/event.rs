@@ -3,6 +3,7 @@
 use std::convert::Infallible;
 
 use spellwire::internals::state::{DetailMut, blank_event, visit_details};
+use spellwire::{AbilityId, Shot, ShotKind};
 use spellwire::{
     ActorId, Audience, Context, Detail, EventKind, EventType, Refusal, Rejection, Rules,
 };
@@ -51,6 +52,10 @@ pub(crate) fn wire<A: Archive>(
         DetailMut::Tag(tag) => super::id(archive, rules, tag),
         DetailMut::Attribute(attribute) => super::id(archive, rules, attribute),
         DetailMut::Phase(phase) => super::id(archive, rules, phase),
+        DetailMut::Archetype(archetype) => super::id(archive, rules, archetype),
+        DetailMut::Position(position) => contexts.vector(archive, position),
+        DetailMut::ShotId(shot) => archive.small(&mut shot.0),
+        DetailMut::Shot(it) => shot(archive, rules, contexts, it),
         DetailMut::Task(task) => archive.varint(&mut task.0),
         DetailMut::Actor(actor) => contexts.actor_or_nobody(archive, actor),
         DetailMut::Refusal(reason) => one_of(archive, reason, Refusal::ALL),
@@ -64,6 +69,29 @@ pub(crate) fn wire<A: Archive>(
             WireError::Invalid("an event has a field that cannot travel"),
         ),
     })
+}
+
+fn shot<A: Archive>(
+    archive: &mut A,
+    rules: &Rules,
+    contexts: ContextCodec<'_>,
+    shot: &mut Shot,
+) -> Result<(), WireError> {
+    let mut kind = shot.kind.index() as u32;
+    archive.below(&mut kind, rules.shot_kinds().len() as u32)?;
+    shot.kind = ShotKind::from_index(kind as usize);
+    archive.small(&mut shot.id.0)?;
+    let mut ability = shot.ability.unwrap_or(AbilityId::from_index(0));
+    let mut has_ability = shot.ability.is_some();
+    archive.flag(&mut has_ability)?;
+    if has_ability {
+        super::id(archive, rules, &mut ability)?;
+    }
+    shot.ability = has_ability.then_some(ability);
+    contexts.vector(archive, &mut shot.from)?;
+    contexts.vector(archive, &mut shot.to)?;
+    archive.number(&mut shot.speed)?;
+    archive.number(&mut shot.radius)
 }
 
 fn one_of<A: Archive, T: Clone>(
@@ -124,8 +152,7 @@ mod tests {
 
     #[test]
     fn every_event_travels_to_its_audience_and_to_no_other() {
-        let rules =
-            "attributes.A = 1\neffects.E.grants = ['T']\neffects.E.duration = 1\n[abilities.B]";
+        let rules = "attributes.A = 1\neffects.E.grants = ['T']\neffects.E.duration = 1\n[abilities.B]\nsteps = [{ emit = 'S', toward = 'facing', range = 1 }]\n[archetypes.C]";
         let rules: Rules = rules.parse().unwrap();
         let contexts = ContextCodec::exact(&rules);
         for audience in [Audience::Owner, Audience::Observers] {

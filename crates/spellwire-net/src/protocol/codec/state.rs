@@ -4,7 +4,8 @@ mod leaf;
 mod list;
 
 use spellwire::internals::state::{
-    ActivationState, ActorState, Branch, CooldownState, FlightState, InstanceState, QueuedState,
+    ActivationState, ActorState, Branch, ChaseState, CooldownState, FlightState, InstanceState,
+    MotionState, QueuedState, SummonState, SweepState,
 };
 use spellwire::{Rules, Time};
 use spellwire_wire::{Archive, WireError};
@@ -92,7 +93,15 @@ macro_rules! parts {
 parts! {
     ActorState {
         team, player, next_age, values, tags, grants, effects, activations, cooldowns,
-        global_cooldown, queued, flights, archetype
+        global_cooldown, queued, flights, archetype, body, position, motion, shots_fired, summoned,
+        summons
+    }
+    MotionState { facing, walk, jumps, displacement, chase }
+    ChaseState { actor, offset, within }
+    SummonState { owner, expires, bound }
+    SweepState {
+        step, began, velocity, seconds_left, hits_left, hit, last_hit, effect, holder, source,
+        level, stacks, amount, index, key, cause, context, lets, vars
     }
     InstanceState by age {
         effect, age, applied, source, level, stacks, active, eligible, expires, duration,
@@ -100,10 +109,29 @@ parts! {
     }
     ActivationState by age {
         ability, age, level, key, lateness, stalled, amount, waited, context, cause, other,
-        targets, point, targeted, mailbox, pressed, released, branches, vars, invoked_by
+        targets, point, targeted, mailbox, pressed, released, branches, vars, invoked_by, seen_at
     }
     Branch { status, position, since, due }
     CooldownState by group { group, ability, level, spent, since, due }
     QueuedState { ability, key, amount, context, cause, other, mailbox, aimed_at_start, after }
     FlightState by due { due, effect, source, level, stacks, key, context, vars }
+}
+
+impl<T: Part> Part for Box<T> {
+    fn blank() -> Self {
+        Self::new(T::blank())
+    }
+
+    fn same(&self, other: &Self) -> bool {
+        T::same(self, other)
+    }
+
+    fn wire<A: Archive>(
+        &mut self,
+        archive: &mut A,
+        old: &Self,
+        codec: StateCodec<'_>,
+    ) -> Result<(), WireError> {
+        T::wire(self, archive, old, codec)
+    }
 }

@@ -299,6 +299,7 @@ impl<'r> Engine<'r> {
         state.amount = frame.amount;
         state.cause = request.cause;
         state.other = request.other;
+        state.seen_at = request.target.seen_at.filter(|_| plan.rewinds);
         state.invoked_by = request.invoked.map(|(source, _)| source);
         state.point = frame.point;
         state.context = frame.context.clone();

@@ -1,15 +1,16 @@
 //! Despawning. It is noted at once and carried out as the chain ends, so nothing that is running
 //! ever finds its actor's place empty, or taken by another.
 
-use crate::ActorId;
 use crate::engine::{Ending, Engine};
 use crate::state::ActorState;
 use crate::store::{Departed, Due};
+use crate::{ActorId, EventKind};
 
 impl Engine<'_> {
     pub fn despawn(&mut self, id: ActorId) {
         if !std::mem::replace(&mut self.store.actors[id].is_leaving, true) {
             self.work.leaving.push(id);
+            self.leave_owner(id);
         }
     }
 
@@ -44,6 +45,23 @@ impl Engine<'_> {
         self.cancel_where(id, |_| true);
         while let Some(place) = self.store.actors.active_effects(id).oldest {
             self.remove_instance(place, Ending::Removed);
+        }
+        if let Some((_, archetype)) = self.store.actors[id]
+            .summoned
+            .zip(self.store.actors[id].archetype)
+        {
+            self.raise(id, None, || EventKind::Despawned { archetype });
+        }
+        for (_, summon) in std::mem::take(&mut self.store.actors[id].summons) {
+            if self
+                .store
+                .actors
+                .get(summon)
+                .and_then(|it| it.summoned)
+                .is_some_and(|it| it.bound)
+            {
+                self.despawn(summon);
+            }
         }
         self.work.budget.cut = false;
         self.work.reactions_deep = 0;

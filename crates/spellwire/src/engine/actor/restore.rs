@@ -15,6 +15,23 @@ impl Engine<'_> {
         let actor = &mut self.store.actors[id];
         actor.team = state.team;
         actor.archetype = state.archetype;
+        (actor.own_body, actor.shots_fired, actor.summoned) =
+            (state.body, state.shots_fired, state.summoned);
+        actor.summons.clone_from(&state.summons);
+        if self.store.predicting {
+            actor.position = state.position;
+        }
+        actor
+            .motion
+            .displacement
+            .iter()
+            .for_each(|it| self.store.memory.remove(Weight::of_sweep(it)));
+        actor.motion.clone_from(&state.motion);
+        actor
+            .motion
+            .displacement
+            .iter()
+            .for_each(|it| self.store.memory.add(Weight::of_sweep(it)));
         actor.player = state.player;
         actor.global_cooldown = state.global_cooldown;
         actor.own_tags.clone_from(&state.tags);
@@ -46,6 +63,12 @@ impl Engine<'_> {
                 .set(flight.due, TimerKind::Landing, id.index, Age(0), 0);
         }
         self.collect_grants(id, false);
+        self.refresh_body(id);
+        self.store.list_mover(id);
+        self.watch_owner(id);
+        if !self.store.predicting {
+            self.set_departure_timer(id);
+        }
         self.set_queue_timer(id);
         if self.plan.wiring.all_clocked {
             insert_sorted(&mut self.store.clocked, id);

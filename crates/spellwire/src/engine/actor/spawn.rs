@@ -1,28 +1,65 @@
 //! Spawning an actor.
 
-use crate::engine::Engine;
 use crate::engine::attribute::{add_count, insert_sorted};
+use crate::engine::{Engine, Frame};
+use crate::formula::Facts;
+use crate::state::SummonState;
+use crate::{Body, Context, Vec3};
 
 use crate::{ActorId, ActorSpec, AttributeId, EffectSpec};
 
-impl Engine<'_> {
+impl<'r> Engine<'r> {
     pub fn spawn(&mut self, spec: &ActorSpec) -> ActorId {
-        let archetype = spec
-            .archetype
-            .map(|id| &self.defs.archetypes[id.index()].spec);
-        let layers = || archetype.into_iter().chain([spec]);
-        let id = self.store.actors.take_id();
+        let id = self.add_actor(spec, None);
+        self.start_actor(id, spec, None);
+        id
+    }
+
+    /// A spec's archetype, and then the spec itself.
+    fn layers<'a>(
+        &self,
+        spec: &'a ActorSpec,
+    ) -> impl DoubleEndedIterator<Item = &'a ActorSpec> + Clone + use<'a, 'r>
+    where
+        'r: 'a,
+    {
+        let archetypes = &self.defs.archetypes;
+        spec.archetype
+            .map(|id| &archetypes[id.index()].spec)
+            .into_iter()
+            .chain([spec])
+    }
+
+    /// Puts an actor in the world, with nothing yet but its body.
+    pub fn add_actor(&mut self, spec: &ActorSpec, summoned: Option<SummonState>) -> ActorId {
+        let (id, layers) = (self.store.actors.take_id(), self.layers(spec));
+        let body = layers
+            .clone()
+            .fold(Body::default(), |body, layer| body.with(layer.body));
         let actor = self.store.admit(self.plan, id);
-        actor.player = spec.player;
-        actor.team = spec.team;
-        actor.archetype = spec.archetype;
-        actor.position = spec.position;
+        (actor.player, actor.team, actor.archetype) = (spec.player, spec.team, spec.archetype);
+        (actor.position, actor.own_body, actor.summoned) = (spec.position, body, summoned);
+        actor.motion.facing = layers
+            .rev()
+            .find_map(|layer| layer.facing?.direction())
+            .unwrap_or(Vec3::X);
+        self.store.set_body(id, body);
+        self.store.grid.insert(id, spec.position);
+        self.watch_owner(id);
+        id
+    }
+
+    /// Gives a new actor its tags, attributes, abilities and effects. A summon's effects have the
+    /// context of the step that made it, and belong to that step's chain.
+    pub fn start_actor(&mut self, id: ActorId, spec: &ActorSpec, step: Option<&Frame>) {
+        let layers = self.layers(spec);
+        let layers = || layers.clone();
         let (row, pairs) = (self.store.actors.row_of(id), self.plan.row_snapshots.start);
         self.store
             .values
             .row_mut(row, pairs)
             .for_each(|value| *value = 0.0);
-        self.store.grid.insert(id, spec.position);
+
         if self.plan.wiring.all_clocked {
             insert_sorted(&mut self.store.clocked, id);
         }
@@ -49,16 +86,27 @@ impl Engine<'_> {
             self.store_own_grant(id, ability, Some(level));
         }
         self.settle(id);
+        let point = |frame: &Frame| {
+            frame
+                .point
+                .filter(|_| self.defs.facts.contains(Facts::POINT))
+        };
+        let context = step.map_or_else(Context::new, |frame| {
+            frame.context.clone().with_point(point(frame))
+        });
         for &(effect, level) in layers().flat_map(|layer| &layer.effects) {
-            self.end_action();
+            if step.is_none() {
+                self.end_action();
+            }
+            let effect = EffectSpec::new(effect)
+                .with_level(level)
+                .with_context(context.clone());
             if self.store.actors.contains(id)
-                && let Some(made) =
-                    self.make_from_spec(&EffectSpec::new(effect).with_level(level), id, id)
+                && let Some(made) = self.make_from_spec(&effect, id, id)
             {
                 self.apply(id, made);
             }
         }
-        id
     }
 
     pub fn start_attribute<'a>(

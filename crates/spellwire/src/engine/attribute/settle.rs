@@ -210,7 +210,8 @@ impl Engine<'_> {
                 .activations
                 .iter()
                 .map(|&place| &self.store.activations[place].state);
-            instances.any(|it| it.source == actor && self.effect(it.effect).1.reach.foreign)
+            watcher.summoned.is_some_and(|it| it.owner == actor)
+                || instances.any(|it| it.source == actor && self.effect(it.effect).1.reach.foreign)
                 || activations.any(|it| {
                     self.ability(it.ability).1.reach.foreign
                         && it.watched().any(|read| read == actor)

@@ -5,6 +5,7 @@ use crate::engine::attribute::insert_sorted;
 use crate::engine::space::Search;
 
 use crate::lang::steps::targeting::Side;
+use crate::space::geometry::Figure;
 use crate::state::Age;
 use crate::store::{Due, InstanceRef};
 use crate::{ActorId, Application, EffectHandle};
@@ -45,6 +46,7 @@ impl Engine<'_> {
             let is_known = frame.source == owner.0 || aura.team == Side::Any;
             let takes = aura.team != Side::Enemy
                 && radius >= 0.0
+                && self.store.actors[owner.0].body.targetable
                 && self.passes(aura.filter.as_ref(), owner.0, &mut frame);
             let mut picked = Some(self.spare_list()).filter(|_| is_known && !frame.lacking)?;
             picked.extend(takes.then_some(owner.0));
@@ -54,7 +56,10 @@ impl Engine<'_> {
             self.search(
                 &Search {
                     centre,
-                    radius,
+                    size: radius,
+                    figure: Figure::Sphere,
+                    untargetable: false,
+                    seen_at: None,
                     side: aura.team,
                     filter: aura.filter.as_ref(),
                     order_by: None,

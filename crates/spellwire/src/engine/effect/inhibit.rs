@@ -219,6 +219,9 @@ impl Engine<'_> {
         if def.grants_abilities() {
             self.recheck_grants();
         }
+        if def.body.is_some() {
+            self.refresh_body(holder);
+        }
         if def.aura.is_some() && !active {
             self.release_aura((holder, age));
         }

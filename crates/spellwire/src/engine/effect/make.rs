@@ -1,7 +1,7 @@
 //! EffectUse an effect: fixing its source, level, parameters and snapshots of the source.
 
 use crate::engine::{Engine, Frame};
-use crate::formula::Slot;
+use crate::formula::{Facts, Slot};
 
 use crate::lang::steps::effects::EffectUse;
 use crate::state::Age;
@@ -59,6 +59,22 @@ impl Engine<'_> {
         }
     }
 
+    /// As [`Engine::blank`], with a frame's context and its point.
+    #[inline(always)]
+    fn blank_in(
+        &mut self,
+        frame: &Frame,
+        effect: EffectId,
+        source: ActorId,
+        level: f64,
+    ) -> Outgoing {
+        let mut blank = self.blank(effect, source, level, &frame.context);
+        if self.defs.facts.contains(Facts::POINT) && blank.context.point() != frame.point {
+            blank.context = blank.context.with_point(frame.point);
+        }
+        blank
+    }
+
     #[inline]
     pub fn discard(&mut self, made: &Outgoing) {
         self.store
@@ -113,7 +129,7 @@ impl Engine<'_> {
         let made = Outgoing {
             stacks,
             key: frame.key_for(on),
-            ..self.blank(making.effect, source, level, &frame.context)
+            ..self.blank_in(frame, making.effect, source, level)
         };
         for (slot, formula) in &making.with {
             let Some(value) = self.value(formula, frame) else {
@@ -133,7 +149,7 @@ impl Engine<'_> {
         holder: Age,
         frame: &Frame,
     ) -> Option<Outgoing> {
-        let blank = self.blank(effect, frame.source, frame.level, &frame.context);
+        let blank = self.blank_in(frame, effect, frame.source, frame.level);
         self.launch(
             Outgoing {
                 key: frame.key_for(on),

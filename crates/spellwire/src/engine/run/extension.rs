@@ -1,4 +1,4 @@
-//! Every question that the engine puts to the game: its extensions and its [`Space`].
+//! The questions that the engine puts to the game's extensions.
 //!
 //! Each goes through the tape, which records the answer or, in a replay, gives it.
 
@@ -6,49 +6,12 @@ use crate::engine::{Change, Engine, Frame};
 use crate::extension::Order;
 
 use crate::store::StoreView;
-use crate::{ActorId, EventKind, FaultKind, Orders, Target, Tick, Vec3, WorldError, world};
+use crate::{ActorId, EventKind, FaultKind, Orders, Target, WorldError, world};
 
 impl Engine<'_> {
     /// What the game reads while it answers is its own affair, and is not recorded.
     pub fn game_view(&self) -> StoreView<'_> {
         StoreView::new(self.rules, self.store)
-    }
-
-    #[inline(always)]
-    pub fn position(&mut self, actor: ActorId) -> Option<Vec3> {
-        match self.store.space {
-            Some(_) => self.position_in_space(actor),
-            None => self.store.position(actor),
-        }
-    }
-
-    #[inline(never)]
-    fn position_in_space(&mut self, actor: ActorId) -> Option<Vec3> {
-        self.store.tape.ask(|| self.store.position(actor))
-    }
-
-    /// Where a living actor was when a player aimed at it.
-    pub fn position_as_seen(&mut self, actor: ActorId, seen_at: Option<Tick>) -> Option<Vec3> {
-        match (&self.store.space, seen_at) {
-            (Some(space), Some(tick)) => self
-                .store
-                .tape
-                .ask(|| space.position_at(actor, tick.min(self.store.tick))),
-            _ => self.position(actor),
-        }
-    }
-
-    /// Adds every actor within the radius, and perhaps others.
-    pub fn actors_near(&mut self, centre: Vec3, radius: f64, found: &mut Vec<ActorId>) {
-        match &self.store.space {
-            Some(space) if self.store.tape.is_on() => found.extend(self.store.tape.ask(|| {
-                let mut near = Vec::new();
-                space.within(centre, radius, &mut near);
-                near
-            })),
-            Some(space) => space.within(centre, radius, found),
-            None => self.store.grid.near(centre, radius, found),
-        }
     }
 
     pub fn call_target_check(&mut self, check: usize, data: &Target, frame: &Frame) -> bool {

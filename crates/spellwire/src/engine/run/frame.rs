@@ -15,6 +15,8 @@ pub(crate) struct Frame {
     /// Borrowed from the spare lists once it is needed; [`Engine::close`] gives it back.
     pub targets: Vec<ActorId>,
     pub point: Option<Vec3>,
+    /// In an `on_stop`: a wall stopped it.
+    pub blocked: bool,
     pub level: f64,
     pub stacks: u32,
     pub amount: f64,
@@ -47,6 +49,7 @@ impl Frame {
             target: None,
             targets: Vec::new(),
             point: None,
+            blocked: false,
             level: 1.0,
             stacks: 1,
             amount: 0.0,
@@ -73,6 +76,7 @@ impl Frame {
             source: made.source,
             level: made.level,
             cause: Some(Cause::Effect(made.effect)),
+            point: made.context.point(),
             context: made.context.clone(),
             vars: made.vars,
             key: made.key,
@@ -89,6 +93,7 @@ impl Frame {
             amount,
             cause: self.cause,
             event_cause: self.cause,
+            point: self.point,
             key: self.key_for(on),
             ..Self::of(on)
         }
@@ -108,7 +113,8 @@ impl Frame {
             Who::Source => Some(self.source),
             Who::Target => self.first_target(),
             Who::Other => self.other,
-            Who::Named(_) => None,
+            // Only the engine knows who summoned whom.
+            Who::Owner | Who::Named(_) => None,
         }
     }
 
@@ -129,6 +135,8 @@ impl Frame {
 
             other: self.other,
             named: &[],
+            point: self.point,
+            blocked: self.blocked,
             origin: someone(if self.in_ability {
                 self.holder
             } else {
@@ -151,16 +159,28 @@ impl Frame {
 }
 
 impl Engine<'_> {
+    /// Whom a prefix names in a frame.
+    #[inline(always)]
+    pub fn actor(&self, who: Who, frame: &Frame) -> Option<ActorId> {
+        if who == Who::Owner {
+            self.view().summoner(frame.holder)
+        } else {
+            frame.actor(who)
+        }
+    }
+
     /// An instance's scope, with a fresh copy of its context.
     #[inline]
     pub fn instance_frame(&self, place: InstanceRef) -> Frame {
         let instance = &self.store.instances[place];
+        let context = self.store.context_of(instance);
         Frame {
             source: instance.source,
             level: instance.level,
             stacks: instance.stacks,
             cause: Some(Cause::Effect(instance.effect)),
-            context: self.store.context_of(instance),
+            point: context.point(),
+            context,
             vars: instance.vars,
             key: instance.key,
             instance: Some(place),

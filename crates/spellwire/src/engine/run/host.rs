@@ -56,7 +56,7 @@ impl<'a, 'r> Running<'a, 'r> {
     /// A step on an actor that has gone does nothing. On a client that is every other actor, whose
     /// handlers may have changed what was lent to them.
     fn is_present(&self, who: Who, action: ActionIndex) -> Result<bool, Halt> {
-        let Some(actor) = self.frame.actor(who) else {
+        let Some(actor) = self.engine.actor(who, self.frame) else {
             return Ok(false);
         };
         let is_present = self.engine.store.actors.is_present(actor);
@@ -129,7 +129,10 @@ impl Host for Running<'_, '_> {
 
     #[inline(always)]
     fn read(&mut self, who: Who, reading: Reading, by: Option<Who>) -> Result<f64, Halt> {
-        match (self.frame.actor(who), by.map(|by| self.frame.actor(by))) {
+        match (
+            self.engine.actor(who, self.frame),
+            by.map(|by| self.engine.actor(by, self.frame)),
+        ) {
             (None, _) | (_, Some(None)) => Ok(f64::NAN),
             (Some(actor), source) => self.known(self.engine.view().read_valid(
                 actor,
@@ -209,6 +212,7 @@ impl Host for Running<'_, '_> {
             On::Source => Some(frame.source),
             On::Targets => frame.target,
             On::Other => frame.other,
+            On::Owner => self.engine.actor(Who::Owner, frame),
         };
         let on = on.unwrap_or(frame.holder);
         if it.reaches && !self.engine.step_reaches(on, frame) {

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use crate::engine::Obstacle;
 use crate::engine::effect::Bar;
 use crate::engine::{Engine, Frame};
-use crate::formula::{Expr, Facts, Local, Reading, Who};
+use crate::formula::{Expr, Facts, Local, Who};
 use crate::state::Cause;
 use crate::vm::{Formula, Program};
 use crate::{Rules, limits};
@@ -87,6 +87,7 @@ fn name_of(expr: &Expr, rules: &Rules, frame: &Frame) -> Option<String> {
         Who::Source => "source",
         Who::Target => "target",
         Who::Other => "other",
+        Who::Owner => "owner",
     };
     let prefix = |who| {
         if who == Who::Holder {
@@ -96,11 +97,11 @@ fn name_of(expr: &Expr, rules: &Rules, frame: &Frame) -> Option<String> {
         }
     };
     Some(match *expr {
-        Expr::Read(who, reading) => prefix(who) + &reading_name(reading, rules),
+        Expr::Read(who, reading) => prefix(who) + &reading.words(rules),
         Expr::ReadFrom { who, reading, by } => format!(
             "{}{}, {})",
             prefix(who),
-            reading_name(reading, rules).trim_end_matches(')'),
+            reading.words(rules).trim_end_matches(')'),
             word(by)
         ),
         Expr::Local(local) => local_name(local, rules),
@@ -137,26 +138,6 @@ fn name_of(expr: &Expr, rules: &Rules, frame: &Frame) -> Option<String> {
         | Expr::Argument(_)
         | Expr::Modified(..) => return None,
     })
-}
-
-fn reading_name(reading: Reading, rules: &Rules) -> String {
-    let (function, name) = match reading {
-        Reading::Current(attribute) => return rules.name(attribute).into(),
-        Reading::Team => return "team".into(),
-        Reading::Param(effect, slot) => {
-            let param = &rules.defs().effects[effect.index()].params[slot as usize];
-            return format!("param({}, {})", rules.name(effect), param.name);
-        }
-        Reading::Base(attribute) => ("base", rules.name(attribute)),
-        Reading::Has(tag) => ("has", rules.name(tag)),
-        Reading::Count(tag) => ("count", rules.name(tag)),
-        Reading::Stacks(effect) => ("stacks", rules.name(effect)),
-        Reading::Remaining(effect) => ("remaining", rules.name(effect)),
-        Reading::Active(ability) => ("active", rules.name(ability)),
-        Reading::Cooldown(ability) => ("cooldown", rules.name(ability)),
-        Reading::Charges(ability) => ("charges", rules.name(ability)),
-    };
-    format!("{function}({name})")
 }
 
 fn local_name(local: Local, rules: &Rules) -> String {

@@ -6,14 +6,19 @@ use crate::formula::{Reading, tolerance};
 use crate::vm::Formula;
 
 use crate::lang::steps::targeting::Area;
-use crate::lang::steps::targeting::Around;
+use crate::lang::steps::targeting::AreaShape;
 use crate::lang::steps::targeting::Side;
-use crate::{ActorId, FaultKind, Vec3};
+use crate::space::geometry::Figure;
+use crate::{ActorId, Tick, Vec3};
 
 /// Which actors an area or an aura takes.
 pub struct Search<'a> {
     pub centre: Vec3,
-    pub radius: f64,
+    pub size: f64,
+    pub figure: Figure,
+    pub untargetable: bool,
+    /// The tick at which others stand, if not this one.
+    pub seen_at: Option<Tick>,
     pub side: Side,
     pub filter: Option<&'a Formula>,
     pub order_by: Option<&'a Formula>,
@@ -35,51 +40,57 @@ impl Engine<'_> {
             frame.lacking = true;
             return None;
         }
-        let radius = self.value(&area.radius, frame)?;
+        let size = self.value(&area.size, frame)?;
         let limit = self.count(area.limit.as_ref(), u32::MAX, frame)?;
-        let centre = match area.around {
-            Around::Holder => self.position(frame.holder),
-            Around::Point => frame.point,
-            Around::Target => frame
-                .targets
-                .first()
-                .and_then(|&target| self.position(target)),
-        };
-        let found = match centre {
-            Some(centre) => self.search(
-                &Search {
+        let activation = frame.activation.filter(|_| area.rewinds);
+        let found = self
+            .figure(area, frame)
+            .map_or_else(Vec::new, |(centre, figure)| {
+                let search = Search {
                     centre,
-                    radius,
+                    size,
+                    figure,
+                    untargetable: area.untargetable,
+                    seen_at: activation
+                        .and_then(|place| self.store.activations[place].state.seen_at),
                     side: area.team,
                     filter: area.filter.as_ref(),
                     order_by: area.order_by.as_ref(),
                     distinct: area.distinct,
                     limit,
-                },
-                frame,
-            ),
-            None => {
-                let message = format!(
-                    "the area at {} has nothing to be around",
-                    area.radius.place.escape_debug()
-                );
-                self.fault(frame.holder, FaultKind::NoCentre, message);
-                Vec::new()
-            }
-        };
+                };
+                self.search(&search, frame)
+            });
         self.return_list(std::mem::replace(&mut frame.targets, found));
         self.note_targets(frame);
         Some(())
     }
 
+    fn figure(&mut self, area: &Area, frame: &mut Frame) -> Option<(Vec3, Figure)> {
+        let centre = self.locate(&area.around, frame)?;
+        let figure = match &area.shape {
+            AreaShape::Sphere => Figure::Sphere,
+            AreaShape::Line(way, width) => Figure::Line {
+                direction: self.heading(way, centre, frame)?.direction,
+                width: width
+                    .as_ref()
+                    .map_or(Some(0.0), |width| self.value(width, frame))?,
+            },
+            AreaShape::Cone(way, angle) => Figure::Cone {
+                direction: self.heading(way, centre, frame)?.direction,
+                angle: self.value(angle, frame)?,
+            },
+        };
+        Some((centre.position, figure))
+    }
+
     /// The actors that a search takes, nearest first, in a spare list.
     pub fn search(&mut self, search: &Search<'_>, frame: &mut Frame) -> Vec<ActorId> {
         let (mut found, mut ranking) = (self.spare_list(), std::mem::take(&mut self.work.ranking));
-        self.actors_near(
-            search.centre,
-            tolerance::highest(search.radius.max(0.0)),
-            &mut found,
-        );
+        let stray = search.seen_at.map_or(0.0, |_| self.furthest_stray());
+        let reach = search.figure.reach(search.size.max(0.0)) + self.store.ground.widest + stray;
+        self.view()
+            .actors_near(search.centre, tolerance::highest(reach), &mut found);
         self.work.budget.charge(found.len() as u32 / 8);
         for actor in found.drain(..) {
             let is_repeat = search.distinct
@@ -93,15 +104,17 @@ impl Engine<'_> {
             if self.store.actors.is_present(actor)
                 && !is_repeat
                 && self.is_on_side(search.side, frame.source, actor)
+                && let Some(position) =
+                    self.position_as_seen(actor, search.seen_at.filter(|_| actor != frame.holder))
             {
-                let distance = self
-                    .position(actor)
-                    .map(|position| position.distance(search.centre));
-                ranking.extend(
-                    distance
-                        .filter(|&it| tolerance::at_most(it, search.radius))
-                        .map(|it| (it, self.store.actors[actor].spawn_order, actor)),
-                );
+                let (other, offset) = (&self.store.actors[actor], position - search.centre);
+                if (other.body.targetable || search.untargetable)
+                    && search
+                        .figure
+                        .touches(search.size, offset, other.body.radius)
+                {
+                    ranking.push((offset.length(), other.spawn_order, actor));
+                }
             }
         }
         ranking.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));

@@ -2,14 +2,15 @@
 
 use crate::engine::{Engine, FULL, Frame, Outgoing};
 
-use crate::lang::steps::targeting::Emit;
+use crate::lang::steps::targeting::Homing;
 use crate::spec::MadeUnder;
 use crate::state::{Age, FlightState};
 use crate::store::{TimerKind, Weight};
+use crate::vm::Formula;
 use crate::{ActorId, EffectSpec, Emitted, EventKind, FaultKind, Time, limits};
 
 impl Engine<'_> {
-    pub fn emit(&mut self, emit: &Emit, source: ActorId, frame: &mut Frame) {
+    pub fn emit(&mut self, emit: &Homing, source: ActorId, frame: &mut Frame) {
         if self.store.hands_over_emits && self.store.predicting {
             return;
         }
@@ -25,13 +26,14 @@ impl Engine<'_> {
         frame.target = None;
     }
 
-    fn emit_at(&mut self, emit: &Emit, source: ActorId, frame: &mut Frame) -> Option<()> {
-        let speed = emit
-            .speed
-            .as_ref()
-            .map(|speed| self.value(speed, frame).ok_or(()))
-            .transpose()
-            .ok()?;
+    fn emit_at(&mut self, emit: &Homing, source: ActorId, frame: &mut Frame) -> Option<()> {
+        let speed = match self.store.hands_over_emits {
+            true => emit
+                .speed
+                .as_ref()
+                .map_or(Some(None), |speed| self.value(speed, frame).map(Some))?,
+            false => self.speed(emit.speed.as_ref(), frame)?,
+        };
         let on = frame.target.unwrap_or(frame.holder);
         if self.store.hands_over_emits {
             let made = self.make_from_step(&emit.effect, source, on, frame)?;
@@ -47,12 +49,9 @@ impl Engine<'_> {
             });
             return Some(());
         }
-        let flight = match speed.zip(emit.speed.as_ref()) {
-            Some((speed, formula)) if speed <= 0.0 => {
-                self.bad_value(&formula.citation(), frame.holder, speed);
-                return None;
-            }
-            Some((speed, _)) => Time::from_seconds(
+        let flight = match speed {
+            Some(_) if on == frame.holder => Time::ZERO,
+            Some(speed) => Time::from_seconds(
                 self.position(frame.holder)?.distance(self.position(on)?) / speed,
             ),
             None => Time::ZERO,
@@ -64,6 +63,57 @@ impl Engine<'_> {
             self.fly(on, made, self.store.now + flight);
         }
         Some(())
+    }
+
+    /// A step's speed, if it has one. One that is not above zero is an error.
+    pub fn speed(&mut self, formula: Option<&Formula>, frame: &mut Frame) -> Option<Option<f64>> {
+        let Some(formula) = formula else {
+            return Some(None);
+        };
+        let speed = self.value(formula, frame)?;
+        if speed <= 0.0 {
+            self.bad_value(&formula.citation(), frame.holder, speed);
+        }
+        (speed > 0.0).then_some(Some(speed))
+    }
+
+    /// Turns a made effect into plain data, to travel.
+    pub fn pack(&mut self, made: Outgoing, due: Time) -> FlightState {
+        let mut vars = self.work.spare_vars.pop().unwrap_or_default();
+        self.store
+            .values
+            .slice(made.vars, self.effect(made.effect).0.slots.count())
+            .clone_into(&mut vars);
+        self.discard(&made);
+        let Outgoing {
+            effect,
+            source,
+            level,
+            stacks,
+            key,
+            context,
+            ..
+        } = made;
+        FlightState {
+            due,
+            effect,
+            source,
+            level,
+            stacks,
+            key,
+            context,
+            vars,
+        }
+    }
+
+    pub fn unpack(&mut self, flight: &FlightState) -> Outgoing {
+        let made = Outgoing {
+            stacks: flight.stacks,
+            key: flight.key,
+            ..self.blank(flight.effect, flight.source, flight.level, &flight.context)
+        };
+        self.put_vars(&made, &flight.vars);
+        made
     }
 
     /// Turns a made effect into one that the game can keep.
@@ -91,10 +141,7 @@ impl Engine<'_> {
 
     fn fly(&mut self, on: ActorId, made: Outgoing, due: Time) {
         let (def, _) = self.effect(made.effect);
-        let mut vars = self.work.spare_vars.pop().unwrap_or_default();
-        vars.clear();
-        vars.extend_from_slice(self.store.values.slice(made.vars, def.slots.count()));
-        self.discard(&made);
+        let flight = self.pack(made, due);
         if self.store.actors[on].flights.len() >= limits::FLIGHTS_PER_ACTOR {
             let message = format!(
                 "{:?} was lost: at most {} effects fly at one actor",
@@ -110,16 +157,6 @@ impl Engine<'_> {
                 format!("{:?} was lost: {FULL}", def.name),
             );
         }
-        let flight = FlightState {
-            due,
-            effect: made.effect,
-            source: made.source,
-            level: made.level,
-            stacks: made.stacks,
-            key: made.key,
-            context: made.context,
-            vars,
-        };
         self.store.memory.add(Weight::of_flight(&flight));
         self.store.actors[on].flights.push(flight);
         self.store
@@ -137,12 +174,7 @@ impl Engine<'_> {
         {
             let flight = self.store.actors[on].flights.remove(at);
             self.store.memory.remove(Weight::of_flight(&flight));
-            let made = Outgoing {
-                stacks: flight.stacks,
-                key: flight.key,
-                ..self.blank(flight.effect, flight.source, flight.level, &flight.context)
-            };
-            self.put_vars(&made, &flight.vars);
+            let made = self.unpack(&flight);
             self.work.spare_vars.push(flight.vars);
             self.land_on(on, flight.source, made);
             self.end_chain();

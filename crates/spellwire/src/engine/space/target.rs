@@ -3,7 +3,7 @@
 use crate::engine::judge::{Aim, Answer, Judge};
 use crate::engine::run::InFrame;
 use crate::engine::{Engine, Frame};
-use crate::formula::tolerance;
+use crate::formula::{Reading, tolerance};
 use crate::lang::steps::targeting::Side;
 use crate::lang::steps::tasks::TargetStep;
 use crate::store::ActivationRef;
@@ -19,6 +19,8 @@ pub(crate) enum TargetFault {
     NoActor,
     #[error("an actor has gone")]
     Gone,
+    #[error("an actor cannot be targeted")]
+    Untargetable,
     #[error("an actor is on the wrong team")]
     WrongTeam,
     #[error("an actor fails `where`")]
@@ -44,6 +46,15 @@ pub(crate) fn check_target(
     for &actor in &data.actors {
         let team = judge.team(actor);
         refuse(team == Answer::Invalid, TargetFault::Gone)?;
+        let is_foreign = team != judge.team(judge.holder());
+        refuse(
+            is_foreign && judge.body(actor, Reading::Hidden) > 0.0,
+            TargetFault::Gone,
+        )?;
+        refuse(
+            !step.untargetable && judge.body(actor, Reading::Untargetable) > 0.0,
+            TargetFault::Untargetable,
+        )?;
         let is_on_side = |team| {
             step.team
                 .accepts(judge.team(judge.holder()) == Answer::Value(team))
@@ -62,13 +73,18 @@ pub(crate) fn check_target(
     if let Some(range) = &step.range {
         let range = judge.value(range, None);
         let mut is_beyond = |aim| {
+            let radius = if let Aim::Actor(actor, _) = aim {
+                judge.body(actor, Reading::Radius)
+            } else {
+                0.0
+            };
             judge
                 .distance(aim)
-                .fails(|it| !range.fails(|range| tolerance::at_most(it, range)))
+                .fails(|it| !range.fails(|range| tolerance::at_most(it, range + radius)))
         };
         refuse(
             data.point
-                .is_some_and(|it| step.point && is_beyond(Aim::Point(it))),
+                .is_some_and(|it| step.point && !step.clamps && is_beyond(Aim::Point(it))),
             TargetFault::PointOutOfRange,
         )?;
         refuse(
@@ -121,6 +137,11 @@ impl Engine<'_> {
         let activation = &mut self.store.activations[place];
         activation.state.mailbox[0] = data;
         (activation.data_checked, activation.misfired) = (passes, !passes);
+        if step.clamps {
+            // An `on_commit` must not see the point as it came.
+            frame.point = activation.state.mailbox[0].point;
+            activation.state.point = frame.point;
+        }
         passes
     }
 
@@ -128,6 +149,9 @@ impl Engine<'_> {
     fn accepts_data(&mut self, step: &TargetStep, data: &mut Target, frame: &mut Frame) -> bool {
         let most = self.most_actors(step, frame);
         data.actors.truncate(most);
+        if step.clamps {
+            self.clamp_point(step, data, frame);
+        }
         let verdict = check_target(
             &mut InFrame {
                 engine: self,
@@ -144,6 +168,34 @@ impl Engine<'_> {
             });
         }
         verdict.is_ok()
+    }
+
+    /// Pulls a distant point in to a step's range. The actor and the hit that came with it are then
+    /// not there.
+    fn clamp_point(
+        &mut self,
+        step: &TargetStep,
+        data: &mut Target,
+        frame: &mut Frame,
+    ) -> Option<()> {
+        let (from, point) = (self.position(frame.holder)?, data.point?);
+        match (InFrame {
+            engine: self,
+            frame,
+        })
+        .value(step.range.as_ref()?, None)
+        {
+            Answer::Value(range) if !tolerance::at_most(from.distance(point), range) => {
+                let point = from + (point - from).direction()? * range.max(0.0);
+                *data = Target {
+                    seen_at: data.seen_at,
+                    ..Target::point(point)
+                };
+            }
+            Answer::Invalid => data.point = None,
+            Answer::Value(_) | Answer::Unknown => {}
+        }
+        Some(())
     }
 
     pub fn most_actors(&mut self, step: &TargetStep, frame: &mut Frame) -> usize {
@@ -175,6 +227,9 @@ impl Engine<'_> {
             && !self.accepts_data(step, &mut data, frame)
         {
             return Err(Halt::Cancel);
+        }
+        if self.ability(ability).1.rewinds {
+            self.store.activations[place].state.seen_at = data.seen_at;
         }
         if !(step.point && step.keeps_other_pick) {
             self.set_targets(frame, &data.actors);

@@ -38,7 +38,13 @@ impl Engine<'_> {
             .as_ref()
             .map_or(Some(frame.level), |level| self.value(level, frame))?;
         let mut target = Target::actors(frame.targets.iter().copied().take(Target::MAX_ACTORS));
-        target.point = frame.point;
+        target.point = match &step.at {
+            Some(place) => Some(self.locate(place, frame)?.position),
+            None => frame.point,
+        };
+        target.seen_at = frame
+            .activation
+            .and_then(|place| self.store.activations[place].state.seen_at);
         let mut request = Request {
             target,
             key: frame.key_for(act.on),

@@ -2,7 +2,7 @@
 
 use super::Act;
 use crate::engine::{Engine, Frame};
-use crate::lang::steps::targeting::TargetingAction;
+use crate::lang::steps::targeting::{Emit, TargetingAction};
 
 impl Engine<'_> {
     pub(super) fn reach(
@@ -13,7 +13,8 @@ impl Engine<'_> {
     ) -> Option<()> {
         match action {
             TargetingAction::Area(it) => self.area(it, frame)?,
-            TargetingAction::Emit(it) => self.emit(it, act.source, frame),
+            TargetingAction::Emit(Emit::Homing(it)) => self.emit(it, act.source, frame),
+            TargetingAction::Emit(Emit::Shot(it)) => self.fire_shot(it, act.source, frame)?,
         }
         Some(())
     }

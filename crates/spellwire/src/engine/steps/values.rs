@@ -73,11 +73,7 @@ impl Engine<'_> {
     }
 
     fn cue(&mut self, step: &Cue, act: Act, frame: &Frame) {
-        let instigator = if act.by_self {
-            Some(frame.holder)
-        } else {
-            frame.context.instigator
-        };
+        let instigator = act.by.or(frame.context.instigator);
         self.raise(act.on, frame.key_for(act.on), || EventKind::Cue {
             cue: step.cue,
             value: step.value.as_ref().map_or(0.0, |_| act.operand),

@@ -39,6 +39,8 @@ bitflags::bitflags! {
         /// A test of the rules, whose tags are not a sign of what the rules expect.
         const OBSERVING = 1 << 24;
         const COUNTING = 1 << 25;
+        /// In an `on_stop`.
+        const STOPPED = 1 << 30;
     }
 }
 
@@ -111,7 +113,8 @@ impl Allowed {
 
 /// Where each thing does have a meaning.
 #[rustfmt::skip]
-const HOMES: [(Allowed, &str); 19] = [
+const HOMES: [(Allowed, &str); 20] = [
+    (Allowed::STOPPED, "it says whether a wall stopped a shot or a displacement, in its `on_stop`"),
     (Allowed::HOLDER, "there is no actor here; in `[phases]` count with `actors(…)`, and in a check name one, as in `goblin.Health`"),
     (Allowed::SOURCE, "only effects, abilities and steps have a source"),
     (Allowed::TARGET, "only effects, abilities and steps have a target"),

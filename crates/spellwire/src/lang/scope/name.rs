@@ -5,7 +5,7 @@ use crate::formula::{Expr, Facts, Local, Slot, Who};
 use crate::lang::functions::{ROWS, Row, ask};
 use crate::lang::syntax::Segment;
 use crate::source::span::Word;
-use crate::{FieldId, FieldKind, FieldValue, Reading};
+use crate::{FieldId, FieldKind, FieldValue, Reading, Vec3};
 
 const PARTIES: [&str; 4] = ["self", "source", "target", "other"];
 const PREFIXES: [&str; 4] = ["param", "context", "effect", "event"];
@@ -19,6 +19,27 @@ pub(super) fn is_reserved(name: &str) -> bool {
 fn built_in(name: &str) -> Option<&'static Row> {
     ROWS.iter()
         .find(|row| row.signature.is_none() && row.name == name)
+}
+
+/// Which axis `x`, `y` or `z` is, after one of some vectors.
+fn vector_axis(vector: &Segment, axis: &Segment, vectors: &[&str]) -> Option<usize> {
+    ["x", "y", "z"]
+        .iter()
+        .position(|it| *it == axis.text)
+        .filter(|_| vectors.contains(&vector.text))
+}
+
+fn coordinate(vector: Option<Vec3>, axis: usize) -> f64 {
+    vector.map_or(f64::NAN, |it| <[f64; 3]>::from(it)[axis])
+}
+
+fn axis_of_actor(who: Who, vector: &str, axis: usize, words: String) -> Expr {
+    if vector == "facing" {
+        return Expr::Read(who, Reading::Facing(axis as u8));
+    }
+    ask(words, Facts::POSITION, [].into(), move |at, _| {
+        coordinate(at.actor(who).and_then(|it| at.call.world.locate(it)), axis)
+    })
 }
 
 impl Scope<'_> {
@@ -41,7 +62,7 @@ impl Scope<'_> {
     }
 
     pub fn is_party(&self, name: &str) -> bool {
-        PARTIES.contains(&name) || self.named_actor(name).is_some()
+        PARTIES.contains(&name) || name == "owner" || self.named_actor(name).is_some()
     }
 }
 
@@ -51,6 +72,40 @@ impl Lowering<'_, '_> {
         let word = self.word(first);
         match (first.text, rest) {
             (_, []) => self.bare(word, allowed),
+            // These words are younger than the format, so the user's attributes win over them.
+            ("owner" | "position" | "point" | "facing", _) if self.is_attribute(path) => {
+                self.joined(path, |name| self.attribute(name, allowed))
+            }
+            (prefix, [vector, axis])
+                if self.scope.is_party(prefix)
+                    && !self.is_attribute(rest)
+                    && let Some(axis) = vector_axis(vector, axis, &["position", "facing"]) =>
+            {
+                Some(axis_of_actor(
+                    self.party(word, allowed)?,
+                    vector.text,
+                    axis,
+                    self.joined(path, |it| it.text.into()),
+                ))
+            }
+            (prefix, [axis])
+                if !self.scope.is_party(prefix)
+                    && let Some(axis) =
+                        vector_axis(first, axis, &["position", "facing", "point"]) =>
+            {
+                let words = self.joined(path, |it| it.text.into());
+                if prefix == "point" {
+                    self.loader.require(allowed, Allowed::CONTEXT, word)?;
+                    return Some(ask(
+                        words,
+                        Facts::SCOPE | Facts::POINT,
+                        [].into(),
+                        move |at, _| coordinate(at.point, axis),
+                    ));
+                }
+                self.loader.require(allowed, Allowed::HOLDER, word)?;
+                Some(axis_of_actor(Who::Holder, prefix, axis, words))
+            }
             ("param", [name]) => {
                 self.joined(path, |word| {
                     self.loader.require(allowed, Allowed::INSTANCE, word)
@@ -77,12 +132,7 @@ impl Lowering<'_, '_> {
                 });
                 Some(Expr::Read(who?, reading?))
             }
-            _ if self.joined(path, |name| {
-                self.loader.names.attributes.position(name.text).is_some()
-            }) =>
-            {
-                self.joined(path, |name| self.attribute(name, allowed))
-            }
+            _ if self.is_attribute(path) => self.joined(path, |name| self.attribute(name, allowed)),
             ("value", [name]) => self.scope.value(self.word(name), allowed),
             (prefix, _) if PREFIXES.contains(&prefix) => {
                 let hint = "write `param.X`, `context.X`, `effect.has(Tag)` or `event.has(Tag)`";
@@ -94,6 +144,12 @@ impl Lowering<'_, '_> {
             }
             _ => self.party(word, allowed).and(None),
         }
+    }
+
+    fn is_attribute(&self, path: &[Segment]) -> bool {
+        self.joined(path, |name| {
+            self.loader.names.attributes.position(name.text).is_some()
+        })
     }
 
     /// A built-in name, unless one of the user's wins over it.
@@ -173,6 +229,7 @@ impl Lowering<'_, '_> {
             }
             "target" => (Allowed::TARGET, Who::Holder),
             "other" => (Allowed::OTHER, Who::Other),
+            "owner" if self.scope.named_actor("owner").is_none() => (Allowed::HOLDER, Who::Owner),
             _ => {
                 return self
                     .scope

@@ -18,7 +18,7 @@ pub(crate) struct Slips {
 
 /// Where the targets of the steps so far have come from.
 #[derive(Clone, Copy, Default, PartialEq)]
-enum Targets {
+pub(crate) enum Targets {
     /// From the rules or a `target` step, or it does not matter.
     #[default]
     Checked,
@@ -29,6 +29,15 @@ enum Targets {
 }
 
 impl Slips {
+    /// For steps that have targets of their own.
+    pub fn pause_targets(&self) -> Targets {
+        self.targets.take()
+    }
+
+    pub fn resume_targets(&self, targets: Targets) {
+        self.targets.set(targets);
+    }
+
     /// For an effect or ability, in which `effect.has` reads its own tags.
     pub fn for_tagged_definition() -> Self {
         Self {

@@ -2,7 +2,9 @@
 
 use super::declaration::keywords;
 use super::keys::{BY, ON, OPERATIONS, WHEN};
+use super::place::{PLACE, Place};
 use super::{Declaration, Keyword, Parts, VerbFacts, Written, verbs};
+use crate::formula::Facts;
 use crate::lang::loader::TagUse;
 use crate::lang::scope::Allowed;
 use crate::source::shape::{Kind, key, required};
@@ -36,6 +38,8 @@ impl Declaration for Activate {
 pub(crate) struct Invoke {
     /// Absent for `"context.ability"`.
     pub ability: Option<AbilityId>,
+    /// Takes the place of the step's point.
+    pub at: Option<Place>,
     pub level: Option<Formula>,
 }
 
@@ -43,6 +47,7 @@ impl Declaration for Invoke {
     keywords! {
         CHANGES_WORLD: [
             required("invoke", Kind::Text, "Runs this ability, or `context.ability`, free: with no grant, cost or cooldown. It gets the step's targets and point."),
+            key("at", PLACE, "The point that it is aimed at, in place of the step's."),
             key("level", Kind::Formula, "Default: the level of what runs the step."),
             ON, BY, WHEN,
         ];
@@ -56,7 +61,16 @@ impl Declaration for Invoke {
                 .map(|()| None)?,
             false => Some(loader.ability(name)?),
         };
-        Some(Self { ability, level })
+        let at = match step.table.get("at") {
+            Some(field) => Some(step.place(field)?),
+            None => None,
+        };
+        step.scope.note_facts(if at.is_none() {
+            Facts::POINT
+        } else {
+            Facts::empty()
+        });
+        Some(Self { ability, at, level })
     }
 }
 

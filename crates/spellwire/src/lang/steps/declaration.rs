@@ -80,6 +80,8 @@ pub(crate) struct Parts<'a> {
     pub writes: Writes,
     /// It needs its activation to remember whom it has targeted.
     pub remembers_targets: bool,
+    /// It needs its activation to remember what the player was looking at.
+    pub rewinds: bool,
     /// It changes or moves the actor that it is on, so `on_reach` comes first.
     pub reaches: bool,
 }

@@ -30,11 +30,12 @@ mod shared {
     use super::*;
 
     pub const WHEN: Key = key("when", Formula, "The step runs only if this holds.");
-    pub const ON: Key = key("on", Choice(&["self", "source", "targets", "other"]), "Whom it acts on. Default: self.");
-    pub const BY: Key = key("by", Choice(&["source", "self"]), "`self` makes the holder the source of what the step makes. Default: source.");
+    pub const ON: Key = key("on", Choice(&["self", "source", "targets", "other", "owner"]), "Whom it acts on. Default: self.");
+    pub const BY: Key = key("by", Choice(&["source", "self", "owner"]), "Who is the source of what the step makes: `self` is the holder, and `owner` its summoner. Default: source.");
     pub const FROM: Key = key("from", Choice(&["self", "source", "target", "other"]), "Keeps to what this actor applied.");
     pub const WITH: Key = key("with", FORMULAS_BY_NAME, "Values for the effect's parameters.");
     pub const WHERE: Key = key("where", Formula, "A test of each actor, which `target.` reads.");
+    pub const UNTARGETABLE: Key = key("untargetable", Kind::Bool, "Also takes actors that are not `targetable`.");
     pub const BODY: Key = required("steps", STEPS_AND_TASKS, "The steps to run each time.");
     pub const TIMEOUT: [Key; 2] = [
         key("timeout", Formula, "How long to wait at most. Default: 10 s for `target`, else no limit."),

@@ -77,6 +77,8 @@ impl Scope<'_> {
         };
         if on == On::Targets || facts.contains(VerbFacts::USES_TARGETS) {
             allowed |= Allowed::AIMED;
+        }
+        if on == On::Targets {
             self.slips.note_use_of_targets(verb.key.span);
         }
         let when = self.optional(table, "when", allowed);
@@ -84,8 +86,19 @@ impl Scope<'_> {
         Some(Step {
             when,
             on,
-            by_self: takes("by")
-                && table.choice("by", &[("source", false), ("self", true)]) == Some(true),
+            by: takes("by")
+                .then(|| {
+                    table.choice(
+                        "by",
+                        &[
+                            ("source", None),
+                            ("self", Some(Who::Holder)),
+                            ("owner", Some(Who::Owner)),
+                        ],
+                    )
+                })
+                .flatten()
+                .flatten(),
             verb: Verb::read(&mut Written {
                 scope: self,
                 table,
@@ -106,7 +119,7 @@ impl Scope<'_> {
         } else if facts.contains(VerbFacts::WAITS) && !allowed.contains(Allowed::WAITS) {
             (
                 "may wait, which these steps cannot",
-                "nothing waits in `on_end`, `on_cancel` or an `each`",
+                "nothing waits in `on_end`, `on_cancel`, `on_commit` or an `each`",
             )
         } else if facts.contains(VerbFacts::CHANGES_WORLD) && allowed.contains(Allowed::CUES_ONLY) {
             (
@@ -130,6 +143,7 @@ impl Scope<'_> {
             ("source", self.on_source()),
             ("targets", On::Targets),
             ("other", On::Other),
+            ("owner", On::Owner),
         ];
         let on = table.choice("on", &choices).unwrap_or_default();
         if on == On::Other

@@ -174,7 +174,7 @@ fn define(slot: Slot, value: Formula) -> Step {
     Step {
         when: None,
         on: On::Nobody,
-        by_self: false,
+        by: None,
         verb: Verb::Flow(Arc::new(Flow::Let(Let { slot, value }))),
     }
 }

@@ -3,7 +3,7 @@
 use std::mem;
 
 use super::declaration::keywords;
-use super::keys::{TEAMS, TIMEOUT, WHEN, WHERE};
+use super::keys::{TEAMS, TIMEOUT, UNTARGETABLE, WHEN, WHERE};
 use super::targeting::Side;
 use super::{Declaration, Keyword, Parts, VerbFacts, Writes, Written};
 use crate::TagId;
@@ -58,6 +58,9 @@ pub(crate) struct TargetStep {
     /// An earlier step of the other kind has picked the point, or the actors, so those stay.
     pub keeps_other_pick: bool,
     pub range: Option<Formula>,
+    /// It pulls a distant point in to its range.
+    pub clamps: bool,
+    pub untargetable: bool,
     pub team: Side,
     pub filter: Option<Formula>,
     /// `check = "name"`: a registered target check, by its position in the extensions.
@@ -74,7 +77,8 @@ impl Declaration for Wait {
             key("limit", Kind::Formula, "How many of the actors in the data it takes. Default: 1."),
             key("team", TEAMS, "Who may be chosen. Default: any."),
             key("check", Kind::Text, "A target check that the game registered under this name."),
-            WHERE, WHEN,
+            key("clamp", Kind::Bool, "Pulls a point that is too far in to `range`, in place of refusing it."),
+            UNTARGETABLE, WHERE, WHEN,
         ], TIMEOUT;
         WAITS: [required("wait_event", Kind::Text, "Waits for the event with this tag. Its value becomes `amount`."), WHEN], TIMEOUT;
         WAITS: [required("wait_until", Kind::Formula, "Waits until this holds."), WHEN], TIMEOUT;
@@ -194,6 +198,8 @@ fn target(step: &mut Written) -> Option<TargetStep> {
         range: step
             .optional("range")
             .map(|it| step.scope.modifiable(QuantityKind::Range, it)),
+        clamps: clamp(step, is_point),
+        untargetable: step.table.bool("untargetable").unwrap_or(false),
         team: Side::read(step.table).unwrap_or(Side::Any),
         filter: step.optional("where"),
         check: step
@@ -202,6 +208,22 @@ fn target(step: &mut Written) -> Option<TargetStep> {
             .and_then(|name| step.registered(name, "registered target check", checks)),
         point: point?,
     })
+}
+
+fn clamp(step: &Written, is_point: bool) -> bool {
+    let clamps = step.table.bool("clamp").unwrap_or(false);
+    if let Some(field) = step
+        .table
+        .get("clamp")
+        .filter(|_| clamps && !(is_point && step.table.has("range")))
+    {
+        step.scope.loader.warn(
+            field.key.span,
+            "`clamp` does nothing here",
+            "it needs `target = \"point\"` and a `range`",
+        );
+    }
+    clamps && is_point
 }
 
 fn until(step: &mut Written) -> Awaited {

@@ -84,6 +84,13 @@ impl<'a> Live<'a> {
                     | Reading::Cooldown(_)
                     | Reading::Charges(_)
                     | Reading::Param(..)
+                    | Reading::Summons(_)
+                    | Reading::Walking
+                    | Reading::Facing(_)
+                    | Reading::Radius
+                    | Reading::Hidden
+                    | Reading::Untargetable
+                    | Reading::Solid
                     | Reading::Team => return,
                 };
                 self.graph.add(node, needed, Some(formula));

@@ -42,6 +42,7 @@ pub(in crate::load) fn actor_keys(
             (None, _) => {}
         }
     }
+    super::space::shape_actor(&mut scope, table, &mut spec);
     spec.tags = loader.tag_list(table.words("tags"), TagUse::Granted);
     spec.abilities = scope.each(table.get("abilities"), |scope, item| {
         grant(scope, item, |name| loader.ability(name))

@@ -116,6 +116,7 @@ fn effect<'a>(
         stacking: scope.inside(".stacking", |scope| {
             Some(stacking(scope, table.table("stacking", &STACKING)?))
         }),
+        body: Some(super::space::body(table)).filter(|it| *it != Default::default()),
         slots: scope.slots,
         captures: std::mem::take(&mut scope.captures),
     };

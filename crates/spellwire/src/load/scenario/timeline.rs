@@ -38,7 +38,12 @@ pub enum What {
         ability: AbilityId,
         act: Act,
         targets: Vec<usize>,
-        point: Option<Vec3>,
+        point: Option<Aim>,
+    },
+    /// An actor holds a direction.
+    Walk {
+        by: usize,
+        direction: Vec3,
     },
     Phases(PhaseAction),
     Network {
@@ -141,4 +146,12 @@ pub enum Measure {
 pub enum Expected {
     Truth(bool),
     Value { value: Query, within: f64 },
+}
+
+/// The point that an action aims at.
+#[derive(Clone, Copy, Debug)]
+pub enum Aim {
+    At(Vec3),
+    /// Where the acting player sees this actor.
+    Actor(usize),
 }

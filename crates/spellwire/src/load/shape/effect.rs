@@ -6,7 +6,7 @@ use crate::source::shape::Kind::*;
 use crate::source::shape::{NAMES, QUANTITIES_BY_NAME, QUANTITY, Shape, key, required, shape};
 
 #[rustfmt::skip]
-pub static EFFECT: Shape = shape("effect", &[&[
+pub static EFFECT: Shape = shape("effect", &[&super::space::BODY, &[
     key("duration", QUANTITY, "A time, or \"infinite\". Without it the effect is instant."),
     key("period", QUANTITY, "The effect executes this often."),
     key("execute_on_apply", Bool, "Whether a periodic effect also executes as it is applied. Default: true."),

@@ -4,6 +4,7 @@ use super::ability::{ABILITY, ALL_ABILITIES};
 use super::effect::EFFECT;
 use super::reuse::{DISPLAY, FORMULA, INHERITANCE, ROUTINE};
 use super::scenario::{SCENARIO, SIMULATION};
+use super::space::{BODY, MOVEMENT, SIZE, SPACE};
 use crate::lang::steps::STEPS;
 use crate::source::shape::Kind::*;
 use crate::source::shape::{
@@ -34,6 +35,8 @@ pub static FILE: Shape = shape("ruleset", &[&[
     key("context", Named(&Choice(FIELD_TYPES)), "Extra fields that every effect's context carries."),
     key("import", Table(&IMPORT), "Unreal data files, by paths relative to this file."),
     key("phases", TableAndNamed(&PHASES, &Table(&PHASE)), "The stages of a match."),
+    key("space", Table(&SPACE), "The up axis, and walls."),
+    key("movement", Table(&MOVEMENT), "With this table actors walk, and their positions are sent and predicted."),
     key("scenario", Table(&SCENARIO), "A test for `spellwire test`."),
     key("simulation", Table(&SIMULATION), "A fight for `spellwire sim`."),
 ]]);
@@ -93,7 +96,10 @@ pub static ARCHETYPE_KEYS: [Key; 5] = [
     key("priority", List(&Table(&PRIORITY)), "How bots play it: the first ability that can be used, is."),
 ];
 
-pub static ARCHETYPE: Shape = shape("archetype", &[&ARCHETYPE_KEYS, &INHERITANCE, &[DISPLAY]]);
+pub static ARCHETYPE: Shape = shape(
+    "archetype",
+    &[&ARCHETYPE_KEYS, &SIZE, &BODY, &INHERITANCE, &[DISPLAY]],
+);
 
 #[rustfmt::skip]
 pub static GRANT: Shape = shape("grant", &[&[

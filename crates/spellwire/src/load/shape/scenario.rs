@@ -1,6 +1,7 @@
 //! The keys of scenarios and simulations.
 
 use super::ruleset::ARCHETYPE_KEYS;
+use super::space::{BODY, SIZE};
 use crate::EventType;
 use crate::lang::steps::{OPERATIONS, WITH};
 use crate::source::shape::Kind::*;
@@ -54,7 +55,7 @@ mod shared {
     ];
     pub const TARGET_DATA: &[Key] = &[
         key("targets", NAMES, "The actors that are aimed at."),
-        key("point", POINT, "The `[x, y, z]` that is aimed at."),
+        key("point", Either(&[POINT, Text]), "The `[x, y, z]` that is aimed at, or an actor, where the acting player sees it."),
     ];
     pub const CHECK: &[Key] = &[
         key("is", Formula, "The expected value. Default: true."),
@@ -84,7 +85,7 @@ pub static SIMULATION: Shape = shape("simulation", &[&[
 ]]);
 
 #[rustfmt::skip]
-pub static ACTOR: Shape = shape("actor", &[&ARCHETYPE_KEYS, &[
+pub static ACTOR: Shape = shape("actor", &[&ARCHETYPE_KEYS, &SIZE, &BODY, &[
     key("archetype", Text, "The archetype that it starts from."),
     key("player", Bool, "A player controls it; with `--net`, from a predicting client."),
     key("position", POINT, "Its `[x, y, z]`. Default: the origin."),
@@ -97,7 +98,7 @@ pub static ENTRY: Verbs = Verbs {
 };
 
 #[rustfmt::skip]
-static ENTRIES: [Shape; 24] = [
+static ENTRIES: [Shape; 25] = [
     shape("apply", &[&[required("apply", Text, "The game applies this effect."), WITH, LEVEL, STACKS], PARTIES, TIMING]),
     shape("remove", &[&[
         required("remove", Text, "The game removes every instance of this effect."),
@@ -124,6 +125,7 @@ static ENTRIES: [Shape; 24] = [
     shape("despawn", &[&[required("despawn", Text, "The game removes this actor.")], TIMING]),
     shape("activate", &[&[required("activate", Text, "An actor activates this ability.")], TARGET_DATA, PARTIES, TIMING]),
     shape("aim", &[&[required("aim", Text, "An actor sends target data to this ability.")], TARGET_DATA, PARTIES, TIMING]),
+    shape("walk", &[&[required("walk", POINT, "An actor holds this direction until the next. `[0, 0, 0]` stops.")], PARTIES, TIMING]),
     shape("press", &[&[required("press", Text, "An actor presses this ability's key.")], PARTIES, TIMING]),
     shape("release", &[&[required("release", Text, "An actor releases this ability's key.")], PARTIES, TIMING]),
     shape("cancel", &[&[required("cancel", Text, "An actor cancels this ability.")], PARTIES, TIMING]),
@@ -143,7 +145,7 @@ static ENTRIES: [Shape; 24] = [
     shape("expect", &[&[required("expect", Formula, "Checks a formula, in which actors' names prefix their state: `goblin.Health`.")], CHECK, TIMING]),
     shape("count", &[&[
         required("count", Choice(EVENTS), "Checks how many of these events there have been."),
-        key("name", Text, "Counts only those of this effect, ability, cue or phase."),
+        key("name", Text, "Counts only those of this effect, ability, cue, phase or archetype."),
         key("on", Text, "Counts only those on this actor."),
         key("reason", Choice(REASONS), "Counts only refusals for this reason."),
     ], CHECK, TIMING]),

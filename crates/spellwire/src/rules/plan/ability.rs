@@ -30,6 +30,8 @@ pub(crate) struct AbilityPlan {
     pub waits_in_series: bool,
     /// Whether it needs to remember whom it has targeted.
     pub distinct: bool,
+    /// Whether it needs to remember what its player was looking at.
+    pub rewinds: bool,
     /// Whether it has a `cancel_if` or a `wait_until`.
     pub conditional: bool,
     /// Whether those read what its own steps change, such as a `let` name.
@@ -48,11 +50,13 @@ pub(crate) struct Opening {
 impl AbilityPlan {
     pub(super) fn new(def: &AbilityDef) -> Self {
         let (mut deferred, mut distinct, mut first_target) = (Halves::default(), false, None);
+        let mut rewinds = false;
         for list in def.lists() {
             walk(list, &mut |step, parts| {
                 deferred.cost |= parts.pays.cost;
                 deferred.cooldown |= parts.pays.cooldown;
                 distinct |= parts.remembers_targets;
+                rewinds |= parts.rewinds;
                 if let Verb::Wait(wait) = &step.verb
                     && wait.target().is_some()
                 {
@@ -83,6 +87,7 @@ impl AbilityPlan {
             vars: slots.count(),
             deferred,
             distinct,
+            rewinds,
             conditional: !conditions.is_empty(),
             introspective,
             reach: Reach::of(conditions),

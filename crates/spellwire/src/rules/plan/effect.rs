@@ -155,6 +155,7 @@ fn plan_effect(effect: EffectId, def: &EffectDef, terms: &mut Vec<Term>) -> Effe
         || !def.handlers.is_empty()
         || !def.immune_to.is_empty()
         || !def.ability_modifiers.is_empty()
+        || def.body.is_some()
         || def.grants_abilities();
     let restless = conditional.then(|| slots.fresh());
     let strength = def.strongest.as_ref().map(|_| slots.fresh());

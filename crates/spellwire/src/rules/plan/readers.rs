@@ -51,6 +51,8 @@ pub(crate) struct Wiring {
     /// `active`, `cooldown` and `charges`, of any ability.
     pub abilities: Readers,
     pub team: Readers,
+    /// `walking`, `summons` and the actor's body.
+    pub space: Readers,
     pub phase: Readers,
     pub clock: Readers,
     /// All that read another actor.
@@ -69,6 +71,7 @@ impl Wiring {
             effects: empty(defs.effects.len()),
             abilities: Readers::default(),
             team: Readers::default(),
+            space: Readers::default(),
             phase: Readers::default(),
             clock: Readers::default(),
             foreign: Readers::default(),
@@ -132,6 +135,13 @@ impl Wiring {
             }
             Reading::Active(_) | Reading::Cooldown(_) | Reading::Charges(_) => &mut self.abilities,
             Reading::Team => &mut self.team,
+            Reading::Summons(_)
+            | Reading::Walking
+            | Reading::Facing(_)
+            | Reading::Radius
+            | Reading::Hidden
+            | Reading::Untargetable
+            | Reading::Solid => &mut self.space,
         }
     }
 
@@ -145,6 +155,7 @@ impl Wiring {
         let single = [
             &mut self.abilities,
             &mut self.team,
+            &mut self.space,
             &mut self.phase,
             &mut self.clock,
             &mut self.foreign,

@@ -8,7 +8,7 @@ use crate::extension::Order;
 use crate::save::Snapshot;
 use crate::stored::content::Stored;
 use crate::stored::v1;
-use crate::{ActorId, Extensions, LoadError, Report, Rules, Sources, Vec3};
+use crate::{ActorId, Extensions, LoadError, Report, Rules, Sources, Vec3, WallHit};
 
 pub(super) const RELEASE: &str = env!("CARGO_PKG_VERSION");
 
@@ -21,6 +21,9 @@ pub(crate) struct Start {
     pub world: Snapshot,
     pub report: Report,
     pub has_space: bool,
+    /// It has a space that holds no positions.
+    #[serde(default)]
+    pub has_walls: bool,
 }
 
 /// Every later frame is a run of these.
@@ -81,6 +84,7 @@ answers! {
     Orders(Vec<Order>),
     Position(Option<Vec3>),
     Actors(Vec<ActorId>),
+    Wall(Option<WallHit>),
 }
 
 /// A ruleset's files, and the names of the extensions that it was loaded with.

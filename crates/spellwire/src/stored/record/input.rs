@@ -21,6 +21,10 @@ pub(crate) enum Input {
     Report(Report),
     TakeEmits(bool),
     SetSpace,
+    /// A space that holds no positions.
+    SetWalls,
+    Walk(ActorId, Vec3),
+    SetFacing(ActorId, Vec3),
     TimeLimit(Time),
     Spawn(ActorSpec),
     Despawn(ActorId),
@@ -64,7 +68,10 @@ impl Input {
             Self::SkipTo(tick) => world.skip_idle(tick.next()),
             Self::Report(report) => world.set_report(report),
             Self::TakeEmits(take) => world.hand_over_emits(take),
-            Self::SetSpace => world.set_space(Box::new(Unasked)),
+            Self::SetSpace => world.set_space(Box::new(Unasked(true))),
+            Self::SetWalls => world.set_space(Box::new(Unasked(false))),
+            Self::Walk(actor, direction) => _ = world.walk(actor, direction),
+            Self::SetFacing(actor, facing) => _ = world.set_facing(actor, facing),
             Self::TimeLimit(ends) => world.set_time_limit(ends),
             Self::Spawn(spec) => _ = world.spawn(spec),
             Self::Despawn(actor) => _ = world.despawn(actor),
@@ -105,9 +112,13 @@ impl Input {
 }
 
 /// Stands in for the game's space, whose answers are in the recording.
-struct Unasked;
+struct Unasked(bool);
 
 impl Space for Unasked {
+    fn holds_positions(&self) -> bool {
+        self.0
+    }
+
     fn position(&self, _: ActorId) -> Option<Vec3> {
         None
     }

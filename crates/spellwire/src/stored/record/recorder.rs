@@ -87,12 +87,15 @@ impl World {
         if self.is_recording() {
             return Err(io::Error::other("the world is recording already"));
         }
+        // A recording does not hold where actors have been, so the world may not know either.
+        self.store.forget_trails();
         let start = Start {
             release: RELEASE.into(),
             rules: RulesText::of(&self.rules),
             world: Snapshot::of(self),
             report: self.store.report,
-            has_space: self.store.space.is_some(),
+            has_space: self.store.space_holds_positions,
+            has_walls: self.store.space.is_some() && !self.store.space_holds_positions,
         };
         let start = content::encode(&start).map_err(io::Error::other)?;
         let mut frames = FrameWriter::new(Box::new(sink))?;

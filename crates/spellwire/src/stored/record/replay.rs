@@ -39,7 +39,9 @@ impl<R: Read> Replay<R> {
         let (mut world, _) =
             World::from_snapshot(rules, start.world).map_err(ReplayError::Start)?;
         world.set_report(start.report);
-        if start.has_space {
+        if start.has_walls {
+            Input::SetWalls.repeat(&mut world)?;
+        } else if start.has_space {
             Input::SetSpace.repeat(&mut world)?;
         }
         world.store.tape = Tape::new(Deck::Playing(Playback::new(version)));

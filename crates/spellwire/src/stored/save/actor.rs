@@ -90,6 +90,7 @@ impl World {
         });
         state.move_clock(&self.rules, saved.now, store.now);
         state.forget_client();
+        state.stand_still();
         acquaintances.remove(&saved.id);
         for (old, mut gone) in acquaintances {
             let Some(&new) = ids.get(&old) else { continue };

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::layout::{Landmark, Layout, landmarks};
-use crate::state::{ActorState, Cause};
+use crate::state::{ActorState, Cause, SweepState};
 use crate::store::Departed;
 use crate::{AbilityId, ArchetypeId, Context, EffectId, FieldId, FieldValue, Rules, TagId};
 
@@ -74,8 +74,14 @@ impl Legend {
     }
 
     fn add_actor(&mut self, rules: &Rules, state: &ActorState) {
+        let archetypes = state.summons.iter().map(|it| it.0).chain(state.archetype);
         self.archetypes
-            .extend(state.archetype.map(|id| (id, rules.name(id).into())));
+            .extend(archetypes.map(|id| (id, rules.name(id).into())));
+        state
+            .motion
+            .displacement
+            .iter()
+            .for_each(|it| self.add_sweep(rules, it));
         for &(tag, _) in &state.tags {
             self.add_tag(rules, tag);
         }
@@ -102,6 +108,13 @@ impl Legend {
             self.add_ability(rules, it.ability);
             let name = || rules.defs().cooldown_groups[it.group as usize].clone();
             self.cooldown_groups.entry(it.group).or_insert_with(name);
+        }
+    }
+
+    pub fn add_sweep(&mut self, rules: &Rules, sweep: &SweepState) {
+        self.add_origin(rules, &sweep.context, sweep.cause);
+        if let Some(it) = &sweep.effect {
+            self.add_origin(rules, &it.context, Some(Cause::Effect(it.effect)));
         }
     }
 

@@ -32,6 +32,8 @@ pub enum MisfitKind {
     Activation,
     /// The cooldown of an ability.
     Cooldown,
+    /// A shot or a displacement under way.
+    Motion,
     /// A field of a context.
     Field,
     /// The current phase.
@@ -69,6 +71,7 @@ impl fmt::Display for Misfit {
             MisfitKind::Ability => "ability",
             MisfitKind::Activation => "use of",
             MisfitKind::Cooldown => "cooldown of",
+            MisfitKind::Motion => "motion of a",
             MisfitKind::Field => "context field",
             MisfitKind::Phase => "phase",
             MisfitKind::Task => "task",

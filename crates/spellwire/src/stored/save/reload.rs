@@ -58,7 +58,7 @@ impl World {
     pub fn reload(&mut self, rules: Rules) -> Result<Vec<Misfit>, ReloadError> {
         let (snapshot, mut changes) = self.translated_for(&rules)?;
         self.note(|| Input::reload(&rules));
-        let blank = Store::new(rules.tick_rate(), Seed(0));
+        let blank = Store::new(&rules, Seed(0));
         let old = std::mem::replace(&mut self.store, blank);
         match &mut changes {
             None => self.store.events = old.events,
@@ -74,6 +74,7 @@ impl World {
         self.store.actors.track_changes_of(old.actors);
         self.store.report = old.report;
         self.store.space = old.space;
+        self.store.space_holds_positions = old.space_holds_positions;
         self.store.tape = old.tape;
         self.rules = rules;
         self.work = Work::default();

@@ -10,7 +10,7 @@ use super::legend::Legend;
 use super::translate::Translator;
 use super::{MisfitKind, Misfits, SaveError};
 use crate::engine::Changes;
-use crate::state::ActorState;
+use crate::state::{ActorState, ShotState};
 use crate::store::{Departed, Phases, Store};
 use crate::stored::budget::Budget;
 use crate::stored::error::require;
@@ -36,6 +36,8 @@ pub(crate) struct Snapshot {
     pub(super) spawned: u64,
     pub(super) departed: BTreeMap<ActorId, Departed>,
     pub(super) sweep_at: u64,
+    #[serde(default)]
+    pub(super) shots: Vec<ShotState>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -81,8 +83,15 @@ impl Snapshot {
             }));
         }
         let living = residents(&places).map(|(_, it)| &it.state);
+        let mut legend = Legend::new(rules, living, store.departed.values());
+        store
+            .ground
+            .shots
+            .iter()
+            .for_each(|it| legend.add_sweep(rules, &it.sweep));
         Self {
-            legend: Legend::new(rules, living, store.departed.values()),
+            legend,
+            shots: store.ground.shots.iter().cloned().collect(),
             phase_names: rules
                 .all()
                 .map(|id: PhaseId| rules.name(id).into())
@@ -130,6 +139,12 @@ impl Snapshot {
         for gone in self.departed.values_mut() {
             *gone = translator.departed(gone)?;
         }
+        require(self.shots.len() <= limits::SHOTS, "it has too many shots")?;
+        let shots = self
+            .shots
+            .iter()
+            .filter_map(|it| translator.shot(it).transpose());
+        self.shots = shots.collect::<Result<_, _>>()?;
         let (is_exact, mut changes) = (translator.is_exact, translator.changes);
         self.translate_phases(rules, &mut changes)?;
         Ok((!is_exact || !changes.is_empty()).then_some(changes))

@@ -43,6 +43,7 @@ fn spell_who(who: Who) -> String {
         Who::Source => "Source".into(),
         Who::Target => "Target".into(),
         Who::Other => "Other".into(),
+        Who::Owner => "Owner".into(),
         Who::Named(position) => format!("Named({position})"),
     }
 }
@@ -91,23 +92,15 @@ fn spell_binary(operator: Binary) -> &'static str {
     }
 }
 
+/// A reading goes by the words that it is written in, but for these.
 fn spell_reading(rules: &Rules, reading: Reading) -> String {
-    match reading {
-        Reading::Current(id) => format!("value({})", rules.name(id)),
-        Reading::Base(id) => format!("base({})", rules.name(id)),
-        Reading::Has(id) => format!("has({})", rules.name(id).to_lowercase()),
-        Reading::Count(id) => format!("count({})", rules.name(id).to_lowercase()),
-        Reading::Stacks(id) => format!("stacks({})", rules.name(id)),
-        Reading::Remaining(id) => format!("remaining({})", rules.name(id)),
-        Reading::Active(id) => format!("active({})", rules.name(id)),
-        Reading::Cooldown(id) => format!("cooldown({})", rules.name(id)),
-        Reading::Charges(id) => format!("charges({})", rules.name(id)),
-        Reading::Team => "team".into(),
-        Reading::Param(id, slot) => format!(
-            "param({}, {})",
-            rules.name(id),
-            rules.defs().effects[id.index()].params[slot as usize].name
-        ),
+    let words = reading.words(rules);
+    if let Reading::Current(_) = reading {
+        format!("value({words})")
+    } else if let Reading::Has(_) | Reading::Count(_) = reading {
+        words.to_lowercase()
+    } else {
+        words
     }
 }
 

@@ -5,6 +5,7 @@
 
 mod ability;
 mod effect;
+mod space;
 
 use std::collections::BTreeMap;
 
@@ -133,6 +134,12 @@ impl<'a> Translator<'a> {
             queued: self.each(saved.queued.as_slice(), Self::queued)?.pop(),
             cooldowns: self.cooldowns(&saved.cooldowns)?,
             archetype: saved.archetype.and_then(|id| self.archetype(id)),
+            motion: self.motion(&saved.motion)?,
+            summons: saved
+                .summons
+                .iter()
+                .filter_map(|&(id, actor)| Some((self.archetype(id)?, actor)))
+                .collect(),
             ..*saved
         };
         state.validate(self.rules).map_err(SaveError::Damaged)?;
@@ -228,7 +235,8 @@ impl<'a> Translator<'a> {
             .with_actors(saved.actors().iter().copied())
             .with_hit(saved.hit())
             .with_origin(saved.origin())
-            .with_activation(saved.activation());
+            .with_activation(saved.activation())
+            .with_point(saved.point());
         let flags = bits(saved.flags).map(|bit| (legend.flags.get(&bit), FieldValue::Flag));
         let others = saved.rare.iter().flat_map(|rare| &rare.fields);
         for (name, value) in flags.chain(others.map(|it| (legend.fields.get(&it.0), it.1))) {

@@ -33,7 +33,7 @@ impl World {
     ) -> Result<(Self, Vec<Misfit>), SaveError> {
         let changes = snapshot.translate(&rules, Budget::growth())?;
         let mut world = Self {
-            store: Store::new(rules.tick_rate(), Seed(0)),
+            store: Store::new(&rules, Seed(0)),
             rules,
             work: Work::default(),
         };
@@ -51,6 +51,10 @@ impl World {
         store.time_limit = snapshot.time_limit.unwrap_or(crate::Time::NEVER);
         store.rolls = snapshot.rolls;
         store.phases = snapshot.phases;
+        snapshot
+            .shots
+            .into_iter()
+            .for_each(|shot| store.add_shot(shot));
         store.departed = snapshot.departed;
         store.sweep_at = snapshot.sweep_at.try_into().unwrap_or(usize::MAX);
         store.timers.reset(tick);

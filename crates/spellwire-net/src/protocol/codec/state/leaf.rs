@@ -2,8 +2,8 @@
 
 use spellwire::internals::state::{Age, BranchStatus, Cause};
 use spellwire::{
-    AbilityId, ActorId, ArchetypeId, Context, EffectId, PredictionKey, TagId, Target, Team, Time,
-    Vec3,
+    AbilityId, ActorId, ArchetypeId, Body, Context, EffectId, PredictionKey, TagId, Target, Team,
+    Tick, Time, Vec3,
 };
 use spellwire_wire::{Archive, WireError};
 
@@ -37,6 +37,9 @@ macro_rules! leaves {
 leaves! {
     bool = false, |a, value, _| a.flag(value);
     u32 = 0, |a, value, _| a.small(value);
+    u64 = 0, |a, value, _| a.varint(value);
+    Tick = Tick(0), |a, tick, _| a.varint(&mut tick.0);
+    Body = Self::default(), |a, value, _| body(a, value);
     Age = Age(0), |a, age, _| a.varint(&mut age.0);
     Team = Team::default(), |a, team, _| a.signed(&mut team.0);
     Time = Time::NEVER, |a, value, c| time(a, value, c.now);
@@ -106,17 +109,34 @@ fn time<A: Archive>(archive: &mut A, time: &mut Time, now: Time) -> Result<(), W
     Ok(())
 }
 
-/// Only an owner's state has the number of the activation.
+/// Only an owner's state has the point, and the number of the activation.
 fn context<A: Archive>(
     archive: &mut A,
     context: &mut Context,
     state: StateCodec<'_>,
 ) -> Result<(), WireError> {
-    let mut activation = context.activation();
+    let (mut activation, mut point) = (context.activation(), context.point());
     ContextCodec::exact(state.rules).wire(archive, context)?;
     archive.option(&mut activation, |archive, number| archive.varint(number))?;
-    *context = std::mem::take(context).with_activation(activation);
+    archive.option(&mut point, |archive, point| {
+        ContextCodec::exact(state.rules).vector(archive, point)
+    })?;
+    *context = std::mem::take(context)
+        .with_activation(activation)
+        .with_point(point);
     Ok(())
+}
+
+fn body<A: Archive>(archive: &mut A, body: &mut Body) -> Result<(), WireError> {
+    archive.number(&mut body.radius)?;
+    [
+        &mut body.targetable,
+        &mut body.hidden,
+        &mut body.solid,
+        &mut body.movable,
+    ]
+    .into_iter()
+    .try_for_each(|flag| archive.flag(flag))
 }
 
 fn cause<A: Archive>(

@@ -1,7 +1,7 @@
 //! Reads a timeline's actions.
 
 use super::entry::EntryScope;
-use super::{Act, Deed, Network, PhaseAction, What};
+use super::{Act, Aim, Deed, Network, PhaseAction, What};
 use crate::formula::Who;
 use crate::lang::loader::TagUse;
 use crate::lang::scope::Allowed;
@@ -37,6 +37,13 @@ impl EntryScope<'_, '_> {
             "move" => {
                 let position = self.scope.point(table.get("position")?)?;
                 on_itself(self, Deed::Move(position))
+            }
+            "walk" => {
+                let direction = self.scope.point(verb)?;
+                Some(What::Walk {
+                    by: self.parties()?.1,
+                    direction,
+                })
             }
             "despawn" => on_itself(self, Deed::Despawn),
             _ => {
@@ -126,7 +133,12 @@ impl EntryScope<'_, '_> {
         let (mut targets, mut point) = (Vec::new(), None);
         if let Act::Activate | Act::Aim = act {
             targets.extend(table.words("targets").filter_map(|name| self.actor(name)));
-            point = table.get("point").and_then(|field| self.scope.point(field));
+            point = table
+                .get("point")
+                .and_then(|field| match field.node.as_str() {
+                    Some(_) => self.actor(field.word()?).map(Aim::Actor),
+                    None => self.scope.point(field).map(Aim::At),
+                });
         }
         if targets.len() > Target::MAX_ACTORS {
             table

@@ -83,6 +83,7 @@ impl EntryScope<'_, '_> {
             Some(EventSubject::Ability(_)) => loader.ability(name).map(EventSubject::Ability),
             Some(EventSubject::Tag(_)) => loader.tag(name, TagUse::Other).map(EventSubject::Tag),
             Some(EventSubject::Attribute(_)) => loader.attribute(name).map(EventSubject::Attribute),
+            Some(EventSubject::Archetype(_)) => loader.archetype(name).map(EventSubject::Archetype),
             Some(EventSubject::Phase(_)) => loader.phase(name).map(EventSubject::Phase),
             None => {
                 loader.error(

@@ -78,7 +78,7 @@ impl<'a> Translator<'a> {
         }
     }
 
-    fn cause(&self, saved: Option<Cause>) -> Option<Cause> {
+    pub(super) fn cause(&self, saved: Option<Cause>) -> Option<Cause> {
         match saved? {
             Cause::Effect(effect) => Some(Cause::Effect(self.effects.get(&effect)?.id)),
             Cause::Ability(ability) => self.ability_id(ability).map(Cause::Ability),
