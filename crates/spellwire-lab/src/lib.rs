@@ -23,5 +23,5 @@
 mod scenario;
 pub mod simulation;
 
-pub use scenario::{Scenario, Verdict, assert_scenarios_pass, find_scenarios};
+pub use scenario::{Moment, Scenario, Verdict, assert_scenarios_pass, find_scenarios};
 pub use simulation::Simulation;

@@ -10,16 +10,19 @@ mod run;
 mod schedule;
 mod search;
 mod verdict;
+mod watch;
 
 use std::path::Path;
 
 use spellwire::internals::script;
-use spellwire::{LoadError, Rules, RulesBuilder, Seed};
+use spellwire::{ActorSpec, LoadError, Rules, RulesBuilder, Seed};
 use spellwire_net::Conditions;
 
 use self::run::Run;
 pub use self::search::{assert_scenarios_pass, find_scenarios};
 pub use self::verdict::Verdict;
+pub use self::watch::Moment;
+use self::watch::Watcher;
 
 /// A file with a `[scenario]` table, loaded and ready to run.
 ///
@@ -108,10 +111,26 @@ impl Scenario {
         &self.rules
     }
 
+    /// Each actor's name, and what it is spawned from, in written order.
+    pub fn actors(&self) -> impl ExactSizeIterator<Item = (&str, &ActorSpec)> {
+        self.script.actors.iter().map(|it| (&*it.name, &it.spec))
+    }
+
     /// Plays the whole timeline. A failed check does not stop it.
     #[must_use]
     pub fn run(&self) -> Verdict {
+        self.play(Run::new(self))
+    }
+
+    /// As [`Scenario::run`], and shows `see` the end of every tick, for a tool that draws it.
+    #[must_use]
+    pub fn watch(&self, mut see: impl FnMut(Moment<'_>)) -> Verdict {
         let mut run = Run::new(self);
+        run.watcher = Some(Watcher::new(&mut see));
+        self.play(run)
+    }
+
+    fn play(&self, mut run: Run<'_>) -> Verdict {
         if let Some(world) = run.spawn() {
             match self.net {
                 Some(conditions) => networked::play(&mut run, world, conditions),

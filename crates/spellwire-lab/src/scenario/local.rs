@@ -11,13 +11,19 @@ pub(super) fn play(run: &mut Run, mut world: World) {
     while let Some(due) = schedule.take(Tick(u64::MAX)) {
         while world.tick() < due.tick {
             let ended = world.now();
-            world.skip_idle(due.tick);
+            if run.watcher.is_some() {
+                world.finish_tick();
+            } else {
+                world.skip_idle(due.tick);
+            }
             run.record(None, ended, world.drain_events());
+            run.show(&world);
             let begun = run.rules().tick_rate().time_of(world.tick().next());
             run.record(None, begun, world.step());
         }
         perform(run, &mut world, due);
     }
+    run.show(&world);
 }
 
 fn perform<'a>(run: &mut Run<'a>, world: &mut World, due: Due<'a>) {

@@ -207,6 +207,7 @@ fn server_turn<'a>(run: &mut Run<'a>, server: &mut Server, schedule: &mut Schedu
     }
     server.world_mut().finish_tick();
     run.record(None, now, server.drain_events());
+    run.show(server.world());
 }
 
 fn client_turn(run: &mut Run, client: &mut Client, part: &mut PlayerPart, tick: Tick) {

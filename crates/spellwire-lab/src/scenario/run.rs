@@ -7,6 +7,7 @@ use spellwire::{ActorId, Event, EventKind, Report, Rules, Seed, Subjects, TaskId
 
 use super::counts::{EventCounts, Mark};
 use super::schedule::{Due, Schedule};
+use super::watch::Watcher;
 use super::{Scenario, Verdict};
 
 /// Whose events and state: a player's client, by the actor's position, or else the world's own.
@@ -21,6 +22,7 @@ pub(super) struct Run<'a> {
     pub tasks_added: u64,
     pub counts: BTreeMap<Witness, EventCounts>,
     pub verdict: Verdict,
+    pub watcher: Option<Watcher<'a>>,
     queries_asked: u64,
 }
 
@@ -33,6 +35,7 @@ impl<'a> Run<'a> {
             tasks_added: 0,
             counts: BTreeMap::new(),
             verdict: Verdict::default(),
+            watcher: None,
             queries_asked: 0,
         }
     }
@@ -94,6 +97,16 @@ impl<'a> Run<'a> {
                 let line = self.describe(&event);
                 self.log(witness, now, line);
             }
+            if let (None, Some(watcher)) = (witness, &mut self.watcher) {
+                watcher.events.push(event);
+            }
+        }
+    }
+
+    /// The tick has ended, and its events are recorded.
+    pub fn show(&mut self, world: &World) {
+        if let Some(watcher) = &mut self.watcher {
+            watcher.show(world, &self.actors);
         }
     }
 

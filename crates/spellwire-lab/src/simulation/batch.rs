@@ -36,23 +36,27 @@ pub(super) fn play(simulation: &Simulation) -> Result<Tally, SimulationError> {
         .threads
         .or(thread::available_parallelism().ok())
         .map_or(1, NonZeroUsize::get);
-    let pool = ThreadPoolBuilder::new()
-        .num_threads(threads.min(parts as usize))
-        .build()
-        .map_err(|error| SimulationError::Threads(error.to_string()))?;
     let part = |index| {
         play_part(
             simulation,
             index * fights / parts..(index + 1) * fights / parts,
         )
     };
-    let tallies: Result<Vec<_>, _> = pool.install(|| {
-        (0..parts)
-            .into_par_iter()
-            .with_max_len(1)
-            .map(part)
-            .collect()
-    });
+    // One thread is the caller's own, so that this runs where none can be started, as in a browser.
+    let tallies: Result<Vec<_>, _> = match threads.min(parts as usize) {
+        1 => (0..parts).map(part).collect(),
+        threads => ThreadPoolBuilder::new()
+            .num_threads(threads)
+            .build()
+            .map_err(|error| SimulationError::Threads(error.to_string()))?
+            .install(|| {
+                (0..parts)
+                    .into_par_iter()
+                    .with_max_len(1)
+                    .map(part)
+                    .collect()
+            }),
+    };
     let mut total = Tally::new(lineup);
     tallies?.into_iter().for_each(|tally| total.append(tally));
     Ok(total)

@@ -3,3 +3,4 @@
 mod cookbook;
 mod scenarios;
 mod simulation;
+mod watching;
