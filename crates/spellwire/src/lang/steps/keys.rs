@@ -31,7 +31,7 @@ mod shared {
 
     pub const WHEN: Key = key("when", Formula, "The step runs only if this holds.");
     pub const ON: Key = key("on", Choice(&["self", "source", "targets", "other", "owner"]), "Whom it acts on. Default: self.");
-    pub const BY: Key = key("by", Choice(&["source", "self", "owner"]), "Who is the source of what the step makes: `self` is the holder, and `owner` its summoner. Default: source.");
+    pub const BY: Key = key("by", Choice(&["source", "self", "other", "owner"]), "Who is the source of what the step makes: `self` is the holder, `other` the other party to an event, and `owner` the holder's summoner. Default: source.");
     pub const FROM: Key = key("from", Choice(&["self", "source", "target", "other"]), "Keeps to what this actor applied.");
     pub const WITH: Key = key("with", FORMULAS_BY_NAME, "Values for the effect's parameters.");
     pub const WHERE: Key = key("where", Formula, "A test of each actor, which `target.` reads.");

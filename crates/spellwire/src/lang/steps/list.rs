@@ -86,19 +86,7 @@ impl Scope<'_> {
         Some(Step {
             when,
             on,
-            by: takes("by")
-                .then(|| {
-                    table.choice(
-                        "by",
-                        &[
-                            ("source", None),
-                            ("self", Some(Who::Holder)),
-                            ("owner", Some(Who::Owner)),
-                        ],
-                    )
-                })
-                .flatten()
-                .flatten(),
+            by: takes("by").then(|| self.by(table, allowed)).flatten(),
             verb: Verb::read(&mut Written {
                 scope: self,
                 table,
@@ -152,6 +140,22 @@ impl Scope<'_> {
             self.loader.require(allowed, Allowed::OTHER, word);
         }
         on
+    }
+
+    /// Absent for the source, which is the default.
+    fn by(&self, table: Table, allowed: Allowed) -> Option<Who> {
+        let choices = [
+            ("source", None),
+            ("self", Some(Who::Holder)),
+            ("other", Some(Who::Other)),
+            ("owner", Some(Who::Owner)),
+        ];
+        let by = table.choice("by", &choices)??;
+        if by == Who::Other {
+            self.loader
+                .require(allowed, Allowed::OTHER, table.word("by")?)?;
+        }
+        Some(by)
     }
 
     fn on_source(&self) -> On {
