@@ -1,11 +1,13 @@
 //! Using abilities, and acting on actors, through Bevy's `Commands`.
 
 mod aim;
+mod message;
 
 use std::borrow::Cow;
 
 pub use aim::Aim;
 use bevy_ecs::prelude::*;
+pub use message::MessageCommands;
 use spellwire::{Action, ActorId, Command, EffectSpec, Operation, Target};
 
 use crate::{Error, Spellwire, actor};
@@ -131,7 +133,7 @@ fn order<'a, C: ActorCommands + ?Sized>(
     action: fn(Target) -> Action,
 ) -> &'a mut C {
     queue(commands, move |world, actor| {
-        let action = action(aim.resolve(world)?);
+        let action = action(aim.resolve(|entity| actor_of(world, entity))?);
         let mut spellwire = world.resource_mut::<Spellwire>();
         let rules = spellwire.rules().ok_or(Error::NoMatch)?;
         let command = Command::new(rules.ability(&ability)?, action);

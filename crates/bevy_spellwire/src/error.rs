@@ -1,8 +1,8 @@
 //! Why something that the game asked for was not done.
 
 use bevy_ecs::prelude::*;
-use spellwire::{UnknownName, WorldError};
-use spellwire_net::{CommandError, GameInputError, ServerError};
+use spellwire::{DescribeError, UnknownName, WorldError};
+use spellwire_net::{CommandError, GameInputError, MessageError, ServerError};
 
 use crate::Failed;
 
@@ -25,6 +25,9 @@ pub enum Error {
     /// The world refused.
     #[error(transparent)]
     World(#[from] WorldError),
+    /// Something could not be described.
+    #[error(transparent)]
+    Describe(#[from] DescribeError),
     /// The server refused.
     #[error(transparent)]
     Server(#[from] ServerError),
@@ -34,6 +37,9 @@ pub enum Error {
     /// The client could not send a [`GameInput`](crate::GameInput).
     #[error(transparent)]
     GameInput(#[from] GameInputError),
+    /// A message could not be sent.
+    #[error(transparent)]
+    Message(#[from] MessageError),
 }
 
 impl Error {

@@ -5,7 +5,7 @@ use std::time::Duration;
 use bevy_ecs::prelude::*;
 use bevy_math::Vec3;
 use spellwire::save::Misfit;
-use spellwire::{Context, EffectSpec, Refusal, Rejection, Rules};
+use spellwire::{Context, EffectSpec, Refusal, Rejection, Rules, Why};
 use spellwire_net::{DisconnectReason, PlayerId};
 
 use crate::Error;
@@ -22,6 +22,8 @@ pub struct Cue {
     pub value: f64,
     /// Who caused it, if that actor is known here.
     pub instigator: Option<Entity>,
+    /// The effect whose execution or steps played it.
+    pub effect: Option<String>,
     /// All that is known of its cause.
     pub context: Context,
     pub(crate) rules: Rules,
@@ -67,7 +69,7 @@ pub struct CastStarted {
     pub time: Duration,
 }
 
-/// A cast ended, in whatever way.
+/// A cast ended.
 #[derive(EntityEvent, Clone, Debug)]
 #[non_exhaustive]
 pub struct CastStopped {
@@ -75,6 +77,8 @@ pub struct CastStopped {
     pub entity: Entity,
     /// The ability.
     pub ability: String,
+    /// Whether it ran its whole time.
+    pub finished: bool,
 }
 
 /// An ability was not allowed to start. Of the clients, only the actor's own is told.
@@ -87,6 +91,20 @@ pub struct AbilityRejected {
     pub ability: String,
     /// Why not.
     pub reason: Rejection,
+    /// The exact reason, for the player.
+    pub why: Why,
+}
+
+/// A running ability was cancelled. Of the clients, only the actor's own is told.
+#[derive(EntityEvent, Clone, Debug)]
+#[non_exhaustive]
+pub struct AbilityCancelled {
+    /// The actor.
+    pub entity: Entity,
+    /// The ability.
+    pub ability: String,
+    /// The exact reason, for the player.
+    pub why: Why,
 }
 
 /// An actor refused an effect. Of the clients, only the actor's own is told.
@@ -161,6 +179,38 @@ pub struct PlayerLeft {
     pub actor: Option<Entity>,
     /// Why.
     pub reason: DisconnectReason,
+}
+
+/// On the server, a player [sent](crate::MessageCommands::send_to_server) a message.
+#[derive(Event, Clone, Debug)]
+#[non_exhaustive]
+pub struct PlayerMessage {
+    /// Who.
+    pub player: PlayerId,
+    /// The player's actor.
+    pub actor: Option<Entity>,
+    /// What was sent, which may be anything.
+    pub bytes: Vec<u8>,
+}
+
+/// The server [sent](crate::MessageCommands::send_to_player) this app's player a message.
+#[derive(Event, Clone, Debug)]
+#[non_exhaustive]
+pub struct ServerMessage {
+    /// What was sent.
+    pub bytes: Vec<u8>,
+}
+
+/// A message could not be sent. It is logged too.
+#[derive(Event, Debug)]
+#[non_exhaustive]
+pub struct MessageFailed {
+    /// Whom it was for, unless that was the server.
+    pub player: Option<PlayerId>,
+    /// The message.
+    pub bytes: Vec<u8>,
+    /// Why.
+    pub error: Error,
 }
 
 /// This client was accepted, and its clock is in step.

@@ -49,6 +49,7 @@
 //! | Cooldowns, effects, cast bars, and the world underneath | [`Spellwire`] |
 //! | States and loading screens | [`Phase`], [`PhaseTask`] |
 //! | Predicted movement | [`GameInput`], [`GameState`] |
+//! | Chat, loot and equipment | [`MessageCommands`] |
 //! | Networking of your own | [`Transport`], and the `replicon` example |
 
 #![forbid(unsafe_code)]
@@ -68,12 +69,13 @@ mod transport;
 pub mod udp;
 
 pub use actor::{Actor, Attributes, GameInput, GameState, LocalActor, Owner, Tags, Team};
-pub use commands::{ActorCommands, Aim};
+pub use commands::{ActorCommands, Aim, MessageCommands};
 pub use error::Error;
 pub use event::{
-    AbilityCorrected, AbilityRejected, CastStarted, CastStopped, Connected, Cue, CueAdded,
-    CueRemoved, Disconnected, EffectRefused, Emitted, Failed, PlayerJoined, PlayerLeft,
-    RulesRejected, RulesReloaded, WorldEvent,
+    AbilityCancelled, AbilityCorrected, AbilityRejected, CastStarted, CastStopped, Connected, Cue,
+    CueAdded, CueRemoved, Disconnected, EffectRefused, Emitted, Failed, MessageFailed,
+    PlayerJoined, PlayerLeft, PlayerMessage, RulesRejected, RulesReloaded, ServerMessage,
+    WorldEvent,
 };
 pub use phase::{Phase, PhaseTask};
 pub use plugin::{SpellwirePlugin, SpellwireSystems};
@@ -85,10 +87,11 @@ pub use {spellwire, spellwire_net};
 /// What most games use.
 pub mod prelude {
     pub use crate::{
-        AbilityCorrected, AbilityRejected, Actor, ActorCommands, Aim, Attributes, CastStarted,
-        CastStopped, Connected, Cue, CueAdded, CueRemoved, Disconnected, EffectRefused, Emitted,
-        Failed, GameInput, GameState, LocalActor, Owner, Phase, PhaseTask, PlayerJoined,
-        PlayerLeft, Role, RulesRejected, RulesReloaded, Spellwire, SpellwirePlugin,
-        SpellwireSystems, Tags, Team, has_authority,
+        AbilityCancelled, AbilityCorrected, AbilityRejected, Actor, ActorCommands, Aim, Attributes,
+        CastStarted, CastStopped, Connected, Cue, CueAdded, CueRemoved, Disconnected,
+        EffectRefused, Emitted, Failed, GameInput, GameState, LocalActor, MessageCommands,
+        MessageFailed, Owner, Phase, PhaseTask, PlayerJoined, PlayerLeft, PlayerMessage, Role,
+        RulesRejected, RulesReloaded, ServerMessage, Spellwire, SpellwirePlugin, SpellwireSystems,
+        Tags, Team, has_authority,
     };
 }

@@ -171,6 +171,10 @@ impl Spellwire {
         }
     }
 
+    pub(crate) fn entity_of_player(&self, player: PlayerId) -> Option<Entity> {
+        self.entity(self.server()?.actor_of(player)?)
+    }
+
     pub(crate) fn now(&self) -> Duration {
         self.session.as_ref().map_or(Duration::ZERO, |it| it.now)
     }

@@ -3,6 +3,8 @@
 mod connection;
 mod event;
 mod game_data;
+mod hud;
+mod messages;
 mod ongoing;
 mod outbox;
 mod prediction;
@@ -18,12 +20,13 @@ use std::time::Duration;
 
 use connection::{Clock, Uplink};
 pub use event::{ClientEvent, ClientStats, ClientStatus, CommandError, GameInputError};
+use messages::Messages;
 use outbox::Outbox;
 use prediction::Prediction;
 use receive::Parked;
 use replicas::Replicas;
 pub use replicas::{CastInfo, Nameplate, Nameplates};
-use spellwire::{AbilityId, Command, PhaseId, PredictionKey, Rules, Tick, Time};
+use spellwire::{AbilityId, Command, PhaseId, PredictionKey, Rules, Space, Tick, Time};
 
 use crate::protocol::codec::Dense;
 
@@ -50,6 +53,8 @@ pub struct Client {
     stats: ClientStats,
     outbox: Outbox,
     uplink: Uplink,
+    messages: Messages,
+    space: Option<Box<dyn Space>>,
 
     /// The latest time that the caller has given.
     now: Duration,
@@ -99,6 +104,8 @@ impl Client {
             stats: ClientStats::default(),
             outbox: Outbox::new(config.report),
             uplink: Uplink::new(now, &config),
+            messages: Messages::new(now),
+            space: None,
             now,
             heard_at: now,
             arrivals: Arrivals::default(),

@@ -53,6 +53,8 @@
 //! | Players, reconnection | [`PlayerId`], [`Server::assign`], [`ServerEvent`], [`DisconnectReason`] |
 //! | Who sees whom | [`Group`], [`Server::set_group`] |
 //! | Movement and other data of the game's | [`Client::set_game_input`], [`Client::value_at`], [`Server::set_game_state`] |
+//! | Buttons, party frames and the rest of a HUD | [`Client::why_not`], [`Client::effect_summaries`], the `hud` example |
+//! | Chat, loot and equipment | [`Client::send_message`], [`Server::send_message`] |
 //! | Loading screens | [`ServerConfig::with_loading_phase`], [`Client::tasks`] |
 //! | Cast bars over others | [`Client::nameplate`], [`CastBroadcast`] |
 //! | Contexts in messages of your own | [`ContextCodec`] |
@@ -68,6 +70,7 @@ mod config;
 mod harness;
 pub mod limits;
 mod link;
+mod message;
 mod protocol;
 mod server;
 
@@ -78,6 +81,7 @@ pub use client::{
 pub use config::{ClientConfig, ConfigError, ServerConfig};
 pub use harness::{Harness, Turn};
 pub use link::{Conditions, ConditionsError, Link};
+pub use message::MessageError;
 pub use protocol::{CastBroadcast, ContextCodec, DisconnectReason, PROTOCOL_VERSION, TaskInfo};
 pub use server::{
     ClientId, ConnectionStats, Group, PlayerId, ReloadError, Server, ServerError, ServerEvent,

@@ -44,3 +44,15 @@ pub const MAX_LOG_OVERFLOW: usize = 1024 * 1024;
 pub const MAX_RECORD_BYTES: usize = 32 * 1024 * 1024;
 /// The most phase tasks that clients are told of: the first ones.
 pub const MAX_TASKS_SHOWN: usize = 64;
+/// The longest message from a client.
+pub const MAX_CLIENT_MESSAGE_BYTES: usize = 768;
+/// The most messages that a client may send in a second.
+pub const MAX_MESSAGES_PER_SECOND: u32 = 32;
+/// The most messages that a client may have sent and the server's game not yet been given.
+pub const MAX_PENDING_MESSAGES: usize = 64;
+/// The most bytes in those. They go ahead of later commands, so this bounds the delay of those.
+pub const MAX_PENDING_MESSAGE_BYTES: usize = 4096;
+/// The longest message from the server.
+pub const MAX_SERVER_MESSAGE_BYTES: usize = 16 * 1024;
+/// The most bytes of messages that may be on their way to one client.
+pub const MAX_MESSAGE_BACKLOG: usize = 256 * 1024;

@@ -5,6 +5,7 @@ mod connection;
 mod event;
 mod game_data;
 mod id;
+mod messages;
 mod players;
 mod receive;
 mod reload;
@@ -53,7 +54,7 @@ pub struct Server {
     handshakes: BTreeMap<ClientId, Handshake>,
     connections: BTreeMap<ClientId, Box<Connection>>,
     goodbyes: BTreeMap<ClientId, Goodbye>,
-    /// The clients that have commands or inputs waiting for their beat.
+    /// The clients that have commands, inputs or messages waiting for their turn.
     busy: BTreeSet<ClientId>,
     players: HashMap<PlayerId, Player>,
 
@@ -166,12 +167,14 @@ impl Server {
         }
         self.busy.retain(|client| {
             self.connections.get_mut(client).is_some_and(|connection| {
-                connection.play(
+                let has_commands = connection.play(
                     &mut self.world,
                     &self.replicator.actors,
                     self.timeline,
                     self.beat,
-                )
+                );
+                connection.release_messages(*client, self.beat, &mut self.events);
+                has_commands || connection.inbox.is_busy()
             })
         });
     }
@@ -184,7 +187,13 @@ impl Server {
 
     /// The next thing that happened to a connection.
     pub fn poll_event(&mut self) -> Option<ServerEvent> {
-        self.events.pop_front()
+        let event = self.events.pop_front()?;
+        if let ServerEvent::Message { client, .. } = &event
+            && let Some(connection) = self.connections.get_mut(client)
+        {
+            connection.inbox.unpolled -= 1;
+        }
+        Some(event)
     }
 
     /// The clients that have joined and not left, oldest first.

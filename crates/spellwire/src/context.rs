@@ -1,14 +1,16 @@
 //! The context that every effect carries.
 
 mod field;
+mod packed;
 
 use std::sync::Arc;
 
 pub use field::{FieldError, FieldValue};
 
+use packed::Packed;
 use serde::{Deserialize, Serialize};
 
-use crate::{AbilityId, ActorId, FieldId, Hit, Rules, Vec3};
+use crate::{AbilityId, ActorId, EffectId, FieldId, Hit, Rules, Vec3};
 
 /// Who and what is behind an effect: instigator, causer, ability, source object, actors, hit
 /// result, origin, and the ruleset's own `[context]` fields. Each is optional.
@@ -17,7 +19,10 @@ use crate::{AbilityId, ActorId, FieldId, Hit, Rules, Vec3};
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Context {
     pub(crate) instigator: Option<ActorId>,
-    pub(crate) ability: Option<AbilityId>,
+    ability: Packed,
+    /// Only an event's context has one, so it is never stored.
+    #[serde(skip)]
+    effect: Packed,
     /// One bit for each flag of the ruleset, in the order of their ids.
     pub(crate) flags: u64,
     /// Absent when empty, so that equal contexts compare equal.
@@ -48,7 +53,8 @@ impl Context {
     pub const fn new() -> Self {
         Self {
             instigator: None,
-            ability: None,
+            ability: Packed::NONE,
+            effect: Packed::NONE,
             flags: 0,
             rare: None,
         }
@@ -66,7 +72,13 @@ impl Context {
 
     /// The ability that it goes back to.
     pub fn ability(&self) -> Option<AbilityId> {
-        self.ability
+        self.ability.get().map(AbilityId)
+    }
+
+    /// On a cue or a `Modified` event, the effect whose execution or steps raised it: the burn,
+    /// where [`Context::ability`] is the bolt that lit it.
+    pub fn effect(&self) -> Option<EffectId> {
+        self.effect.get().map(EffectId)
     }
 
     /// The game's own id for the thing that it came from: a weapon, an item.
@@ -130,7 +142,14 @@ impl Context {
     /// Sets or clears the ability.
     #[must_use]
     pub fn with_ability(mut self, ability: impl Into<Option<AbilityId>>) -> Self {
-        self.ability = ability.into();
+        self.ability = ability.into().map(|it| it.0).into();
+        self
+    }
+
+    /// Sets or clears the effect.
+    #[must_use]
+    pub fn with_effect(mut self, effect: impl Into<Option<EffectId>>) -> Self {
+        self.effect = effect.into().map(|it| it.0).into();
         self
     }
 
@@ -175,7 +194,8 @@ impl Context {
 
     /// Whether every id is one of these rules', and every number finite.
     pub(crate) fn fits(&self, rules: &Rules) -> bool {
-        self.ability.is_none_or(|ability| rules.contains(ability))
+        self.ability().is_none_or(|ability| rules.contains(ability))
+            && self.effect().is_none_or(|effect| rules.contains(effect))
             && self.rare.as_ref().is_none_or(|rare| {
                 rare.actors.len() <= Self::MAX_ACTORS
                     && rare.hit.is_none_or(Hit::is_finite)

@@ -24,14 +24,16 @@ pub(crate) use ability::{Obstacle, Request, admit};
 pub(crate) use actor::Changes;
 pub(crate) use attribute::{Bounds, Change};
 pub(crate) use effect::{Ending, Outgoing};
-pub(crate) use judge::Foresight;
-pub(crate) use run::Frame;
-pub(crate) use space::check_target;
+pub(crate) use judge::{Foresight, Judge};
+pub(crate) use run::{Frame, describe_formula};
+pub(crate) use space::{TargetFault, check_target, most_actors};
 
+use crate::event::Note;
 use crate::rules::{AbilityDef, AbilityPlan, Definitions, EffectDef, EffectPlan, Plan};
 use crate::store::{ActivationRef, InstanceRef, Store, StoreView};
 use crate::{
     AbilityId, ActorId, AttributeId, EffectId, EventKind, FaultKind, PredictionKey, Rules, TagId,
+    Why,
 };
 
 /// How a fault says that [`limits::MEMORY`](crate::limits::MEMORY) is reached.
@@ -52,6 +54,8 @@ pub(crate) struct Work {
     reactions_deep: u32,
     /// `on_reach` is running, and does not set itself off.
     is_reaching: bool,
+    /// Why the step that has just given `Halt::Cancel` did so, unless that was a limit.
+    cancelled_for: Option<Why>,
     /// There is something for [`Engine::settle`] to do.
     unsettled: bool,
     /// The attributes to work out again on the actor that is being changed, by rank.
@@ -126,6 +130,17 @@ impl<'r> Engine<'r> {
         kind: impl FnOnce() -> EventKind,
     ) {
         self.store.events.raise(actor, key, kind);
+    }
+
+    #[inline(always)]
+    pub fn raise_noted(
+        &mut self,
+        actor: ActorId,
+        key: Option<PredictionKey>,
+        note: Note,
+        kind: impl FnOnce() -> EventKind,
+    ) {
+        self.store.events.raise_noted(Some(actor), key, note, kind);
     }
 
     /// Raises an `error` event.

@@ -6,9 +6,11 @@ mod display;
 mod drain;
 mod fault;
 mod kind;
+mod note;
 mod reason;
 mod report;
 mod shot;
+mod why;
 
 use std::sync::Arc;
 
@@ -17,13 +19,18 @@ pub use drain::Drain;
 pub(crate) use drain::SPENT;
 pub use fault::{Fault, FaultKind};
 pub use kind::{EventKind, EventType, blank_event, visit_details};
+pub use note::Note;
 pub use reason::{Refusal, Rejection};
 pub use report::Report;
 pub use shot::Shot;
+pub use why::{MessageId, WHYS, Why, subject_of_why};
 
 use crate::{ActorId, EffectSpec, PredictionKey, Vec3};
 
 /// Something that happened.
+///
+/// [`why`](Self::why), [`source`](Self::source), [`handle`](Self::handle) and
+/// [`cast_finished`](Self::cast_finished) tell more of some kinds.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Event {
@@ -33,6 +40,7 @@ pub struct Event {
     pub key: Option<PredictionKey>,
     /// What happened.
     pub kind: EventKind,
+    pub(crate) note: Note,
 }
 
 /// The clients that a server tells of a [type of event](EventType).
@@ -68,6 +76,11 @@ impl Event {
     /// An event about an actor, or about the whole world.
     #[inline]
     pub fn new(actor: Option<ActorId>, key: Option<PredictionKey>, kind: EventKind) -> Self {
-        Self { actor, key, kind }
+        Self {
+            actor,
+            key,
+            kind,
+            note: Note::NONE,
+        }
     }
 }

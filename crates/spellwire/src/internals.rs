@@ -6,6 +6,7 @@ pub use crate::world::Replication;
 
 /// An actor as plain data, and events taken apart for the wire.
 pub mod state {
+    pub use crate::event::{Note, WHYS, subject_of_why};
     pub use crate::state::*;
 }
 

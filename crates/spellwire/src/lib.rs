@@ -73,7 +73,7 @@
 //! | Load from an engine's assets, an archive or the web | [`FetchedFiles`] |
 //! | Use abilities, and send target data | [`World::activate`], [`World::aim`], [`Target`], [`Command`] |
 //! | Apply an effect to a crowd | [`World::apply_to_each`] |
-//! | Draw a user interface | [`World::effects`], [`World::cooldown`], [`World::casts`], [`World::can_activate`] |
+//! | Draw a user interface | [`World::effects`], [`World::cooldown`], [`World::casts`], [`World::why_not`], [`Why`] |
 //! | Fill in a tooltip | [`World::describe_ability`], [`World::describe_instance`], [`Rules::display`] |
 //! | React to what happens | [`Event`], [`Report`] for changes of values, [`Observers`] and [`Delegate`] for callbacks |
 //! | Run a match | [`World::phase`], [`World::add_task`], [`World::tasks`] |
@@ -124,7 +124,7 @@ pub use describe::{
 };
 pub use event::{
     Audience, Detail, Drain, Emitted, Event, EventKind, EventSubject, EventType, Fault, FaultKind,
-    Refusal, Rejection, Report, Shot,
+    MessageId, Refusal, Rejection, Report, Shot, Why,
 };
 pub use extension::{Call, Extensions, Orders};
 pub use formula::Reading;
@@ -150,6 +150,6 @@ pub use stored::{record, save};
 pub use target::{Hit, Target};
 pub use time::{Tick, TickRate, Time};
 pub use world::{
-    ActiveCast, ActiveEffect, Application, Cooldown, Denial, Explanation, ModifierLine, Response,
-    World, WorldError,
+    ActiveCast, ActiveEffect, Application, Cooldown, Denial, EffectSummary, Explanation,
+    ModifierLine, Response, World, WorldError,
 };

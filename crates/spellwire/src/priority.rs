@@ -112,7 +112,7 @@ impl<'a> Bot<'a> {
                         Action::Activate(aim.target(view)),
                     ));
                 }
-                Err(Obstacle::Cost(lack, _)) => first_lack = first_lack.or(Some(lack)),
+                Err(Obstacle::Cost(lack)) => first_lack = first_lack.or(Some(lack)),
                 Err(_) => {}
             }
         }

@@ -61,6 +61,9 @@ pub struct ActorState {
     /// Its living summons, oldest first.
     #[serde(default)]
     pub summons: Vec<(ArchetypeId, ActorId)>,
+    /// The whole time of the latest global cooldown.
+    #[serde(default)]
+    pub global_duration: Time,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -29,6 +29,8 @@ pub(crate) struct Formula {
     pub text: Arc<str>,
     /// The key's path, such as `effects.Burn.duration`.
     pub place: Arc<str>,
+    /// What a player is told when it fails as a condition.
+    pub message: Option<Arc<str>>,
 }
 
 /// What an error says of a formula.
@@ -48,6 +50,7 @@ impl Formula {
             expr,
             text: text.into(),
             place: place.into(),
+            message: None,
         }
     }
 

@@ -3,22 +3,26 @@
 mod abilities;
 mod actors;
 mod check;
+mod denial;
 mod effects;
 mod explain;
 mod inspect;
 mod phases;
 mod prediction;
 mod space;
+mod summary;
 
 use std::fmt;
 
-pub use abilities::{Denial, Response};
+pub use abilities::Response;
 pub(crate) use check::Check;
 pub use check::WorldError;
+pub use denial::Denial;
 pub use effects::Application;
 pub use explain::{Explanation, ModifierLine};
 pub use inspect::{ActiveCast, ActiveEffect, Cooldown};
 pub use prediction::Replication;
+pub use summary::EffectSummary;
 
 use crate::engine::{Engine, Work};
 use crate::record::Input;

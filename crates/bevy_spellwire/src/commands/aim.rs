@@ -2,9 +2,8 @@
 
 use bevy_ecs::prelude::*;
 use bevy_math::Vec3;
-use spellwire::{Hit, Target};
+use spellwire::{ActorId, Hit, Target};
 
-use super::actor_of;
 use crate::Error;
 
 /// What is under the cursor. An `Entity`, a `Vec3` and `()` convert to it.
@@ -50,9 +49,12 @@ impl From<Vec3> for Aim {
 }
 
 impl Aim {
-    pub(super) fn resolve(self, world: &mut World) -> Result<Target, Error> {
+    pub(crate) fn resolve(
+        self,
+        mut find: impl FnMut(Entity) -> Result<ActorId, Error>,
+    ) -> Result<Target, Error> {
         let precise = |vector: Vec3| vector.as_dvec3().to_array();
-        let mut find = |entity| actor_of(world, entity);
+
         Ok(match self {
             Self::None => Target::none(),
             Self::Entity(entity) => Target::actor(find(entity)?),

@@ -3,9 +3,12 @@
 use std::time::Duration;
 
 use bevy_ecs::prelude::*;
-use spellwire::{ActorId, Cooldown, EffectId, Reading, Time, View};
+use spellwire::{
+    AbilityDescription, ActorId, Cooldown, Denial, Describe, EffectDescription, EffectHandle,
+    EffectId, EffectSummary, Reading, Time, View,
+};
 
-use crate::Spellwire;
+use crate::{Aim, Error, Spellwire};
 
 /// A cast in progress.
 #[derive(Clone, Debug, PartialEq)]
@@ -51,6 +54,83 @@ impl Spellwire {
         let world = self.world()?;
         let ability = world.rules().ability(ability).ok()?;
         world.cooldown(self.actor(entity)?, ability).ok()
+    }
+
+    /// Why an actor could not use an ability now, if it could not: for greying out a button. See
+    /// [`World::why_not`](spellwire::World::why_not). A client tests ranges once it has been
+    /// [given](spellwire_net::Client::set_space) a space.
+    ///
+    /// # Errors
+    /// If an entity is no actor, the rules lack the ability, or a client asks of another's actor.
+    pub fn why_not(
+        &self,
+        entity: Entity,
+        ability: &str,
+        aim: impl Into<Aim>,
+    ) -> Result<Option<Denial>, Error> {
+        let actor = self.require_actor(entity)?;
+        let ability = self.rules().ok_or(Error::NoMatch)?.ability(ability)?;
+        let target = aim.into().resolve(|entity| self.require_actor(entity))?;
+        Ok(match self.client() {
+            Some(client) => client.why_not(actor, ability, &target)?,
+            None => self
+                .world()
+                .ok_or(Error::NoMatch)?
+                .why_not(actor, ability, &target)?,
+        })
+    }
+
+    /// An ability's tooltip. See [`World::describe_ability`](spellwire::World::describe_ability).
+    ///
+    /// # Errors
+    /// As [`Self::why_not`], or if a text that was given has a mistake.
+    pub fn describe_ability(
+        &self,
+        entity: Entity,
+        ability: &str,
+        how: Describe<'_>,
+    ) -> Result<AbilityDescription, Error> {
+        let (world, view) = self.world().zip(self.view()).ok_or(Error::NoMatch)?;
+        let (actor, ability) = (self.require_actor(entity)?, world.rules().ability(ability)?);
+        Ok(world.describe_ability(actor, ability, how.with_view(view))?)
+    }
+
+    /// A buff's tooltip. [`Self::world`] lists an actor's instances with their handles.
+    ///
+    /// # Errors
+    /// If the instance has gone, a client asks of another's actor, or a text that was given has a mistake.
+    pub fn describe_instance(
+        &self,
+        instance: EffectHandle,
+        how: Describe<'_>,
+    ) -> Result<EffectDescription, Error> {
+        let (world, view) = self.world().zip(self.view()).ok_or(Error::NoMatch)?;
+        Ok(world.describe_instance(instance, how.with_view(view))?)
+    }
+
+    /// The name of the archetype that an actor was spawned from, for choosing its model.
+    pub fn archetype(&self, entity: Entity) -> Option<&str> {
+        let actor = self.actor(entity)?;
+        let archetype = match self.client() {
+            Some(client) => client.archetype(actor),
+            None => self.world()?.archetype(actor),
+        };
+        Some(self.rules()?.name(archetype?))
+    }
+
+    /// The lasting effects on an actor with their sources and durations, for a party frame. See
+    /// [`Client::effect_summaries`](spellwire_net::Client::effect_summaries).
+    pub fn effect_summaries(&self, entity: Entity) -> impl Iterator<Item = EffectSummary> + use<> {
+        let actor = self.actor(entity);
+        let own = self
+            .server()
+            .zip(actor)
+            .map(|(it, actor)| it.world().effect_summaries(actor));
+        let told = self
+            .client()
+            .zip(actor)
+            .map(|(it, actor)| it.effect_summaries(actor));
+        own.into_iter().flatten().chain(told.into_iter().flatten())
     }
 
     /// An actor's oldest cast in progress.

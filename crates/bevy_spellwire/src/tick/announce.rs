@@ -4,12 +4,13 @@ use bevy_ecs::prelude::*;
 use bevy_math::DVec3;
 use spellwire::live::FaultFilter;
 use spellwire::{
-    AbilityId, ActorId, Context, EffectId, EventKind, Fault, Refusal, Rejection, Rules, TagId, Time,
+    AbilityId, ActorId, Context, EffectId, EventKind, Fault, Refusal, Rejection, Rules, TagId,
+    Time, Why,
 };
 
 use crate::{
-    AbilityCorrected, AbilityRejected, CastStarted, CastStopped, Cue, CueAdded, CueRemoved,
-    EffectRefused, Emitted, Phase, Spellwire, WorldEvent, phase,
+    AbilityCancelled, AbilityCorrected, AbilityRejected, CastStarted, CastStopped, Cue, CueAdded,
+    CueRemoved, EffectRefused, Emitted, Phase, Spellwire, WorldEvent, phase,
 };
 
 pub(super) fn announce(world: &mut World, rules: &Rules, event: spellwire::Event) {
@@ -19,12 +20,12 @@ pub(super) fn announce(world: &mut World, rules: &Rules, event: spellwire::Event
     match (&event.kind, entity) {
         (&EventKind::Phase { phase }, _) => phase::enter(world, Phase::of(rules, phase)),
         (EventKind::Error(fault), _) => log(world, fault),
-        (kind, Some(entity)) => Announcer {
+        (_, Some(entity)) => Announcer {
             world,
             rules,
             entity,
         }
-        .trigger(kind),
+        .trigger(&event),
         _ => {}
     }
     world.write_message(WorldEvent { entity, event });
@@ -39,8 +40,9 @@ struct Announcer<'a> {
 }
 
 impl Announcer<'_> {
-    fn trigger(self, kind: &EventKind) {
-        match *kind {
+    fn trigger(self, event: &spellwire::Event) {
+        let why = event.why().unwrap_or(Why::Condition);
+        match event.kind {
             EventKind::Cue {
                 cue,
                 value,
@@ -49,8 +51,11 @@ impl Announcer<'_> {
             EventKind::CueAdded { cue } => self.cue_added(cue),
             EventKind::CueRemoved { cue } => self.cue_removed(cue),
             EventKind::CastStarted { ability, time } => self.cast_started(ability, time),
-            EventKind::CastStopped { ability } => self.cast_stopped(ability),
-            EventKind::Rejected { ability, reason } => self.rejected(ability, reason),
+            EventKind::CastStopped { ability } => {
+                self.cast_stopped(ability, event.cast_finished() == Some(true))
+            }
+            EventKind::Cancelled { ability } => self.cancelled(ability, why),
+            EventKind::Rejected { ability, reason } => self.rejected(ability, reason, why),
             EventKind::Corrected { ability } => self.corrected(ability),
             EventKind::Refused { effect, reason } => self.refused(effect, reason),
             EventKind::Emitted(ref emitted) => self.emitted(emitted),
@@ -66,6 +71,7 @@ impl Announcer<'_> {
             value,
             instigator,
             context: context.clone(),
+            effect: context.effect().map(|it| self.rules.name(it).into()),
             rules: self.rules.clone(),
         });
     }
@@ -92,15 +98,25 @@ impl Announcer<'_> {
         });
     }
 
-    fn cast_stopped(self, ability: AbilityId) {
+    fn cast_stopped(self, ability: AbilityId, finished: bool) {
         self.world.trigger(CastStopped {
+            finished,
             entity: self.entity,
             ability: self.rules.name(ability).into(),
         });
     }
 
-    fn rejected(self, ability: AbilityId, reason: Rejection) {
+    fn cancelled(self, ability: AbilityId, why: Why) {
+        self.world.trigger(AbilityCancelled {
+            entity: self.entity,
+            ability: self.rules.name(ability).into(),
+            why,
+        });
+    }
+
+    fn rejected(self, ability: AbilityId, reason: Rejection, why: Why) {
         self.world.trigger(AbilityRejected {
+            why,
             entity: self.entity,
             ability: self.rules.name(ability).into(),
             reason,

@@ -12,7 +12,7 @@ use crate::actor::{self, Admitted};
 use crate::transport::Arrival;
 use crate::{
     Actor, Connected, Disconnected, Error, GameInput, GameState, LocalActor, PeerId, Phase,
-    RulesReloaded, Spellwire, Transport, phase,
+    RulesReloaded, ServerMessage, Spellwire, Transport, phase,
 };
 
 /// After a reload the server introduces every actor again. Their entities wait this long for it.
@@ -168,6 +168,7 @@ fn tell(world: &mut World, event: ClientEvent) {
             let rules = world.resource::<Mirror>().rules.clone();
             announce(world, &rules, event);
         }
+        ClientEvent::Message(bytes) => world.trigger(ServerMessage { bytes }),
         ClientEvent::RulesReloaded => {
             let spellwire = world.resource::<Spellwire>();
             let reloaded_at = Some(spellwire.now());

@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 
 use bevy_ecs::prelude::*;
-use spellwire_net::{ClientId, DisconnectReason, PlayerId, ServerEvent};
+use spellwire_net::{ClientId, DisconnectReason, ServerEvent};
 
 use crate::transport::Arrival;
-use crate::{PeerId, PlayerJoined, PlayerLeft, Role, Spellwire, Transport};
+use crate::{PeerId, PlayerJoined, PlayerLeft, PlayerMessage, Role, Spellwire, Transport};
 
 /// The server's connection for each peer, and back.
 #[derive(Resource, Default)]
@@ -80,7 +80,7 @@ pub(super) fn greet_players(world: &mut World) {
     let poll = |world: &mut World| world.resource_mut::<Spellwire>().server_mut()?.poll_event();
     while let Some(event) = poll(world) {
         let spellwire = world.resource::<Spellwire>();
-        let actor_of = |player: PlayerId| spellwire.entity(spellwire.server()?.actor_of(player)?);
+        let actor_of = |player| spellwire.entity_of_player(player);
         match event {
             ServerEvent::Joined { player, .. } => {
                 let actor = actor_of(player);
@@ -99,6 +99,14 @@ pub(super) fn greet_players(world: &mut World) {
                     player,
                     actor,
                     reason,
+                });
+            }
+            ServerEvent::Message { player, bytes, .. } => {
+                let actor = actor_of(player);
+                world.trigger(PlayerMessage {
+                    player,
+                    actor,
+                    bytes,
                 });
             }
             ServerEvent::Closed { client, .. } => {

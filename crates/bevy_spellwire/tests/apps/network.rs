@@ -201,3 +201,82 @@ fn nobody_connects_as_the_host_or_to_an_offline_match() {
         );
     }
 }
+
+#[test]
+fn a_hud_gets_the_same_answers_on_a_client_as_on_its_server() {
+    let (mut network, goblin) = party(Role::DedicatedServer, "100ms");
+    let (mage, original) = (network.clients[0].local(), network.original(0));
+    let (foe, seen_by_other) = (network.mirror(0, goblin), network.mirror(1, original));
+    network.clients[0].add_observer(|it: On<AbilityCancelled>, mut seen: ResMut<game::Seen>| {
+        seen.0
+            .push((it.entity, format!("{} {:?}", it.ability, it.why)));
+    });
+    network.clients[1].add_observer(|it: On<CastStopped>, mut seen: ResMut<game::Seen>| {
+        seen.0
+            .push((it.entity, format!("finished: {}", it.finished)));
+    });
+    network.clients[0].order(mage, |it| _ = it.activate("Zap", foe).cancel("Zap"));
+    network
+        .server
+        .order(original, |it| _ = it.apply_effect("Stunned"));
+    network.ticks(30);
+    assert!(network.clients[0].seen(mage).contains(&"Zap Requested"));
+    assert!(
+        network.clients[1]
+            .seen(seen_by_other)
+            .contains(&"finished: false")
+    );
+
+    for (app, entity) in [(&network.server, original), (&network.clients[0], mage)] {
+        let spellwire = app.spellwire();
+        let why = spellwire
+            .why_not(entity, "Ward", ())
+            .unwrap()
+            .unwrap()
+            .why();
+        assert_eq!(
+            why.display(spellwire.rules().unwrap()).to_string(),
+            "Not while State.Stunned"
+        );
+        let tooltip =
+            spellwire.describe_ability(entity, "Zap", bevy_spellwire::spellwire::Describe::new());
+        assert_eq!(tooltip.unwrap().cast, Some(0.5));
+    }
+    for (app, entity) in [
+        (&network.server, original),
+        (&network.clients[1], seen_by_other),
+    ] {
+        let spellwire = app.spellwire();
+        assert_eq!(spellwire.archetype(entity), Some("Mage"));
+        let rows = spellwire
+            .effect_summaries(entity)
+            .map(|it| (it.source, it.duration.seconds()));
+        assert_eq!(Vec::from_iter(rows), [(spellwire.actor(entity), 5.0)]);
+    }
+}
+
+#[test]
+fn a_host_and_a_client_send_and_get_messages_alike() {
+    #[derive(Resource, Default)]
+    struct Heard(Vec<Vec<u8>>);
+
+    let (mut network, _) = party(Role::ListenServer, "100ms");
+    network
+        .server
+        .add_observer(|it: On<PlayerMessage>, mut commands: Commands| {
+            assert!(it.actor.is_some());
+            commands.send_to_player(it.player, it.bytes.to_ascii_uppercase());
+        });
+    for app in [&mut network.server, &mut network.clients[0]] {
+        app.init_resource::<Heard>();
+        app.add_observer(|it: On<ServerMessage>, mut heard: ResMut<Heard>| {
+            heard.0.push(it.bytes.clone())
+        });
+        app.world_mut().commands().send_to_server("hello");
+        app.world_mut().flush();
+    }
+    network.ticks(30);
+    for app in [&network.server, &network.clients[0]] {
+        assert_eq!(app.world().resource::<Heard>().0, [b"HELLO"]);
+    }
+}

@@ -60,7 +60,7 @@ impl Mark {
             event: kind.event_type(),
             name: kind.subject(),
             on: event.actor,
-            reason: kind.reason_name(),
+            reason: event.reason_name(),
         })
     }
 }

@@ -33,6 +33,8 @@ pub enum ClientEvent {
     /// Something happened in the world: to the client's own actor, anything but what is secret; to
     /// another, a cue or a cast; to the match, a phase.
     World(Event),
+    /// The server's game [sent](crate::Server::send_message) these bytes.
+    Message(Vec<u8>),
     /// The server reloaded its rules. Ids in later events belong to the new ones.
     RulesReloaded,
     /// The client was refused, or the connection is over. Nothing follows.

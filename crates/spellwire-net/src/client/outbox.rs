@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 
+use spellwire::internals::state::Note;
 use spellwire::{AbilityId, ActorId, Event, EventKind, Report};
 
 use super::ClientEvent;
@@ -48,8 +49,9 @@ impl Outbox {
         self.show(Event::new(Some(actor), None, kind));
     }
 
-    pub fn show_cast_stopped(&mut self, actor: ActorId, ability: AbilityId) {
-        self.show_on(actor, EventKind::CastStopped { ability });
+    pub fn show_cast_stopped(&mut self, actor: ActorId, ability: AbilityId, finished: bool) {
+        let stopped = Event::new(Some(actor), None, EventKind::CastStopped { ability });
+        self.show(Note::of_cast(finished).on(stopped));
     }
 
     pub fn show_change(&mut self, actor: ActorId, field: Field, previous: f64, value: f64) {

@@ -143,9 +143,15 @@ impl Prediction {
         events: Vec<OwnEvent>,
         outbox: &mut Outbox,
     ) {
-        for OwnEvent { age, key, kind } in events {
+        for OwnEvent {
+            age,
+            key,
+            kind,
+            note,
+        } in events
+        {
             let is_cue = matches!(kind, EventKind::Cue { .. } | EventKind::CueAdded { .. });
-            let event = Event::new(Some(self.simulation.actor), key, kind);
+            let event = note.on(Event::new(Some(self.simulation.actor), key, kind));
             self.ledger
                 .confirm(event, beat - Beat::from(age), stale && is_cue, outbox);
         }

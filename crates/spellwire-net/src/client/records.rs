@@ -64,6 +64,8 @@ impl Client {
             RecordKind::Cast => self.read_cast(reader),
             RecordKind::PhaseEnds => self.read_phase_ends(reader),
             RecordKind::OwnEvents => self.read_own_events(reader),
+            RecordKind::Message => self.read_message(reader),
+            RecordKind::MessagesTaken => self.read_messages_taken(reader),
         }
     }
 
@@ -168,6 +170,7 @@ impl Client {
         self.replicas.set_own(possession.actor, &mut self.outbox);
         self.game_state = (self.log_beat - 1, Vec::new());
         self.possession = possession;
+        self.messages.forget_commands();
     }
 
     fn read_own_events(&mut self, reader: &mut Reader<'_>) -> Result<(), WireError> {

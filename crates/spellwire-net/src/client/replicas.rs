@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 use foldhash::HashMap;
 pub use nameplate::{CastInfo, Nameplate};
 pub use nameplates::Nameplates;
-use spellwire::{ActorId, Rules};
+use spellwire::{ActorId, ArchetypeId, Rules};
 use spellwire_wire::{NetIndex, PackageMap, WireError};
 
 use super::ClientEvent;
@@ -21,6 +21,7 @@ use crate::{CastBroadcast, ClientConfig};
 #[derive(Debug)]
 pub(super) struct Replica {
     actor: ActorId,
+    pub archetype: Option<ArchetypeId>,
     /// Sorted, each with the beat of its value, so that an old packet overwrites nothing.
     fields: Vec<(Field, f64, Beat)>,
     /// Until this beat, all is known from the record that brought the actor.
@@ -53,7 +54,7 @@ impl Replica {
         outbox.end_cues(actor, self.fields());
         self.casts
             .drain(..)
-            .for_each(|ability| outbox.show_cast_stopped(actor, ability));
+            .for_each(|ability| outbox.show_cast_stopped(actor, ability, false));
         self.fields.clear();
     }
 }
@@ -162,6 +163,7 @@ impl Replicas {
         let fields = member.fields.iter();
         let replica = Replica {
             actor,
+            archetype: member.archetype,
             fields: fields.map(|&(field, value)| (field, value, beat)).collect(),
             entered_at: beat,
             game_state: (beat, std::mem::take(&mut member.game_state)),

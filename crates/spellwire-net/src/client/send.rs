@@ -2,16 +2,17 @@
 
 use std::time::Duration;
 
+use spellwire::Rules;
 use spellwire_wire::{Archive, Measurer, Wire, WireError, Writer};
 
 use super::{Client, ClientStatus};
 use crate::PROTOCOL_VERSION;
-use crate::limits::{MAX_GAME_INPUT_BYTES, MAX_PACKET_BYTES};
-use crate::protocol::{self, Ack, Hello, Low, PacketKind, UpHeader};
+use crate::limits::{MAX_CLIENT_MESSAGE_BYTES, MAX_GAME_INPUT_BYTES, MAX_PACKET_BYTES};
+use crate::protocol::{self, Ack, Beat, Hello, Low, PacketKind, StampedCommand, UpHeader};
 
 /// In how many packets each change of input is sent. The latest is in every one.
 const INPUT_REPEATS: u32 = 4;
-/// The most bytes of a packet that inputs take, which leaves room for the longest command.
+/// The most bytes of a packet that inputs take, which leaves room for the longest command or message.
 const INPUT_ROOM: usize = 256;
 
 impl Client {
@@ -67,16 +68,17 @@ impl Client {
             beat: self.beat,
             ..UpHeader::default()
         };
-        let Some(prediction) = &mut self.prediction else {
-            return header.wire(writer);
+        header.messages_before = (!self.messages.pending.is_empty()).then_some(self.messages.taken);
+        let Some(prediction) = &self.prediction else {
+            header.wire(writer)?;
+            return self.write_requests(writer);
         };
-        let simulation = &mut prediction.simulation;
         header.epoch = self.possession.epoch;
-        header.commands_before = simulation.commands_confirmed;
+        header.commands_before = prediction.simulation.commands_confirmed;
         header.wire(writer)?;
 
         let repeated_for = self.uplink.interval * INPUT_REPEATS;
-        let oldest = self.beat - simulation.timeline.beats(repeated_for);
+        let oldest = self.beat - prediction.simulation.timeline.beats(repeated_for);
         for input in self.uplink.inputs.iter_mut().rev() {
             writer.flag(&mut true)?;
             input.wire(writer, self.beat)?;
@@ -85,15 +87,56 @@ impl Client {
             }
         }
         writer.flag(&mut false)?;
-        for stamped in &mut simulation.pending {
+        self.write_requests(writer)
+    }
+
+    /// The pending commands and messages in the order of their making, as far as they fit.
+    fn write_requests(&mut self, writer: &mut Writer<'_>) -> Result<(), WireError> {
+        let is_mixed = !self.messages.pending.is_empty();
+        let mut messages = self.messages.pending.iter_mut().peekable();
+        let simulation = self.prediction.as_mut().map(|it| &mut it.simulation);
+        let mut position = simulation
+            .as_ref()
+            .map_or(0, |it| it.commands_confirmed.into());
+        let mut commands = simulation.into_iter().flat_map(|it| &mut it.pending);
+        loop {
+            let message = messages.next_if(|it| it.commands_before <= position);
+            position += u64::from(message.is_none());
+            let message = message.map(|it| Request::Message(&mut it.bytes));
+            let Some(mut request) = message.or_else(|| commands.next().map(Request::Command))
+            else {
+                break;
+            };
             let mut size = Measurer::new();
-            stamped.wire(&mut size, &self.rules, self.beat)?;
-            if writer.position() + size.position() + 2 > MAX_PACKET_BYTES * 8 {
+            request.wire(&mut size, &self.rules, self.beat)?;
+            if writer.position() + size.position() + 3 > MAX_PACKET_BYTES * 8 {
                 break;
             }
             writer.flag(&mut true)?;
-            stamped.wire(writer, &self.rules, self.beat)?;
+            if is_mixed {
+                writer.flag(&mut matches!(request, Request::Message(_)))?;
+            }
+            request.wire(writer, &self.rules, self.beat)?;
         }
         writer.flag(&mut false)
+    }
+}
+
+enum Request<'a> {
+    Command(&'a mut StampedCommand),
+    Message(&'a mut Vec<u8>),
+}
+
+impl Request<'_> {
+    fn wire(
+        &mut self,
+        archive: &mut impl Archive,
+        rules: &Rules,
+        now: Beat,
+    ) -> Result<(), WireError> {
+        match self {
+            Self::Command(stamped) => stamped.wire(archive, rules, now),
+            Self::Message(bytes) => archive.bytes(bytes, MAX_CLIENT_MESSAGE_BYTES),
+        }
     }
 }

@@ -1,10 +1,14 @@
 //! What a client knows, for its game to read.
 
+use smallvec::SmallVec;
 use spellwire::{ActorId, PhaseId, Reading, Rules, TagId, Time, Vec3, View, World};
 
 use super::Client;
-use crate::protocol::field::{self, Field, Viewer};
+use crate::protocol::field::Field;
 use crate::{Nameplate, TaskInfo};
+
+/// A list that is long enough to need no allocation in most games.
+pub(super) type Few<T> = SmallVec<[T; 64]>;
 
 impl Client {
     /// The client's own actor.
@@ -34,19 +38,30 @@ impl Client {
 
     /// An actor's tags, each with its count, children included.
     pub fn tags(&self, actor: ActorId) -> impl Iterator<Item = (TagId, u32)> + use<> {
-        self.fields(actor).into_iter().filter_map(|(field, count)| {
+        let own = self
+            .world_of(actor)
+            .into_iter()
+            .flat_map(|it| it.tags(actor));
+        let told = self.fields(actor).filter_map(|(field, count)| {
             let Field::Tag(tag) = field else { return None };
             Some((tag, count as u32))
-        })
+        });
+        own.chain(told).collect::<Few<_>>().into_iter()
     }
 
     /// The looping cues on an actor, each as often as it plays.
     pub fn looping_cues(&self, actor: ActorId) -> impl Iterator<Item = TagId> + use<> {
-        let cues = self.fields(actor).into_iter().filter_map(|(field, count)| {
+        let own = self
+            .world_of(actor)
+            .into_iter()
+            .flat_map(|it| it.looping_cues(actor));
+        let told = self.fields(actor).filter_map(|(field, count)| {
             let Field::Cue(cue) = field else { return None };
             Some(std::iter::repeat_n(cue, count as usize))
         });
-        cues.flatten()
+        let mut cues: Few<_> = own.chain(told.flatten()).collect();
+        cues.sort_unstable();
+        cues.into_iter()
     }
 
     /// The row to show over another actor that casts.
@@ -76,20 +91,19 @@ impl Client {
         (expiry - self.rules.tick_rate().time_of(self.tick()).seconds()).max(0.0)
     }
 
-    fn fields(&self, actor: ActorId) -> Vec<(Field, f64)> {
-        let mut fields = Vec::new();
-        match self.world_of(actor) {
-            Some(world) => field::gather(world, actor, Viewer::Owner, &mut fields),
-            None => fields.extend(self.replicas.get(actor).iter().flat_map(|r| r.fields())),
-        }
-        fields
+    /// What the client was told of an actor. Of its own there is nothing here.
+    fn fields(&self, actor: ActorId) -> impl Iterator<Item = (Field, f64)> {
+        self.replicas
+            .get(actor)
+            .into_iter()
+            .flat_map(|it| it.fields())
     }
 }
 
 /// Of another actor, `base` reads as the current value, `active` says whether it casts, cooldowns
 /// read 0, and so do effects unless the server [sends](crate::ServerConfig::with_effects) them.
 /// What one source applied reads 0 while that source is out of view.
-/// Positions are the game's own data, so no actor can be located.
+/// Actors are located by the [`Space`](spellwire::Space) that the game [gives](Client::set_space).
 impl View for Client {
     fn rules(&self) -> &Rules {
         &self.rules
@@ -137,8 +151,11 @@ impl View for Client {
         self.phase
     }
 
-    fn locate(&self, _: ActorId) -> Option<Vec3> {
-        None
+    fn locate(&self, actor: ActorId) -> Option<Vec3> {
+        self.space
+            .as_ref()?
+            .position(actor)
+            .filter(|it| it.is_finite())
     }
 
     fn for_each_actor(&self, see: &mut dyn FnMut(ActorId)) {

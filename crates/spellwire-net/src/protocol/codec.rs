@@ -67,6 +67,19 @@ pub(crate) fn id<A: Archive, Id: Dense>(
     Ok(())
 }
 
+/// A bit, and an [`id`] if it is set.
+pub(crate) fn optional_id<A: Archive, Id: Dense>(
+    archive: &mut A,
+    rules: &Rules,
+    value: &mut Option<Id>,
+) -> Result<(), WireError> {
+    archive.masked(|fields| {
+        fields.when(value.is_some(), |archive| {
+            id(archive, rules, value.get_or_insert(Id::FIRST))
+        })
+    })
+}
+
 /// An actor's whole id, which needs no package map and can never name another actor.
 pub(crate) fn actor<A: Archive>(archive: &mut A, actor: &mut ActorId) -> Result<(), WireError> {
     let mut index = actor.index() as u32;

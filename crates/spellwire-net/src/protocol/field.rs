@@ -5,7 +5,8 @@ mod encoding;
 use std::cmp::Ordering;
 
 use spellwire::{
-    ActorId, AttributeId, EffectId, EventKind, Reading, Replicate, TagId, View, World,
+    ActorId, AttributeId, EffectId, EffectSummary, EventKind, Reading, Replicate, TagId, View,
+    World,
 };
 
 /// One number about an actor. A field that is absent reads 0.
@@ -20,9 +21,12 @@ pub(crate) enum Field {
     Stacks(EffectId),
     /// When the effect's last instance runs out, in seconds of game time.
     Expiry(EffectId),
-    /// The part of those two that one actor applied. It goes only where that actor is shown.
+    /// The whole duration of that instance, in seconds.
+    Duration(EffectId),
+    /// The part of those three that one actor applied. It goes only where that actor is shown.
     StacksFrom(EffectId, ActorId),
     ExpiryFrom(EffectId, ActorId),
+    DurationFrom(EffectId, ActorId),
     #[default]
     Team,
     /// Stands for the game's own bytes, which are no number.
@@ -40,12 +44,15 @@ impl Field {
     /// The other actor that it names.
     pub fn source(self) -> Option<ActorId> {
         match self {
-            Self::StacksFrom(_, source) | Self::ExpiryFrom(_, source) => Some(source),
+            Self::StacksFrom(_, source)
+            | Self::ExpiryFrom(_, source)
+            | Self::DurationFrom(_, source) => Some(source),
             Self::Attribute(_)
             | Self::Tag(_)
             | Self::Cue(_)
             | Self::Stacks(_)
             | Self::Expiry(_)
+            | Self::Duration(_)
             | Self::Team
             | Self::GameState => None,
         }
@@ -84,6 +91,8 @@ impl Field {
             Self::Expiry(_)
             | Self::StacksFrom(..)
             | Self::ExpiryFrom(..)
+            | Self::Duration(_)
+            | Self::DurationFrom(..)
             | Self::Team
             | Self::GameState => {}
         }
@@ -115,25 +124,50 @@ pub(crate) fn gather(
             .map(|(tag, count)| (Field::Tag(tag), count.into())),
     );
     fields.extend(world.looping_cues(actor).map(|cue| (Field::Cue(cue), 1.0)));
-    if viewer != (Viewer::Observer { effects: false }) {
-        for instance in world.effects(actor) {
-            let (effect, source) = (instance.effect, instance.source);
-            let stacks = instance.stacks.into();
-            let expiry = (world.now() + instance.remaining).seconds();
-            fields.extend([
-                (Field::Stacks(effect), stacks),
-                (Field::Expiry(effect), expiry),
-            ]);
-            if viewer != Viewer::Owner {
-                fields.push((Field::StacksFrom(effect, source), stacks));
-                fields.push((Field::ExpiryFrom(effect, source), expiry));
-            }
-        }
+    match viewer {
+        Viewer::Owner => fields.extend(world.effects(actor).flat_map(|it| {
+            let expiry = (world.now() + it.remaining).seconds();
+            [
+                (Field::Stacks(it.effect), it.stacks.into()),
+                (Field::Expiry(it.effect), expiry),
+            ]
+        })),
+        Viewer::Observer { effects: true } => gather_effects(world, actor, fields),
+        Viewer::Observer { effects: false } => {}
     }
     fields.push((Field::Team, world.read(actor, Reading::Team)));
     fields[attributes..].sort_unstable_by_key(|&(field, _)| field);
     merge_repeats(fields);
     fields.retain(|&(_, value)| value != 0.0 && !value.is_nan());
+}
+
+/// Adds what a party frame shows: each effect in all, and for each of its sources.
+fn gather_effects(world: &World, actor: ActorId, fields: &mut Vec<(Field, f64)>) {
+    let mut summaries = world.effect_summaries(actor).peekable();
+    let mut last: Option<EffectSummary> = None;
+    while let Some(it) = summaries.next() {
+        let (effect, stacks) = (it.effect, it.stacks.into());
+        let expiry = (world.now() + it.remaining).seconds();
+        fields.extend([
+            (Field::Stacks(effect), stacks),
+            (Field::Expiry(effect), expiry),
+        ]);
+        if let Some(source) = it.source {
+            fields.extend([
+                (Field::StacksFrom(effect, source), stacks),
+                (Field::ExpiryFrom(effect, source), expiry),
+                (Field::DurationFrom(effect, source), it.duration.seconds()),
+            ]);
+        }
+        last = last
+            .filter(|last| last.remaining >= it.remaining)
+            .or(Some(it));
+        if let Some(last) =
+            last.take_if(|_| summaries.peek().is_none_or(|next| next.effect != effect))
+        {
+            fields.push((Field::Duration(effect), last.duration.seconds()));
+        }
+    }
 }
 
 /// A field's value in a sorted list.
@@ -148,7 +182,7 @@ fn merge_repeats(sorted: &mut Vec<(Field, f64)>) {
         if field != kept {
             return false;
         }
-        let is_expiry = matches!(field, Field::Expiry(_) | Field::ExpiryFrom(..));
+        let is_expiry = matches!(field, Field::Expiry(_));
         *total = if is_expiry {
             total.max(*value)
         } else {

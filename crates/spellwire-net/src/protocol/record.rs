@@ -6,7 +6,7 @@ mod task;
 
 pub(crate) use group::{Cast, Member, SharedEvent};
 pub(crate) use rule_files::RuleFiles;
-use spellwire::internals::state::ActorState;
+use spellwire::internals::state::{ActorState, Note};
 use spellwire::{ActorId, Audience, EventKind, PredictionKey, Rules, Time};
 use spellwire_wire::{Archive, Wire, WireError};
 pub use task::TaskInfo;
@@ -45,6 +45,10 @@ pub(crate) enum RecordKind {
     PhaseEnds,
     /// Events of the client's own actor that came before another record. An [`Owner`] follows.
     OwnEvents,
+    /// The bytes of a message of the game's.
+    Message,
+    /// How many of the client's messages the game has been given.
+    MessagesTaken,
 }
 
 impl Wire for RecordKind {
@@ -55,7 +59,7 @@ impl Wire for RecordKind {
         #[rustfmt::skip]
         let kinds = [
             Later, Long, Welcome, Rules, Phase, TaskAdded, TaskRemoved, Possess, Owner, Roster,
-            Enter, Leave, Event, Cast, PhaseEnds, OwnEvents,
+            Enter, Leave, Event, Cast, PhaseEnds, OwnEvents, Message, MessagesTaken,
         ];
         let mut first = (*self as u32).min(ESCAPE);
         let mut more = *self as u32 - first;
@@ -110,6 +114,7 @@ pub(crate) struct OwnEvent {
     pub age: u32,
     pub key: Option<PredictionKey>,
     pub kind: EventKind,
+    pub note: Note,
 }
 
 impl Default for OwnEvent {
@@ -118,6 +123,7 @@ impl Default for OwnEvent {
             age: 0,
             key: None,
             kind: codec::event::placeholder(),
+            note: Note::NONE,
         }
     }
 }
@@ -132,7 +138,8 @@ impl OwnEvent {
         archive.list(events, MAX_ITEMS, |archive, event| {
             archive.small(&mut event.age)?;
             codec::key(archive, &mut event.key)?;
-            codec::event::wire(archive, rules, contexts, Audience::Owner, &mut event.kind)
+            codec::event::wire(archive, rules, contexts, Audience::Owner, &mut event.kind)?;
+            codec::event::note(archive, rules, &event.kind, &mut event.note)
         })
     }
 }

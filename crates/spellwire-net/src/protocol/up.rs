@@ -28,8 +28,8 @@ impl Wire for Hello {
     }
 }
 
-/// The start of a client's data packet. [`Input`]s follow, then [`StampedCommand`]s, each behind a set bit,
-/// and each list ends with a clear one.
+/// The start of a client's data packet. [`Input`]s follow, then [`StampedCommand`]s and messages, each
+/// behind a set bit, and each list ends with a clear one.
 #[derive(Debug, Default)]
 pub(crate) struct UpHeader {
     /// The client's own clock, to be echoed.
@@ -42,6 +42,8 @@ pub(crate) struct UpHeader {
     pub beat: Beat,
     /// How many commands came before the first in this packet.
     pub commands_before: u32,
+    /// How many messages did. Only if this is present does each command or message say which it is.
+    pub messages_before: Option<u64>,
 }
 
 impl Wire for UpHeader {
@@ -51,7 +53,8 @@ impl Wire for UpHeader {
         archive.flag(&mut self.loaded)?;
         archive.small(&mut self.epoch)?;
         super::beat(archive, &mut self.beat)?;
-        archive.varint(&mut self.commands_before)
+        archive.varint(&mut self.commands_before)?;
+        archive.option(&mut self.messages_before, A::varint)
     }
 }
 

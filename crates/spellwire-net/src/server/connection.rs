@@ -2,6 +2,7 @@
 
 pub(super) mod downlink;
 pub(super) mod in_flight;
+mod inbox;
 pub(super) mod loading;
 pub(super) mod outgoing;
 mod overdue;
@@ -9,24 +10,25 @@ pub(super) mod possession;
 
 use std::time::Duration;
 
-use spellwire::{ActorId, TickRate, World};
-use spellwire_wire::{Archive, Wire, WireError};
+use spellwire::{ActorId, Rules, TickRate, World};
+use spellwire_wire::{Archive, Reader, Wire, WireError};
 
 use self::downlink::Downlink;
+use self::inbox::Inbox;
 use self::loading::Loading;
 use self::possession::Possession;
 use super::replication::actor::ReplicatedActors;
-use super::replication::frame::{Frame, Merge, Rank};
+use super::replication::frame::{Frame, Merge, Pieces, Rank};
 use super::replication::interest::{self, Interest};
 use super::replication::presence::Presence;
 use super::{ConnectionStats, Group, PlayerId};
 use crate::bucket::Bucket;
 use crate::limits::{
-    MAX_COMMANDS_PER_SECOND, MAX_LOG_BACKLOG, MAX_LOG_OVERFLOW, MAX_PACKETS_PER_SECOND,
-    MAX_PENDING_COMMANDS,
+    MAX_CLIENT_MESSAGE_BYTES, MAX_COMMANDS_PER_SECOND, MAX_LOG_BACKLOG, MAX_LOG_OVERFLOW,
+    MAX_PACKETS_PER_SECOND, MAX_PENDING_COMMANDS, MAX_PENDING_MESSAGES,
 };
 use crate::protocol::timeline::Timeline;
-use crate::protocol::{self, Beat, Owner, Possess, RecordKind};
+use crate::protocol::{self, Beat, Input, Owner, Possess, RecordKind, StampedCommand, UpHeader};
 use crate::{DisconnectReason, ServerConfig};
 
 #[derive(Debug)]
@@ -37,6 +39,11 @@ pub(super) struct Connection {
     pub command_limit: Bucket,
     pub loading: Loading,
     pub downlink: Downlink,
+    pub inbox: Inbox,
+    /// The game's messages since the last send, each with the number of events before it.
+    pub messages: Pieces<usize>,
+    /// How much of the log's backlog may be messages.
+    pub message_backlog: usize,
 
     pub greeting: Option<Greeting>,
     pub possession: Option<Possession>,
@@ -51,7 +58,7 @@ pub(super) struct Connection {
     pub group: Option<Group>,
     /// The group that it sees, and those that it saw lately.
     watched: Presence,
-    /// How much of the backlog is a snapshot, which is no sign of a slow client.
+    /// How much of the backlog is snapshots and messages, which are no sign of a slow client.
     snapshot_bytes: usize,
     /// The beat of the log's last record.
     pub log_beat: Beat,
@@ -81,6 +88,9 @@ impl Connection {
             command_limit: Bucket::new(now, 1.25 * commands, 2.0 * MAX_PENDING_COMMANDS as f64),
             loading: Loading::default(),
             downlink: Downlink::new(now, config, tick_rate),
+            inbox: Inbox::new(now),
+            messages: Pieces::default(),
+            message_backlog: 0,
             greeting: Some(Greeting::Welcome),
             possession: None,
             epoch: 0,
@@ -112,6 +122,7 @@ impl Connection {
     /// Starts a new epoch without a possession, and returns the old one.
     pub fn unpossess(&mut self) -> Option<Possession> {
         self.epoch += 1;
+        self.inbox.forget_commands();
         self.possession.take()
     }
 
@@ -131,6 +142,48 @@ impl Connection {
         Ok(())
     }
 
+    /// Takes the inputs, commands and messages of a packet that it does not have yet.
+    pub fn receive(
+        &mut self,
+        now: Duration,
+        reader: &mut Reader<'_>,
+        header: &UpHeader,
+        rules: &Rules,
+    ) -> Result<(), DisconnectReason> {
+        let mut possession = self.possession.as_mut().filter(|_| header.epoch != 0);
+        while let Some(possession) = &mut possession
+            && flag(reader)?
+        {
+            let mut input = Input::default();
+            input.wire(reader, header.beat)?;
+            possession.keep_input(input);
+        }
+        let (mut commands, mut messages) = (header.commands_before.into(), header.messages_before);
+        while flag(reader)? {
+            if let Some(position) = &mut messages
+                && flag(reader)?
+            {
+                let mut bytes = Vec::new();
+                reader.bytes(&mut bytes, MAX_CLIENT_MESSAGE_BYTES)?;
+                self.inbox.receive(now, *position, commands, bytes)?;
+                *position += 1;
+            } else {
+                let possession = possession
+                    .as_mut()
+                    .ok_or(WireError::Invalid("a command came for no actor"))?;
+                let mut stamped = StampedCommand::default();
+                stamped.wire(reader, rules, header.beat)?;
+                possession.keep_command(commands, stamped, || self.command_limit.take(now))?;
+                commands += 1;
+            }
+        }
+        Ok(())
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.inbox.is_busy() || self.possession.as_ref().is_some_and(Possession::is_busy)
+    }
+
     /// Runs what is due on `beat`, and says whether more waits.
     pub fn play(
         &mut self,
@@ -147,7 +200,13 @@ impl Connection {
                 own: possession.actor,
                 since,
             };
-            possession.play(world, interest, timeline, beat)
+            possession.play(
+                world,
+                interest,
+                timeline,
+                beat,
+                self.inbox.most_commands(beat),
+            )
         })
     }
 
@@ -205,7 +264,12 @@ impl Connection {
             self.tell_possession(records)?;
         }
         shared.copy_before(Rank::End, records);
-        Ok(())
+        match std::mem::take(&mut self.inbox.untold) {
+            0 => Ok(()),
+            mut count => protocol::write(records, RecordKind::MessagesTaken, |writer| {
+                writer.length(&mut count, MAX_PENDING_MESSAGES)
+            }),
+        }
     }
 
     fn tell_possession(&mut self, records: &mut Vec<u8>) -> Result<(), WireError> {
@@ -230,9 +294,11 @@ impl Connection {
         self.downlink.forget_updates();
     }
 
-    /// Forgets the part of a snapshot that the client has by now.
+    /// Forgets the snapshots and messages that the client has by now, and counts the new messages.
     pub fn begin_send(&mut self) {
-        self.snapshot_bytes = self.snapshot_bytes.min(self.downlink.log.backlog());
+        let (backlog, new) = (self.downlink.log.backlog(), self.messages.bytes.len());
+        self.snapshot_bytes = self.snapshot_bytes.min(backlog) + new;
+        self.message_backlog = self.message_backlog.min(backlog) + new;
     }
 
     pub fn add_snapshot(&mut self, snapshot: &[u8], records: &mut Vec<u8>) {
@@ -259,4 +325,9 @@ impl Connection {
         self.downlink.log.append(records);
         Ok(())
     }
+}
+
+fn flag(reader: &mut Reader<'_>) -> Result<bool, WireError> {
+    let mut flag = false;
+    reader.flag(&mut flag).map(|()| flag)
 }

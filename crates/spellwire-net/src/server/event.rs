@@ -32,6 +32,17 @@ pub enum ServerEvent {
         /// Who is behind it.
         player: PlayerId,
     },
+    /// A client's game [sent](crate::Client::send_message) a message. Its later commands wait up to
+    /// a tick for this to be polled.
+    #[non_exhaustive]
+    Message {
+        /// The connection.
+        client: ClientId,
+        /// Who is behind it.
+        player: PlayerId,
+        /// What it sent, which may be anything.
+        bytes: Vec<u8>,
+    },
     /// A client left, was dropped, or was refused before it joined. Its actor stays.
     #[non_exhaustive]
     Left {

@@ -58,14 +58,14 @@ impl Server {
                 player: connection.player,
             });
         }
-        if header.epoch == connection.epoch
-            && let Some(possession) = &mut connection.possession
+        // A client without an actor sends epoch 0. One in an old epoch will send it all again.
+        if header.epoch == 0 || header.epoch == connection.epoch && connection.possession.is_some()
         {
-            let was_busy = possession.is_busy();
-            let allowed = || connection.command_limit.take(now);
-            possession.receive(&mut reader, &header, self.world.rules(), allowed)?;
+            let was_busy = connection.is_busy();
+            connection.receive(now, &mut reader, &header, self.world.rules())?;
             reader.finish()?;
-            if possession.is_busy() && !was_busy {
+            connection.release_messages(client, self.beat, &mut self.events);
+            if connection.is_busy() && !was_busy {
                 self.busy.insert(client);
             }
         }

@@ -14,7 +14,7 @@ impl Server {
     /// what no longer fits. Connected clients get the new rules and resynchronise; their commands
     /// that have not run yet are dropped. Actors keep their players, groups and game state.
     ///
-    /// Clients get the whole text of every file, comments included, under names relative to the
+    /// Clients get every file without its comments, under names relative to the
     /// ruleset's folder.
     ///
     /// [Drain](Server::drain_events) the events first, since they hold ids of the old rules.
@@ -39,6 +39,8 @@ impl Server {
         }
         for connection in self.connections.values_mut() {
             connection.greeting = Some(Greeting::NewRules);
+            // The events that its messages stood among are gone.
+            connection.messages.relabel(0);
         }
         Ok(misfits)
     }

@@ -10,6 +10,7 @@ pub(super) mod presence;
 use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
+use spellwire::internals::state::Note;
 use spellwire::{AbilityId, ActorId, Audience, Event, EventKind, Tick, World};
 
 use self::actor::{ReplicatedActor, ReplicatedActors};
@@ -47,9 +48,10 @@ impl Replicator {
     pub fn start_over(&mut self, world: &World, timeline: Timeline, beat: Beat) {
         self.views.clear();
         self.events.clear();
-        self.actors
-            .values_mut()
-            .for_each(|replicated| replicated.shown.leave(timeline, beat, |_| true));
+        self.actors.values_mut().for_each(|replicated| {
+            replicated.archetype = None;
+            replicated.shown.leave(timeline, beat, |_| true)
+        });
         self.touched
             .extend(self.actors.keys().copied().chain(world.actors()));
     }
@@ -99,6 +101,10 @@ impl Replicator {
             let replicated = self.actors.entry(actor).or_default();
             replicated.touched_at = Some(beat);
             replicated.is_gone = !world.contains(actor);
+            replicated.archetype = replicated
+                .archetype
+                .filter(|_| replicated.is_gone)
+                .or(world.archetype(actor));
             for &group in &replicated.groups {
                 if !replicated.shown.is_in(group) && (!replicated.is_gone || named.contains(&actor))
                 {
@@ -170,7 +176,7 @@ impl Replicator {
             let Some(replicated) = self.actors.get(&actor) else {
                 continue;
             };
-            let is_fleeting = || fleeting.binary_search(&position).is_ok();
+            let fleeting = || fleeting.get(&position).copied();
             let at = (Rank::Event(position), actor);
             for group in replicated.shown.groups() {
                 let Some(view) = self.views.get_mut(&group) else {
@@ -178,11 +184,17 @@ impl Replicator {
                 };
                 // Casts keep the layout of the cast broadcast.
                 if let EventKind::CastStarted { ability, time } = event.kind {
-                    let (tick, over) = (timeline.tick(*beat), is_fleeting());
-                    view.cast(rules, at, ability, CastNews::Started { tick, time, over });
+                    let news = CastNews::Started {
+                        tick: timeline.tick(*beat),
+                        time,
+                        over: fleeting().is_some(),
+                        finished: fleeting() == Some(true),
+                    };
+                    view.cast(rules, at, ability, news);
                 } else if let EventKind::CastStopped { ability } = event.kind {
-                    if !is_fleeting() {
-                        view.cast(rules, at, ability, CastNews::Stopped);
+                    if fleeting().is_none() {
+                        let finished = event.cast_finished() == Some(true);
+                        view.cast(rules, at, ability, CastNews::Stopped { finished });
                     }
                 } else {
                     view.event(rules, config, at, &event.kind);
@@ -191,11 +203,11 @@ impl Replicator {
         }
     }
 
-    /// The sorted positions of the starts and stops of casts that ended on the tick they began,
-    /// other than held ones. Their stops are left out.
-    fn fleeting_casts(&self, world: &World) -> Vec<usize> {
+    /// The positions of the starts and stops of casts that ended on the tick they began,
+    /// other than held ones, each with whether it finished. Their stops are left out.
+    fn fleeting_casts(&self, world: &World) -> BTreeMap<usize, bool> {
         let mut started = BTreeMap::new();
-        let mut fleeting = Vec::new();
+        let mut fleeting = BTreeMap::new();
         for (position, (beat, event)) in self.events.iter().enumerate() {
             match event.kind {
                 EventKind::CastStarted { ability, .. }
@@ -205,12 +217,14 @@ impl Replicator {
                 }
                 EventKind::CastStopped { ability } => {
                     let start = started.remove(&(beat, event.actor, ability));
-                    fleeting.extend(start.into_iter().flat_map(|start| [start, position]));
+                    let finished = event.cast_finished() == Some(true);
+                    let both = start.into_iter().flat_map(|start| [start, position]);
+                    fleeting.extend(both.map(|position| (position, finished)));
                 }
                 _ => {}
             }
         }
-        fleeting.sort_unstable();
+
         fleeting
     }
 }
@@ -224,7 +238,7 @@ fn named_in(events: &[(Beat, Event)]) -> BTreeSet<ActorId> {
     let mut named = BTreeSet::new();
     for (_, event) in events {
         named.extend(event.actor.filter(|_| is_shared(event)));
-        codec::event::for_each_actor(&event.kind, |actor| {
+        codec::event::for_each_actor(&event.kind, Note::of(event), |actor| {
             named.extend(Some(actor).filter(|&actor| Some(actor) != event.actor));
         });
     }

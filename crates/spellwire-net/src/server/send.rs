@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use spellwire::Event;
 use spellwire::internals::Replication;
+use spellwire::internals::state::Note;
 use spellwire_wire::WireError;
 
 use super::connection::downlink::Buffers;
@@ -64,8 +65,17 @@ impl Server {
                 connection.and_then(|connection| connection.possession.as_mut())
             {
                 let age = (self.beat - beat).try_into().unwrap_or(u32::MAX);
+                let note = Note::for_owner(&event, self.world.rules());
                 let Event { key, kind, .. } = event;
-                possession.keep_event(Rank::Event(position), OwnEvent { age, key, kind });
+                possession.keep_event(
+                    Rank::Event(position),
+                    OwnEvent {
+                        age,
+                        key,
+                        kind,
+                        note,
+                    },
+                );
             }
         }
     }
@@ -140,15 +150,17 @@ impl Server {
         let mut roster = roster.map(|view| &view.frame.roster);
         let phases = (!is_greeted).then(|| self.phase_replicator.phases());
         let (own, is_choked) = (connection.actor(), connection.downlink.is_choked());
-        let mut shared = Merge::new(phases, known.map(|it| &it.frame), own, is_choked);
+        let messages = std::mem::take(&mut connection.messages);
+        let mut shared = Merge::new(phases, known.map(|it| &it.frame), messages, own, is_choked);
 
-        // Its own events come first, unless they name an actor that only the roster brings.
+        // Its own events and messages come first, unless they may name an actor that only the
+        // roster brings.
         let is_stranger = |actor| known.is_none_or(|view| !view.contains(actor));
         let possession = connection.possession.as_ref();
-        if let Some(roster) =
-            roster.take_if(|_| possession.is_some_and(|it| it.events_name(is_stranger)))
-        {
-            shared.copy_before(Rank::End, records);
+        if let Some(roster) = roster.take_if(|_| {
+            shared.has_messages() || possession.is_some_and(|it| it.events_name(is_stranger))
+        }) {
+            shared.copy_shared_before(Rank::End, records);
             connection.add_roster(roster, records);
         }
         let span = (connection.grace_start(self.timeline, self.beat), self.beat);

@@ -43,16 +43,14 @@ fn a_join_and_a_jab_have_their_golden_bytes() {
         (&tap.up[34][..], "b4 11 f4 fe ff ff ff ff 0f 0c ca 00 00 00"),
         (
             &tap.up[35],
-            "38 12 f8 fe ff ff ff ff 1f 0c cc 00 00 03 11 01 01",
+            "38 12 f8 fe ff ff ff ff 1f 0c cc 00 00 06 22 02 02",
         ),
         (down[35], "fc fe 3b 02 00"),
         (down[36], "00 ff 4b 02 90 57 02 94 00"),
         (
             down[37],
-            "04 ff 5b 02 80 63 00 d0 01 80 19 18 00 03 01 05 01 07 01 48 00 02 01 e1 1b 00",
+            "04 ff 5b 02 80 64 00 f0 01 80 19 18 00 03 01 05 02 0e 04 20 02 00 10 00 01 e1 1b 00",
         ),
     ];
-    for (packet, bytes) in golden {
-        assert_eq!(hex(packet), bytes);
-    }
+    assert_eq!(golden.map(|it| hex(it.0)), golden.map(|it| it.1));
 }

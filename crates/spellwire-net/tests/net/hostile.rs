@@ -29,6 +29,38 @@ impl Liar {
         }
     }
 
+    /// A data packet's start, up to its first command or message.
+    fn header(
+        &self,
+        w: &mut Writer<'_>,
+        lead: i64,
+        mut messages: Option<u64>,
+    ) -> Result<(), WireError> {
+        w.bits(&mut 0, 2 + 16)?; // Data; its clock.
+        w.bits(&mut 65_436, 16)?; // It has the first packet…
+        w.bits(&mut 1, 40)?; // …and no other.
+        w.flag(&mut true)?; // It has loaded.
+        w.small(&mut 1u32)?; // The epoch.
+        w.signed(&mut (self.tap.server.world().tick().0 as i64 + lead))?;
+        w.varint(&mut { self.commands })?;
+        w.option(&mut messages, Archive::varint)?;
+        w.flag(&mut false) // No input.
+    }
+
+    /// Sends `count` messages of `length` bytes, the first as the one after `before` others.
+    fn say(&mut self, before: u64, count: usize, length: usize) -> Result<(), WireError> {
+        let mut bytes = Vec::new();
+        let w = &mut Writer::new(&mut bytes);
+        self.header(w, 0, Some(before))?;
+        for _ in 0..count {
+            w.bits(&mut 3, 2)?; // Another follows, and it is a message.
+            w.bytes(&mut vec![0; length], length)?;
+        }
+        w.flag(&mut false)?;
+        self.tap.server.handle_packet(self.tap.now, self.id, &bytes);
+        Ok(())
+    }
+
     /// A data packet that activates `ability` `count` times, stamped `lead` ticks from now.
     fn packet(
         &self,
@@ -39,14 +71,7 @@ impl Liar {
     ) -> Result<Vec<u8>, WireError> {
         let mut bytes = Vec::new();
         let w = &mut Writer::new(&mut bytes);
-        w.bits(&mut 0, 2 + 16)?; // Data; its clock.
-        w.bits(&mut 65_436, 16)?; // It has the first packet…
-        w.bits(&mut 1, 40)?; // …and no other.
-        w.flag(&mut true)?; // It has loaded.
-        w.small(&mut 1u32)?; // The epoch.
-        w.signed(&mut (self.tap.server.world().tick().0 as i64 + lead))?;
-        w.varint(&mut { self.commands })?;
-        w.flag(&mut false)?; // No input.
+        self.header(w, lead, None)?;
         for _ in 0..count {
             w.flag(&mut true)?;
             w.small(&mut 0u32)?; // The command's age.
@@ -175,6 +200,18 @@ fn a_flood_of_commands_costs_the_connection() {
             liar.tap.run(1);
         }
         assert_eq!(liar.dropped_for(), DisconnectReason::Flood);
+    }
+}
+
+#[test]
+fn messages_beyond_their_limits_cost_the_connection() {
+    let mut liar = Liar::new();
+    liar.say(0, 65, 1).unwrap();
+    assert_eq!(liar.dropped_for(), DisconnectReason::Flood);
+    for (before, length) in [(0, 769), (u64::MAX, 1)] {
+        let mut liar = Liar::new();
+        liar.say(before, 1, length).unwrap();
+        assert!(matches!(liar.dropped_for(), DisconnectReason::Malformed(_)));
     }
 }
 

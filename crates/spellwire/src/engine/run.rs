@@ -8,3 +8,4 @@ mod reasons;
 
 pub(crate) use evaluate::InFrame;
 pub(crate) use frame::{Frame, append_few};
+pub(crate) use reasons::describe_formula;

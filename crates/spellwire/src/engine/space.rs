@@ -10,4 +10,4 @@ mod target;
 
 pub(crate) use area::Search;
 pub(crate) use motion::Stride;
-pub(crate) use target::check_target;
+pub(crate) use target::{TargetFault, check_target, most_actors};

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use super::{Ending, Engine};
 use crate::store::{ActivationRef, InstanceRef, Timer, TimerKind};
-use crate::{ActorId, Tick, limits};
+use crate::{ActorId, Tick, Why, limits};
 
 /// What a timer that is still meant refers to.
 enum Alarm {
@@ -135,7 +135,7 @@ impl Engine<'_> {
             Alarm::Execution(place) | Alarm::Expiry(place) => {
                 self.remove_instance(place, Ending::Removed)
             }
-            Alarm::Wait(place) => self.end_activation(place, true),
+            Alarm::Wait(place) => self.cancel(place, Why::Limit),
             Alarm::Charge(_) | Alarm::Landing | Alarm::Queued | Alarm::Departure => {}
         }
     }

@@ -154,19 +154,6 @@ impl Detail<'_> {
             | Self::Emitted(_) => None,
         }
     }
-
-    /// If it is a reason: its name, and those of all the reasons of its type.
-    pub(crate) fn reason(self) -> Option<(&'static str, impl Iterator<Item = &'static str>)> {
-        let (name, refusals, rejections) = if let Self::Refusal(reason) = self {
-            (reason.name(), Refusal::ALL, &[][..])
-        } else if let Self::Rejection(reason) = self {
-            (reason.name(), &[][..], Rejection::ALL)
-        } else {
-            return None;
-        };
-        let refusals = refusals.iter().map(|it| it.name());
-        Some((name, refusals.chain(rejections.iter().map(|it| it.name()))))
-    }
 }
 
 impl EventKind {
@@ -176,16 +163,8 @@ impl EventKind {
         self.find_detail(Detail::subject)
     }
 
-    /// The name that a scenario gives its reason, if it has one.
-    pub fn reason_name(&self) -> Option<&'static str> {
-        self.find_detail(Detail::reason).map(|(name, _)| name)
-    }
-
     #[inline]
-    pub(crate) fn find_detail<'a, T>(
-        &'a self,
-        pick: impl Fn(Detail<'a>) -> Option<T>,
-    ) -> Option<T> {
+    fn find_detail<'a, T>(&'a self, pick: impl Fn(Detail<'a>) -> Option<T>) -> Option<T> {
         let mut found = None;
         self.for_each_detail(|_, detail| found = found.take().or_else(|| pick(detail)));
         found

@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 use std::str::EscapeDebug;
 
 use super::Event;
-use crate::{ActorId, Context, FieldId, Named, Rules, Target};
+use crate::{ActorId, Context, FieldId, Named, Rules, Target, Why};
 
 impl Event {
     /// The event as one line of text, with names from the rules.
@@ -26,6 +26,7 @@ impl Event {
                 rules,
                 name: &name,
                 actor: self.actor,
+                why: self.why(),
             };
             self.kind.write(&line, f)
         })
@@ -37,6 +38,7 @@ pub(super) struct Line<'a, N> {
     rules: &'a Rules,
     name: &'a dyn Fn(ActorId) -> N,
     actor: Option<ActorId>,
+    why: Option<Why>,
 }
 
 impl<N: Display> Line<'_, N> {
@@ -61,6 +63,13 @@ impl<N: Display> Line<'_, N> {
                 .all::<FieldId>()
                 .filter(|&field| context.flag(self.rules, field));
             flags.try_for_each(|flag| write!(f, " ({})", self.of(&flag)))
+        })
+    }
+
+    pub fn why(&self) -> impl Display {
+        fmt::from_fn(|f| {
+            self.why
+                .map_or(Ok(()), |why| write!(f, " ({})", why.name()))
         })
     }
 

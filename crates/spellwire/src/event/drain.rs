@@ -10,6 +10,7 @@ pub(crate) const SPENT: Event = Event {
     actor: None,
     key: None,
     kind: EventKind::Phase { phase: PhaseId(0) },
+    note: super::Note::NONE,
 };
 
 /// The events that a world hands over, oldest first. Those that are not taken go with it.

@@ -96,13 +96,13 @@ events! {
     = "ended", told: Owner, counted: true,
     text: ("{} ended", line.of(ability));
 
-    /// An activation was cancelled.
+    /// An activation was cancelled. [`Event::why`](crate::Event::why) says why.
     Cancelled {
         /// The ability.
         ability: AbilityId,
     }
     = "cancelled", told: Owner, counted: true,
-    text: ("{} cancelled", line.of(ability));
+    text: ("{} cancelled{}", line.of(ability), line.why());
 
     /// A cast began.
     CastStarted {
@@ -114,7 +114,7 @@ events! {
     = "cast_started", told: Observers, counted: true,
     text: ("{} cast started ({})", line.of(ability), time);
 
-    /// A cast ended, in whatever way.
+    /// A cast ended. [`Event::cast_finished`](crate::Event::cast_finished) says how.
     CastStopped {
         /// The ability.
         ability: AbilityId,

@@ -1,5 +1,7 @@
 //! Why the rules refuse an application or an activation.
 
+use super::{EventType, WHYS};
+
 /// Why an application was refused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -24,7 +26,7 @@ impl Refusal {
     ];
 
     /// Its name in a scenario.
-    pub fn name(self) -> &'static str {
+    pub const fn name(self) -> &'static str {
         match self {
             Self::Blocked => "blocked",
             Self::Condition => "condition",
@@ -54,10 +56,13 @@ pub enum Rejection {
     Cost,
     /// The actor runs too many abilities, or the world is at its [limit](crate::limits) of memory.
     Limit,
+    /// The target data would fail. Only a [`Denial`](crate::Denial) has this: the ability would
+    /// start, and be cancelled before it pays.
+    Target,
 }
 
 impl Rejection {
-    /// Every reason, in the order of testing.
+    /// Every reason of a `Rejected` event, in the order of testing.
     pub const ALL: &[Self] = &[
         Self::NotGranted,
         Self::NotAllowed,
@@ -70,7 +75,7 @@ impl Rejection {
     ];
 
     /// Its name in a scenario.
-    pub fn name(self) -> &'static str {
+    pub const fn name(self) -> &'static str {
         match self {
             Self::NotGranted => "not_granted",
             Self::NotAllowed => "not_allowed",
@@ -80,6 +85,29 @@ impl Rejection {
             Self::Cooldown => "cooldown",
             Self::Cost => "cost",
             Self::Limit => "limit",
+            Self::Target => "target",
         }
+    }
+}
+
+impl EventType {
+    /// The name of the reason at a position among those that events of this type can have. A name
+    /// may come more than once.
+    pub(crate) const fn reason_at(self, mut position: usize) -> Option<&'static str> {
+        if matches!(self, Self::Refused) && position < Refusal::ALL.len() {
+            return Some(Refusal::ALL[position].name());
+        } else if matches!(self, Self::Rejected) && position < Rejection::ALL.len() {
+            return Some(Rejection::ALL[position].name());
+        }
+        let mut at = 0;
+        while matches!(self, Self::Cancelled) && at < WHYS.len() {
+            match (WHYS[at].cancels(), position) {
+                (true, 0) => return Some(WHYS[at].name()),
+                (true, _) => position -= 1,
+                (false, _) => {}
+            }
+            at += 1;
+        }
+        None
     }
 }

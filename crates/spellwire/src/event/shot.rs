@@ -47,7 +47,7 @@ impl Shot {
         Self {
             id: *id,
             kind: step.and_then(|it| it.kind).unwrap_or(ShotKind(0)),
-            ability: sweep.context.ability,
+            ability: sweep.context.ability(),
             from: *position,
             to: *position + sweep.velocity * sweep.seconds_left,
             speed: sweep.velocity.length(),

@@ -301,7 +301,7 @@ fn has(it: &mut Arguments) -> Option<Expr> {
             it.require(Allowed::CONTEXT)?;
             let tag = it.tag(TagUse::MatchesAbilities)?;
             it.answer(Facts::SCOPE, move |at| {
-                describes(at, at.call.context.ability.map(Cause::Ability), tag)
+                describes(at, at.call.context.ability().map(Cause::Ability), tag)
             })
         }
         ["event"] => {

@@ -206,7 +206,7 @@ impl<V: View + ?Sized> Host for Asking<'_, V> {
             (None, Bank::Vars) if let Some((world, instance)) = self.world.zip(self.instance) => {
                 self.known(world.store.values[(instance.vars, slot)])
             }
-            (None, Bank::Vars) if self.sight != Sight::Query => Err(Halt::Unknown),
+            (None, Bank::Vars | Bank::Lets) if self.sight != Sight::Query => Err(Halt::Unknown),
             (None, _) => Ok(0.0),
         }
     }

@@ -36,6 +36,8 @@ pub(crate) struct AbilityDef {
     pub retrigger: Retrigger,
     pub runs: Runs,
     pub consumable: bool,
+    /// An activation goes on when its actor loses the ability.
+    pub outlasts_grant: bool,
     pub steps: Vec<Step>,
     pub on_end: Vec<Step>,
     pub on_cancel: Vec<Step>,

@@ -6,7 +6,9 @@ mod effect;
 mod readers;
 mod secrets;
 
+use std::collections::BTreeSet;
 use std::ops::Range;
+use std::sync::Arc;
 
 pub(crate) use ability::AbilityPlan;
 pub(crate) use effect::{EffectPlan, Term, TermId, TermValue};
@@ -41,6 +43,8 @@ pub(crate) struct Plan {
     pub triggered: Vec<Vec<AbilityId>>,
     /// For how many ticks an actor remembers where it has been. 0 unless the rules need that.
     pub trail_len: usize,
+    /// The messages of conditions, sorted, each once.
+    pub messages: Vec<Arc<str>>,
     /// What any handler writes.
     handlers_write: Writes,
 }
@@ -97,6 +101,7 @@ impl Plan {
             ranks[attribute.index()] = rank;
         }
         let abilities: Vec<_> = defs.abilities.iter().map(AbilityPlan::new).collect();
+        let messages = messages(defs, &abilities);
         let wiring = Wiring::new(defs, &ranks);
         let (effects, terms) = effect::plan_effects(defs, &wiring);
         let pairs = 2 * defs.attributes.len();
@@ -117,6 +122,7 @@ impl Plan {
             attributes,
             effects,
             abilities,
+            messages,
             terms,
             wiring,
             row_len: row.count(),
@@ -207,4 +213,18 @@ fn triggered_by_tag(defs: &Definitions) -> Vec<Vec<AbilityId>> {
         all
     };
     (0..exact.len()).map(with_parents).collect()
+}
+
+fn messages(defs: &Definitions, plans: &[AbilityPlan]) -> Vec<Arc<str>> {
+    let conditions = defs
+        .abilities
+        .iter()
+        .flat_map(|it| it.entry_conditions())
+        .map(|it| it.0);
+    let waits = plans.iter().flat_map(|it| it.script.waits());
+    let filters = waits.filter_map(|wait| wait.target()?.filter.as_ref());
+    let messages = conditions
+        .chain(filters)
+        .filter_map(|it| it.message.clone());
+    Vec::from_iter(BTreeSet::from_iter(messages))
 }

@@ -22,6 +22,7 @@ impl StoreView<'_> {
         state.summons.clone_from(&actor.summons);
         state.next_age = store.actors.active_effects(id).next_age;
         state.global_cooldown = actor.global_cooldown;
+        state.global_duration = actor.global_duration;
         store.read_row(self.rules.plan(), id, &mut state.values);
         state.tags.clone_from(&actor.own_tags);
         state.grants.clone_from(&actor.own_grants);

@@ -28,6 +28,7 @@ pub(crate) struct Actor {
     pub abilities: Vec<Grant>,
     pub cooldowns: Vec<CooldownState>,
     pub global_cooldown: Time,
+    pub global_duration: Time,
     pub queued: Option<Box<QueuedState>>,
     pub flights: Vec<FlightState>,
     /// The tags and grants from the game and the archetype, sorted.

@@ -2,7 +2,7 @@
 
 use std::mem;
 
-use crate::event::SPENT;
+use crate::event::{Note, SPENT};
 use crate::{ActorId, Drain, Event, EventKind, Fault, FaultKind, PredictionKey, limits};
 
 /// A queue whose slots outlive their events, so that each event is built in its place. Copying
@@ -23,11 +23,27 @@ impl Events {
         key: Option<PredictionKey>,
         kind: impl FnOnce() -> EventKind,
     ) {
+        self.raise_noted(actor.into(), key, Note::NONE, kind);
+    }
+
+    #[inline(always)]
+    pub fn raise_noted(
+        &mut self,
+        actor: Option<ActorId>,
+        key: Option<PredictionKey>,
+        note: Note,
+        kind: impl FnOnce() -> EventKind,
+    ) {
         if self.len == self.slots.len() {
             self.grow();
         }
         if let Some(slot) = self.slots.get_mut(self.len) {
-            let event = Event::new(actor.into(), key, kind());
+            let event = Event {
+                actor,
+                key,
+                kind: kind(),
+                note,
+            };
             self.owns_memory |= event.kind.owns_memory();
             mem::forget(mem::replace(slot, event));
             self.len += 1;

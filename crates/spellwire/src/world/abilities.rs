@@ -1,12 +1,8 @@
 //! Granting abilities, and using them.
 
-use std::fmt;
-
-use crate::engine::{Foresight, Obstacle, Request, admit};
 use crate::record::Input;
 use crate::{
-    AbilityId, Action, ActorId, Command, Operation, Rejection, Subjects, TagId, Target, View,
-    World, WorldError,
+    AbilityId, Action, ActorId, Command, Operation, Rejection, TagId, Target, World, WorldError,
 };
 
 /// What came of a [`Command`].
@@ -25,26 +21,6 @@ pub enum Response {
     Ignored,
 }
 
-/// Why an ability cannot start now. It displays as the condition that fails, with its values.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Denial {
-    reason: Rejection,
-    text: String,
-}
-
-impl Denial {
-    /// The reason that a `rejected` event would carry.
-    pub fn reason(&self) -> Rejection {
-        self.reason
-    }
-}
-
-impl fmt::Display for Denial {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.text)
-    }
-}
-
 impl World {
     /// Grants an ability at a level, replacing the game's or the archetype's earlier grant.
     ///
@@ -56,7 +32,8 @@ impl World {
     }
 
     /// Takes back the game's or the archetype's grant, and says whether there was one. Losing
-    /// the last grant cancels every activation; the cooldown runs on.
+    /// the last grant cancels every activation, unless the ability has `outlasts_grant`. The
+    /// cooldown runs on.
     ///
     /// # Errors
     /// If the actor has gone, or the ability is not of these rules.
@@ -209,67 +186,5 @@ impl World {
         Ok(group.is_some_and(|group| {
             self.act(|engine| engine.modify_cooldown(on, group, operation, value))
         }))
-    }
-
-    /// Whether [`World::activate`] would start an ability now: for greying out a button. It
-    /// raises nothing and rolls nothing, and passes a condition that needs a roll or a snapshot.
-    /// A client's world also passes one that needs what only the server knows.
-    pub fn can_activate(&self, actor: ActorId, ability: AbilityId, target: &Target) -> bool {
-        self.contains(actor)
-            && self.rules.contains(ability)
-            && self
-                .foresee(self, actor, ability, target.actors.first().copied())
-                .is_ok()
-    }
-
-    /// What would bar a living actor's request, as far as can be told without running anything.
-    #[inline]
-    pub(crate) fn foresee(
-        &self,
-        view: &(impl View + ?Sized),
-        actor: ActorId,
-        ability: AbilityId,
-        target: Option<ActorId>,
-    ) -> Result<(), Obstacle<'_>> {
-        let body = &self.store.actors[actor];
-        let subjects = Subjects::of(actor)
-            .with_level(body.level_of(ability).unwrap_or(1.0))
-            .with_ability(ability);
-        let subjects = target.map_or(subjects, |target| subjects.with_target(target));
-        let mut judge = Foresight {
-            world: self.view(),
-            view,
-            holder: actor,
-            subjects,
-        };
-        admit(
-            &mut judge,
-            ability,
-            &self.rules.defs().abilities[ability.index()],
-            body.player,
-        )
-    }
-
-    /// Why [`World::activate`] would not start an ability now, if it would not.
-    ///
-    /// # Errors
-    /// If the actor has gone, or the ability is not of these rules.
-    pub fn why_not(
-        &mut self,
-        actor: ActorId,
-        ability: AbilityId,
-        target: &Target,
-    ) -> Result<Option<Denial>, WorldError> {
-        self.check().actor(actor)?;
-        self.check().id(ability)?;
-        self.note(|| Input::WhyNot(actor, ability, target.clone()));
-        let request = Request {
-            target: target.clone(),
-            by_player: self.is_player(actor),
-            ..Request::new(ability)
-        };
-        Ok(self
-            .act(|engine| engine.denial(actor, &request))
-            .map(|(reason, text)| Denial { reason, text }))
     }
 }

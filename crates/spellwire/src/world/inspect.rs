@@ -30,6 +30,9 @@ pub struct ActiveEffect {
     pub duration: Time,
     /// Whether `active_if` or `strongest` holds it back.
     pub inhibited: bool,
+    /// The game's own id for what it came from, such as an item. Unlike the handle, it outlasts
+    /// [`World::load_actor`].
+    pub source_object: Option<u64>,
 }
 
 /// The state of an ability's cooldown.
@@ -40,12 +43,24 @@ pub struct Cooldown {
     pub remaining: Time,
     /// The time until the next charge is back; zero if none is out.
     pub recharge: Time,
-    /// The whole time that this charge takes, for drawing a sweep.
+    /// The whole time that this charge takes. With none out, that of a running global cooldown.
     pub duration: Time,
     /// The charges in hand.
     pub charges: u32,
     /// The charges that it has when none is out.
     pub max_charges: u32,
+    /// The whole time of what `remaining` counts down, be it a charge or the global cooldown.
+    pub total: Time,
+}
+
+impl Cooldown {
+    /// How much of a button to darken: from 1 as the wait begins to 0 once it can be used.
+    pub fn sweep(&self) -> f64 {
+        if self.remaining == Time::ZERO {
+            return 0.0;
+        }
+        self.remaining.seconds() / self.total.seconds()
+    }
 }
 
 /// A `cast` step in progress.
@@ -156,6 +171,9 @@ impl World {
             remaining: it.expires - self.now(),
             duration: self.store.times_of(self.rules.plan(), it).0,
             inhibited: !it.active,
+            source_object: it
+                .extra
+                .and_then(|at| self.store.extras[at].context.source_object()),
         }
     }
 
@@ -249,10 +267,18 @@ impl World {
         let state = reader
             .cooldown_state(actor, ability)
             .filter(|state| state.spent > 0);
+        let (body, ready_at) = (&self.store.actors[actor], reader.ready_at(actor, ability));
+        let (remaining, charge) = (ready_at - self.now(), state.map(|it| it.due - it.since));
+        let total = match charge {
+            _ if remaining == Time::ZERO => Time::ZERO,
+            Some(charge) if state.is_some_and(|it| it.due == ready_at) => charge.max(remaining),
+            _ => body.global_duration.max(remaining),
+        };
         Ok(Cooldown {
-            remaining: reader.ready_at(actor, ability) - self.now(),
+            remaining,
+            total,
             recharge: state.map_or(Time::ZERO, |state| state.due - self.now()),
-            duration: state.map_or(Time::ZERO, |state| state.due - state.since),
+            duration: charge.unwrap_or(total),
             charges: reader.charges(actor, ability),
             max_charges: reader.full_charges(actor, ability),
         })

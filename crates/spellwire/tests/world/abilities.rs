@@ -37,13 +37,16 @@ fn keyed_target_data_never_reaches_another_activation() {
         .unwrap();
     let stray = Command::new(snipe, Action::Aim(goblin.into(), Some(refused)));
     assert_eq!(game.world.command(game.hero, stray), Ok(Response::Ignored));
-    assert_eq!(game.log(3.0).last().unwrap(), "Snipe cancelled");
+    assert_eq!(game.log(3.0).last().unwrap(), "Snipe cancelled (timeout)");
     assert_eq!(game.eval_for(goblin, "Health"), 100.0);
 }
 
 #[test]
 fn a_range_includes_its_edge() {
-    for (x, ending) in [(10.0, "Snipe ended"), (10.001, "Snipe cancelled")] {
+    for (x, ending) in [
+        (10.0, "Snipe ended"),
+        (10.001, "Snipe cancelled (out_of_range)"),
+    ] {
         let mut game = Game::new(SNIPE);
         let goblin = game.spawn(ActorSpec::new().with_position([x, 0.0, 0.0]));
         game.world

@@ -144,7 +144,7 @@ fn despawning_raises_events_but_runs_no_steps_of_its_own() {
         game.log(0.0),
         [
             "Chant cast stopped",
-            "Chant cancelled",
+            "Chant cancelled (despawned)",
             "Banner removed",
             "Brave removed",
             "Brave removed",
@@ -176,7 +176,7 @@ fn reactions_run_in_the_order_of_their_kinds() {
             "Steam executed",
             "cue Changed",
             "Ice removed",
-            "Skate cancelled",
+            "Skate cancelled (condition)",
             "Await ended"
         ]
     );

@@ -69,7 +69,7 @@ fn a_range_is_checked_where_the_player_saw_the_target() {
     let thief = game.spawn(ActorSpec::new());
     game.run(0.1);
     for (target, ending) in [
-        (Target::actor(thief), "Stab cancelled"),
+        (Target::actor(thief), "Stab cancelled (out_of_range)"),
         (Target::actor(thief).with_view_tick(Tick(0)), "Stab ended"),
     ] {
         game.world

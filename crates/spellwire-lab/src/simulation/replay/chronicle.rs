@@ -100,7 +100,7 @@ impl Chronicle {
     /// Says why each entry ahead of the chosen one was passed over.
     pub fn explain_choice(
         &mut self,
-        world: &mut World,
+        world: &World,
         actor: ActorId,
         list: &[Priority],
         chosen: AbilityId,

@@ -40,7 +40,7 @@ impl Identity {
             key: event.key,
             kind,
             subject: event.kind.subject(),
-            source: codec::event::source_of(&event.kind),
+            source: codec::event::source_of(&event.kind).or(event.source()),
         })
     }
 
@@ -253,7 +253,7 @@ impl Ledger {
         self.casting.retain(|&mut ability| {
             let runs = take(&mut running, ability);
             if !runs {
-                outbox.show_cast_stopped(actor, ability);
+                outbox.show_cast_stopped(actor, ability, false);
             }
             runs
         });

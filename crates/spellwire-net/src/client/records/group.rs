@@ -50,6 +50,7 @@ impl Client {
     pub(super) fn read_cast(&mut self, reader: &mut Reader<'_>) -> Result<(), WireError> {
         let Cast {
             over,
+            finished,
             broadcast,
             time,
         } = protocol::read(reader)?;
@@ -61,6 +62,7 @@ impl Client {
             self.stop_cast(
                 CastBroadcast::stop(broadcast.caster, broadcast.reference),
                 ability,
+                finished,
             );
         }
         Ok(())
@@ -88,7 +90,7 @@ impl Client {
             );
         }
         for ability in ended {
-            self.outbox.show_cast_stopped(member.actor, ability);
+            self.outbox.show_cast_stopped(member.actor, ability, false);
         }
         Ok(())
     }
@@ -117,11 +119,11 @@ impl Client {
         }
     }
 
-    fn stop_cast(&mut self, stop: CastBroadcast, ability: AbilityId) {
+    fn stop_cast(&mut self, stop: CastBroadcast, ability: AbilityId, finished: bool) {
         if let Some((caster, replica)) = self.replicas.caster(stop)
             && ongoing::take(&mut replica.casts, ability)
         {
-            self.outbox.show_cast_stopped(caster, ability);
+            self.outbox.show_cast_stopped(caster, ability, finished);
         }
         self.replicas
             .nameplates

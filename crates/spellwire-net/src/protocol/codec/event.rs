@@ -2,14 +2,16 @@
 
 use std::convert::Infallible;
 
-use spellwire::internals::state::{DetailMut, blank_event, visit_details};
-use spellwire::{AbilityId, Shot, ShotKind};
+use spellwire::internals::state::{
+    Age, DetailMut, Note, WHYS, blank_event, subject_of_why, visit_details,
+};
 use spellwire::{
-    ActorId, Audience, Context, Detail, EventKind, EventType, Refusal, Rejection, Rules,
+    ActorId, Audience, Context, Detail, EventKind, EventSubject, EventType, Refusal, Rejection,
+    Rules, Shot, ShotKind, Why,
 };
 use spellwire_wire::{Archive, WireError};
 
-use super::ContextCodec;
+use super::{ContextCodec, NOBODY};
 
 /// Whether a record for `audience` can hold a type of event. An owner is told all that observers
 /// are, and what everyone is told has records of its own.
@@ -63,7 +65,7 @@ pub(crate) fn wire<A: Archive>(
         DetailMut::Time(time) => super::span(archive, time),
         DetailMut::Number(number) => archive.number(number),
         DetailMut::Count(count) => archive.small(count),
-        DetailMut::Context(context) => contexts.wire(archive, context),
+        DetailMut::Context(context) => told_context(archive, rules, contexts, context),
         DetailMut::Target(target) => contexts.wire_target(archive, target),
         DetailMut::Text(_) | DetailMut::Fault(_) | DetailMut::Emitted(_) => Err(
             WireError::Invalid("an event has a field that cannot travel"),
@@ -81,17 +83,60 @@ fn shot<A: Archive>(
     archive.below(&mut kind, rules.shot_kinds().len() as u32)?;
     shot.kind = ShotKind::from_index(kind as usize);
     archive.small(&mut shot.id.0)?;
-    let mut ability = shot.ability.unwrap_or(AbilityId::from_index(0));
-    let mut has_ability = shot.ability.is_some();
-    archive.flag(&mut has_ability)?;
-    if has_ability {
-        super::id(archive, rules, &mut ability)?;
-    }
-    shot.ability = has_ability.then_some(ability);
+    super::optional_id(archive, rules, &mut shot.ability)?;
     contexts.vector(archive, &mut shot.from)?;
     contexts.vector(archive, &mut shot.to)?;
     archive.number(&mut shot.speed)?;
     archive.number(&mut shot.radius)
+}
+
+/// The effect is no part of a context's own layout.
+fn told_context<A: Archive>(
+    archive: &mut A,
+    rules: &Rules,
+    contexts: ContextCodec<'_>,
+    context: &mut Context,
+) -> Result<(), WireError> {
+    let mut effect = context.effect();
+    contexts.wire(archive, context)?;
+    super::optional_id(archive, rules, &mut effect)?;
+    *context = std::mem::take(context).with_effect(effect);
+    Ok(())
+}
+
+/// What an owner's event says beyond its `kind`, which has been read by now.
+pub(crate) fn note<A: Archive>(
+    archive: &mut A,
+    rules: &Rules,
+    kind: &EventKind,
+    note: &mut Note,
+) -> Result<(), WireError> {
+    let (mut source, mut age, mut why) = match *note {
+        Note::Effect { source, age } => (source, age, None),
+        Note::Why(why) => (NOBODY, Age(0), why),
+    };
+    if let Some(EventSubject::Effect(effect)) = kind.subject() {
+        match source_of(kind) {
+            Some(named) => source = named,
+            None => ContextCodec::whole(rules).actor_or_nobody(archive, &mut source)?,
+        }
+        if rules.is_lasting(effect) {
+            archive.varint(&mut age.0)?;
+        }
+        *note = Note::Effect { source, age };
+    } else if let EventKind::CastStopped { .. } = kind {
+        let mut finished = why.is_none();
+        archive.flag(&mut finished)?;
+        *note = Note::of_cast(finished);
+    } else if let EventKind::Rejected { .. } | EventKind::Cancelled { .. } = kind {
+        let why = why.get_or_insert(Why::Condition);
+        one_of(archive, why, WHYS)?;
+        if let Some((position, count)) = subject_of_why(why, rules) {
+            archive.below(position, count as u32)?;
+        }
+        *note = (*why).into();
+    }
+    Ok(())
 }
 
 fn one_of<A: Archive, T: Clone>(
@@ -123,8 +168,11 @@ pub(crate) fn source_of(kind: &EventKind) -> Option<ActorId> {
     source
 }
 
-/// Calls `see` with every actor that an event's fields name.
-pub(crate) fn for_each_actor(kind: &EventKind, mut see: impl FnMut(ActorId)) {
+/// Calls `see` with every actor that an event names.
+pub(crate) fn for_each_actor(kind: &EventKind, note: Note, mut see: impl FnMut(ActorId)) {
+    if let Note::Effect { source, .. } = note {
+        see(source);
+    }
     kind.for_each_detail(|_, detail| {
         if let Detail::Actor(&actor) = detail {
             see(actor);

@@ -94,7 +94,7 @@ parts! {
     ActorState {
         team, player, next_age, values, tags, grants, effects, activations, cooldowns,
         global_cooldown, queued, flights, archetype, body, position, motion, shots_fired, summoned,
-        summons
+        summons, global_duration
     }
     MotionState { facing, walk, jumps, displacement, chase }
     ChaseState { actor, offset, within }

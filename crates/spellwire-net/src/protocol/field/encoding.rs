@@ -27,8 +27,10 @@ impl Field {
                 Self::GameState,
                 Self::StacksFrom(effect, NOBODY),
                 Self::ExpiryFrom(effect, NOBODY),
+                Self::Duration(effect),
+                Self::DurationFrom(effect, NOBODY),
             ];
-            codec::variant(archive, self, &kinds, 8)?;
+            codec::variant(archive, self, &kinds, 16)?;
         } else if A::READING {
             *self = Self::Attribute(AttributeId::FIRST);
         }
@@ -49,7 +51,7 @@ impl Field {
                 codec::id(archive, rules, effect)?;
                 count(archive, value, u32::MAX as usize)
             }
-            Self::Expiry(effect) => {
+            Self::Expiry(effect) | Self::Duration(effect) => {
                 codec::id(archive, rules, effect)?;
                 archive.number(value)
             }
@@ -58,7 +60,7 @@ impl Field {
                 codec::actor(archive, source)?;
                 count(archive, value, u32::MAX as usize)
             }
-            Self::ExpiryFrom(effect, source) => {
+            Self::ExpiryFrom(effect, source) | Self::DurationFrom(effect, source) => {
                 codec::id(archive, rules, effect)?;
                 codec::actor(archive, source)?;
                 archive.number(value)

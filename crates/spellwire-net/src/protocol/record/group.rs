@@ -1,6 +1,6 @@
 //! The records about the actors in a client's view.
 
-use spellwire::{ActorId, Audience, EventKind, Rules, Time};
+use spellwire::{ActorId, ArchetypeId, Audience, EventKind, Rules, Time};
 use spellwire_wire::{Archive, NetIndex, Wire, WireError};
 
 use super::MAX_ITEMS;
@@ -14,6 +14,7 @@ use crate::{CastBroadcast, ContextCodec};
 pub(crate) struct Member {
     pub index: NetIndex,
     pub actor: ActorId,
+    pub archetype: Option<ArchetypeId>,
     pub fields: Vec<(Field, f64)>,
     pub game_state: Vec<u8>,
     pub casts: Vec<Cast>,
@@ -24,6 +25,7 @@ impl Default for Member {
         Self {
             index: NetIndex::default(),
             actor: PLACEHOLDER_ACTOR,
+            archetype: None,
             fields: Vec::new(),
             game_state: Vec::new(),
             casts: Vec::new(),
@@ -35,6 +37,7 @@ impl Member {
     pub fn wire<A: Archive>(&mut self, archive: &mut A, rules: &Rules) -> Result<(), WireError> {
         self.index.wire(archive)?;
         codec::actor(archive, &mut self.actor)?;
+        codec::optional_id(archive, rules, &mut self.archetype)?;
         archive.list(&mut self.fields, MAX_ITEMS, |a, (field, value)| {
             field.wire(a, rules, value)
         })?;
@@ -85,6 +88,8 @@ impl SharedEvent {
 pub(crate) struct Cast {
     /// The cast ended on the tick that it began, and no stop will follow.
     pub over: bool,
+    /// The cast that stops, or is over, ran its whole time.
+    pub finished: bool,
     pub broadcast: CastBroadcast,
     /// How long the cast takes, in a start only. Observers could not work that out.
     pub time: Time,
@@ -93,6 +98,7 @@ pub(crate) struct Cast {
 impl Wire for Cast {
     fn wire<A: Archive>(&mut self, archive: &mut A) -> Result<(), WireError> {
         archive.flag(&mut self.over)?;
+        archive.flag(&mut self.finished)?;
         archive.align()?;
         self.broadcast.wire(archive)?;
         if self.broadcast.started {

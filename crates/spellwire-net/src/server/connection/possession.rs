@@ -4,15 +4,15 @@ use std::collections::VecDeque;
 
 use spellwire::internals::Replication;
 use spellwire::internals::state::ActorState;
-use spellwire::{ActorId, Rules, World};
-use spellwire_wire::{Archive, Reader, WireError};
+use spellwire::{ActorId, World};
+use spellwire_wire::WireError;
 
 use crate::DisconnectReason;
 use crate::limits::MAX_PENDING_COMMANDS;
 use crate::protocol::codec::{self, StateCodec};
 use crate::protocol::progress::CommandProgress;
 use crate::protocol::timeline::Timeline;
-use crate::protocol::{self, Beat, Input, OwnEvent, Owner, RecordKind, StampedCommand, UpHeader};
+use crate::protocol::{self, Beat, Input, OwnEvent, Owner, RecordKind, StampedCommand};
 use crate::server::replication::frame::{Merge, Rank};
 use crate::server::replication::interest::Interest;
 
@@ -60,37 +60,24 @@ impl Possession {
         !self.commands.is_empty() || !self.inputs.is_empty()
     }
 
-    /// Takes the inputs and commands of a packet that it does not have yet. Each new command must
-    /// be `allowed`.
-    pub fn receive(
+    /// Takes the command at a position among the actor's, unless it has that already. A new one
+    /// must be `allowed`.
+    pub fn keep_command(
         &mut self,
-        reader: &mut Reader<'_>,
-        header: &UpHeader,
-        rules: &Rules,
-        mut allowed: impl FnMut() -> bool,
+        position: u64,
+        stamped: StampedCommand,
+        allowed: impl FnOnce() -> bool,
     ) -> Result<(), DisconnectReason> {
-        let mut input = Input::default();
-        while more(reader)? {
-            input.wire(reader, header.beat)?;
-            self.keep_input(&input);
+        let known = u64::from(self.progress.commands_run) + self.commands.len() as u64;
+        if position > known {
+            return Err(WireError::Invalid("a command's number skips ahead").into());
         }
-        let mut position = u64::from(header.commands_before);
-        while more(reader)? {
-            let mut stamped = StampedCommand::default();
-            stamped.wire(reader, rules, header.beat)?;
-            let known = u64::from(self.progress.commands_run) + self.commands.len() as u64;
-            if position > known {
-                return Err(WireError::Invalid("a command's number skips ahead").into());
+        if position == known {
+            let full = self.commands.len() == MAX_PENDING_COMMANDS || known == u64::from(u32::MAX);
+            if full || !allowed() {
+                return Err(DisconnectReason::Flood);
             }
-            if position == known {
-                let full =
-                    self.commands.len() == MAX_PENDING_COMMANDS || known == u64::from(u32::MAX);
-                if full || !allowed() {
-                    return Err(DisconnectReason::Flood);
-                }
-                self.commands.push_back(stamped);
-            }
-            position += 1;
+            self.commands.push_back(stamped);
         }
         Ok(())
     }
@@ -102,13 +89,15 @@ impl Possession {
         interest: Interest<'_>,
         timeline: Timeline,
         beat: Beat,
+        most_commands: u64,
     ) -> bool {
         while let Some(input) = self.inputs.pop_front_if(|input| input.beat <= beat) {
             self.input = input;
         }
-        while let Some(mut stamped) = (self.commands)
-            .pop_front_if(|stamped| self.progress.due(stamped, world, self.actor) <= beat)
-        {
+        while let Some(mut stamped) = (self.commands).pop_front_if(|stamped| {
+            u64::from(self.progress.commands_run) < most_commands
+                && self.progress.due(stamped, world, self.actor) <= beat
+        }) {
             self.late_commands += u64::from(stamped.beat < beat);
             self.owed = true;
             interest.restrict(&mut stamped.command.action);
@@ -130,7 +119,9 @@ impl Possession {
     pub fn events_name(&self, test: impl Fn(ActorId) -> bool) -> bool {
         let mut found = false;
         for (_, event) in &self.events {
-            codec::event::for_each_actor(&event.kind, |it| found |= it != self.actor && test(it));
+            codec::event::for_each_actor(&event.kind, event.note, |it| {
+                found |= it != self.actor && test(it)
+            });
         }
         found
     }
@@ -149,7 +140,7 @@ impl Possession {
             return false;
         }
         for (_, event) in &mut self.events {
-            interest.redact_event(&mut event.kind);
+            interest.redact_event(event);
         }
         if world.owner_state(self.actor, &mut scratch.state).is_err() {
             scratch.state.clone_from(&self.told);
@@ -196,7 +187,7 @@ impl Possession {
         first_run.map_or(Ok(()), |start| protocol::bind(records, start))
     }
 
-    fn keep_input(&mut self, input: &Input) {
+    pub fn keep_input(&mut self, input: Input) {
         let place = self
             .inputs
             .binary_search_by_key(&input.beat, |kept| kept.beat);
@@ -204,12 +195,7 @@ impl Possession {
             && input.beat > self.input.beat
             && self.inputs.len() < MAX_WAITING_INPUTS
         {
-            self.inputs.insert(place, input.clone());
+            self.inputs.insert(place, input);
         }
     }
-}
-
-fn more(reader: &mut Reader<'_>) -> Result<bool, WireError> {
-    let mut more = false;
-    reader.flag(&mut more).map(|()| more)
 }

@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 use smallvec::SmallVec;
-use spellwire::ActorId;
+use spellwire::{ActorId, ArchetypeId};
 
 use super::presence::Presence;
 use crate::protocol::Beat;
@@ -14,6 +14,7 @@ pub(in crate::server) type ReplicatedActors = HashMap<ActorId, ReplicatedActor>;
 /// An actor as it was last published, and where it is shown.
 #[derive(Debug)]
 pub(in crate::server) struct ReplicatedActor {
+    pub archetype: Option<ArchetypeId>,
     pub fields: Vec<(Field, f64)>,
     pub game_state: Vec<u8>,
     pub game_state_changed: bool,
@@ -35,6 +36,7 @@ pub(in crate::server) struct ReplicatedActor {
 impl Default for ReplicatedActor {
     fn default() -> Self {
         Self {
+            archetype: None,
             fields: Vec::new(),
             game_state: Vec::new(),
             game_state_changed: false,

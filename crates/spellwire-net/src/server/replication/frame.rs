@@ -59,6 +59,10 @@ impl<T: Copy> Pieces<T> {
         self.labels.push((label, self.bytes.len()));
     }
 
+    pub fn relabel(&mut self, label: T) {
+        self.labels.iter_mut().for_each(|it| it.0 = label);
+    }
+
     pub fn labels(&self) -> impl Iterator<Item = T> {
         self.labels.iter().map(|&(label, _)| label)
     }
@@ -122,6 +126,9 @@ impl Frame {
 pub(in crate::server) struct Merge<'a> {
     phases: &'a Pieces<Rank>,
     group: &'a Pieces<(Rank, News)>,
+    /// The game's messages to this client, each with the position of the event that follows it.
+    messages: Pieces<usize>,
+    messages_done: usize,
     own: Option<ActorId>,
     skips_cues: bool,
     /// How many pieces of `phases` and of `group` are done.
@@ -134,6 +141,7 @@ impl<'a> Merge<'a> {
     pub fn new(
         phases: Option<&'a Pieces<Rank>>,
         frame: Option<&'a Frame>,
+        messages: Pieces<usize>,
         own: Option<ActorId>,
         skips_cues: bool,
     ) -> Self {
@@ -145,6 +153,8 @@ impl<'a> Merge<'a> {
             own,
             skips_cues,
             done: (0, 0),
+            messages,
+            messages_done: 0,
             changed_roster: false,
         }
     }
@@ -155,10 +165,31 @@ impl<'a> Merge<'a> {
         let record = records.find(|((_, news), _)| self.wants(*news));
         let phase = self.phases.labels.get(self.done.0);
         let next = record.map_or(Rank::End, |((rank, _), _)| *rank);
-        phase.map_or(next, |(rank, _)| next.min(*rank))
+        let next = phase.map_or(next, |(rank, _)| next.min(*rank));
+        let message = self.messages.labels.get(self.messages_done);
+        message.map_or(next, |(position, _)| {
+            next.min(position.checked_sub(1).map_or(Rank::Arrival, Rank::Event))
+        })
+    }
+
+    pub fn has_messages(&self) -> bool {
+        !self.messages.labels.is_empty()
     }
 
     pub fn copy_before(&mut self, limit: Rank, out: &mut Vec<u8>) {
+        while let Some(&(position, _)) = self.messages.labels.get(self.messages_done)
+            && Rank::Event(position) <= limit
+        {
+            self.copy_shared_before(Rank::Event(position), out);
+            self.messages
+                .copy_range(self.messages_done..self.messages_done + 1, out, |_| true);
+            self.messages_done += 1;
+        }
+        self.copy_shared_before(limit, out);
+    }
+
+    /// As [`Self::copy_before`], but the messages wait.
+    pub fn copy_shared_before(&mut self, limit: Rank, out: &mut Vec<u8>) {
         while let Some(&(rank, _)) = self
             .phases
             .labels

@@ -21,8 +21,11 @@ pub(in crate::server) enum CastNews {
         tick: Tick,
         time: Time,
         over: bool,
+        finished: bool,
     },
-    Stopped,
+    Stopped {
+        finished: bool,
+    },
 }
 
 #[derive(Debug, Default)]
@@ -226,6 +229,7 @@ impl GroupView {
                 tick: rules.tick_rate().tick_at(running.started),
                 time: running.ends - running.started,
                 over: false,
+                finished: false,
             };
             cast(rules, index, running.ability, news)
         });
@@ -233,6 +237,7 @@ impl GroupView {
         Some(Member {
             index,
             actor,
+            archetype: replicated.archetype,
             fields: fields
                 .filter(|&(field, _)| is_public(&self.map, field))
                 .collect(),
@@ -296,14 +301,21 @@ fn cast(rules: &Rules, index: NetIndex, ability: AbilityId, news: CastNews) -> C
     let caster = index.0.cast_signed();
     let reference = ability.index() as i64 + 1;
     match news {
-        CastNews::Started { tick, time, over } => Cast {
+        CastNews::Started {
+            tick,
+            time,
             over,
+            finished,
+        } => Cast {
+            over,
+            finished,
             // The receiver reckons with the tick's wrap.
             broadcast: CastBroadcast::start(caster, reference, tick.0 as u32)
                 .with_consumable(rules.is_consumable(ability)),
             time,
         },
-        CastNews::Stopped => Cast {
+        CastNews::Stopped { finished } => Cast {
+            finished,
             broadcast: CastBroadcast::stop(caster, reference),
             ..Cast::default()
         },

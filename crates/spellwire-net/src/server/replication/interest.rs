@@ -2,14 +2,14 @@
 
 use std::time::Duration;
 
-use spellwire::internals::state::{ActorState, DetailMut};
-use spellwire::{Action, ActorId, Context, EventKind, Target};
+use spellwire::internals::state::{ActorState, DetailMut, Note};
+use spellwire::{Action, ActorId, Context, Target};
 
 use super::actor::ReplicatedActors;
 use super::presence::Presence;
 use crate::limits::{MAX_VIEW_GRACE, MIN_VIEW_GRACE};
-use crate::protocol::Beat;
 use crate::protocol::codec::{NOBODY, event};
+use crate::protocol::{Beat, OwnEvent};
 
 /// How long an actor that has left a client's view still counts as in it. The news has to reach
 /// the client, and the commands made until then have to come back.
@@ -51,8 +51,11 @@ impl Interest<'_> {
     }
 
     /// Takes the hidden actors out of an event of the client's own actor.
-    pub fn redact_event(self, kind: &mut EventKind) {
-        event::edit(kind, |detail| {
+    pub fn redact_event(self, own: &mut OwnEvent) {
+        if let Note::Effect { source, .. } = &mut own.note {
+            self.redact_actor(source);
+        }
+        event::edit(&mut own.kind, |detail| {
             if let DetailMut::Actor(actor) = detail {
                 self.redact_actor(actor);
             } else if let DetailMut::Context(context) = detail {

@@ -5,22 +5,23 @@ use crate::formula::tolerance;
 use crate::rules::{AbilityDef, Retrigger};
 use crate::store::StoreView;
 use crate::vm::Formula;
-use crate::{AbilityId, ActorId, AttributeId, Rejection, Time, limits};
+use crate::{AbilityId, ActorId, AttributeId, Rejection, Time, View, Why, limits};
 
-#[derive(Clone, Copy)]
-pub(crate) enum Obstacle<'r> {
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Obstacle {
     NotGranted,
     NotAllowed,
     Running,
     TooMany,
     Full,
     BlockedBy(AbilityId),
-    Condition(&'r Formula),
+    /// By its position among the ability's entry conditions.
+    Condition(usize),
     Cooldown(Time),
-    Cost(AttributeId, &'r Formula),
+    Cost(AttributeId),
 }
 
-impl Obstacle<'_> {
+impl Obstacle {
     pub fn rejection(&self) -> Rejection {
         match self {
             Self::NotGranted => Rejection::NotGranted,
@@ -33,16 +34,65 @@ impl Obstacle<'_> {
             Self::Cost(..) => Rejection::Cost,
         }
     }
+
+    /// The exact reason. `view` may know more of the target than `world` does.
+    pub fn why(
+        self,
+        world: StoreView<'_>,
+        view: &(impl View + ?Sized),
+        holder: ActorId,
+        ability: AbilityId,
+        target: Option<ActorId>,
+    ) -> Why {
+        let def = &world.rules.defs().abilities[ability.index()];
+        let is_global = |ready_at| {
+            def.global_cooldown.is_some()
+                && ready_at > world.store.now
+                && ready_at == world.store.actors[holder].global_cooldown
+        };
+        match self {
+            Self::NotGranted => Why::NotGranted,
+            Self::NotAllowed => Why::NotAllowed,
+            Self::Running => Why::AlreadyActive,
+            Self::TooMany | Self::Full => Why::Limit,
+            Self::BlockedBy(other) => Why::BlockedBy(other),
+            Self::Condition(at) => (def.entry_conditions().nth(at))
+                .map_or(Why::Condition, |it| Why::unmet(view, it, holder, target)),
+            Self::Cooldown(ready_at) if is_global(ready_at) => Why::GlobalCooldown,
+            Self::Cooldown(_) => Why::Cooldown,
+            Self::Cost(attribute) => Why::Cost(attribute),
+        }
+    }
+
+    /// The condition or the cost that it is, if it is one.
+    pub fn formula(self, def: &AbilityDef) -> Option<&Formula> {
+        if let Self::Condition(at) = self {
+            Some(def.entry_conditions().nth(at)?.0)
+        } else {
+            def.cost
+                .iter()
+                .find(|it| self == Self::Cost(it.0))
+                .map(|it| &it.1)
+        }
+    }
+
+    /// What a holder has of the attribute that it cannot pay, or else 0.
+    pub fn held(self, world: StoreView<'_>, holder: ActorId) -> f64 {
+        let Self::Cost(attribute) = self else {
+            return 0.0;
+        };
+        world.purse(holder, attribute)
+    }
 }
 
 /// The first reason that holds against starting an ability.
 #[inline]
-pub(crate) fn admit<'r>(
+pub(crate) fn admit(
     judge: &mut impl Judge,
     ability: AbilityId,
-    def: &'r AbilityDef,
+    def: &AbilityDef,
     by_player: bool,
-) -> Result<(), Obstacle<'r>> {
+) -> Result<(), Obstacle> {
     judge
         .world()
         .has_way_clear(judge.holder(), ability, by_player)?;
@@ -54,31 +104,28 @@ pub(crate) fn admit<'r>(
 }
 
 /// As [`admit`], for an `invoke` step: only the limits and the conditions apply.
-pub(crate) fn admit_invoked<'r>(
-    judge: &mut impl Judge,
-    def: &'r AbilityDef,
-) -> Result<(), Obstacle<'r>> {
+pub(crate) fn admit_invoked(judge: &mut impl Judge, def: &AbilityDef) -> Result<(), Obstacle> {
     judge.world().has_room_to_run(judge.holder())?;
     meets_conditions(judge, def)
 }
 
 #[inline]
-fn meets_conditions<'r>(judge: &mut impl Judge, def: &'r AbilityDef) -> Result<(), Obstacle<'r>> {
-    let fails = |&(condition, wanted): &(&Formula, bool)| {
+fn meets_conditions(judge: &mut impl Judge, def: &AbilityDef) -> Result<(), Obstacle> {
+    let fails = |(condition, wanted): (&Formula, bool)| {
         judge.value(condition, None).truth() == Some(!wanted)
     };
     def.entry_conditions()
-        .find(fails)
-        .map_or(Ok(()), |(condition, _)| Err(Obstacle::Condition(condition)))
+        .position(fails)
+        .map_or(Ok(()), |at| Err(Obstacle::Condition(at)))
 }
 
 /// Evaluates every cost, for as long as the actor can pay. It leaves out what it cannot tell.
 #[inline]
-pub(crate) fn price<'r>(
+pub(crate) fn price(
     judge: &mut impl Judge,
-    def: &'r AbilityDef,
+    def: &AbilityDef,
     mut note: impl FnMut(AttributeId, f64),
-) -> Result<(), Obstacle<'r>> {
+) -> Result<(), Obstacle> {
     for (attribute, formula) in &def.cost {
         let cost = judge.value(formula, None);
         let held = judge.world().purse(judge.holder(), *attribute);
@@ -89,7 +136,7 @@ pub(crate) fn price<'r>(
             Answer::Value(cost) if tolerance::at_most(cost, held.max(0.0)) => {
                 note(*attribute, cost)
             }
-            Answer::Value(_) | Answer::Invalid => return Err(Obstacle::Cost(*attribute, formula)),
+            Answer::Value(_) | Answer::Invalid => return Err(Obstacle::Cost(*attribute)),
         }
     }
     Ok(())
@@ -103,7 +150,7 @@ impl StoreView<'_> {
         actor: ActorId,
         ability: AbilityId,
         by_player: bool,
-    ) -> Result<(), Obstacle<'static>> {
+    ) -> Result<(), Obstacle> {
         let (def, body) = (
             &self.rules.defs().abilities[ability.index()],
             &self.store.actors[actor],
@@ -128,7 +175,7 @@ impl StoreView<'_> {
     }
 
     #[inline]
-    fn has_room_to_run(self, actor: ActorId) -> Result<(), Obstacle<'static>> {
+    fn has_room_to_run(self, actor: ActorId) -> Result<(), Obstacle> {
         if self.store.actors[actor].activations.len() >= limits::ACTIVATIONS_PER_ACTOR {
             Err(Obstacle::TooMany)
         } else if self.store.memory.has_room() {

@@ -82,6 +82,7 @@ impl Engine<'_> {
                 .run_script(&plan.script, from, 1, frame)
                 .unwrap_or(Halt::Stop);
         }
+        let why = self.reason_to_cancel(halt);
         if halt != Halt::Suspend && plan.has_endings {
             self.keep_scope(place, frame);
         }
@@ -89,7 +90,7 @@ impl Engine<'_> {
         match halt {
             Halt::Suspend => {}
             Halt::Unknown => self.store.activations[place].state.stalled = true,
-            Halt::Stop | Halt::Cancel => self.end_activation(place, halt == Halt::Cancel),
+            Halt::Stop | Halt::Cancel => self.end_activation(place, why, false),
         }
     }
 
@@ -248,7 +249,7 @@ impl Engine<'_> {
     pub fn halt(&mut self, place: ActivationRef, branches: Range<u32>) {
         for branch in branches {
             if self.branch(place, branch).status == BranchStatus::Waiting {
-                self.break_off_wait(place, branch);
+                self.announce_end_of_cast(place, branch, false);
             }
             *self.branch(place, branch) = Branch::default();
         }

@@ -5,13 +5,13 @@ use smallvec::SmallVec;
 use crate::engine::{Change, Engine, Frame};
 use crate::formula::Channel;
 
-use super::admission::price;
+use super::admission::{Obstacle, price};
 use crate::engine::run::InFrame;
 use crate::lang::steps::abilities::Halves;
 use crate::state::{Age, Cause, CooldownState};
 use crate::store::{ActivationRef, TimerKind};
 use crate::vm::{Address, Halt};
-use crate::{AbilityId, ActorId, AttributeId, Context, EventKind, Operation, Time};
+use crate::{AbilityId, ActorId, AttributeId, Context, EventKind, Operation, Time, Why};
 
 type Price = SmallVec<[(AttributeId, f64); 4]>;
 
@@ -25,10 +25,9 @@ impl Engine<'_> {
             return Ok(());
         };
         let is_ending = self.store.activations[place].over;
-        if self.pay(place, halves, true, frame) || is_ending {
-            Ok(())
-        } else {
-            Err(Halt::Cancel)
+        match self.pay(place, halves, true, frame) {
+            Err(why) if !is_ending => Err(self.halt_for(why)),
+            Ok(()) | Err(_) => Ok(()),
         }
     }
 
@@ -39,17 +38,17 @@ impl Engine<'_> {
         halves: Halves,
         announce: bool,
         frame: &mut Frame,
-    ) -> bool {
+    ) -> Result<(), Why> {
         let (actor, ability) = (frame.holder, self.store.activations[place].state.ability);
         let (def, _) = self.ability(ability);
         let cooldown = def.cooldown.as_ref().filter(|_| halves.cooldown);
         if cooldown.is_some() && self.view().charges(actor, ability) == 0 {
-            return false;
+            return Err(Why::Cooldown);
         }
         let mut costs = Price::new();
         let note = |attribute, cost| costs.push((attribute, cost));
         if halves.cost
-            && price(
+            && let Err(Obstacle::Cost(lack)) = price(
                 &mut InFrame {
                     engine: self,
                     frame,
@@ -57,9 +56,8 @@ impl Engine<'_> {
                 def,
                 note,
             )
-            .is_err()
         {
-            return false;
+            return Err(Why::Cost(lack));
         }
         if announce {
             self.raise(actor, frame.key, || EventKind::Committed { ability });
@@ -73,7 +71,7 @@ impl Engine<'_> {
         if announce {
             self.run_on_commit(place, frame);
         }
-        true
+        Ok(())
     }
 
     #[inline]
@@ -285,8 +283,9 @@ impl Engine<'_> {
             .as_ref()
             .and_then(|time| self.time(time, frame))
         {
-            let ends = &mut self.store.actors[actor].global_cooldown;
-            *ends = (self.store.now - lateness).max(*ends) + time;
+            let body = &mut self.store.actors[actor];
+            body.global_cooldown = (self.store.now - lateness).max(body.global_cooldown) + time;
+            body.global_duration = time;
             self.cooldowns_changed(actor);
         }
         frame.lacking = false;

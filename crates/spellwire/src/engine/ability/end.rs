@@ -3,10 +3,11 @@
 use smallvec::SmallVec;
 
 use crate::engine::{Engine, FULL};
+use crate::event::Note;
 use crate::state::ActivationState;
 use crate::store::{Activation, ActivationRef, Block, Weight};
-use crate::vm::Address;
-use crate::{AbilityId, ActorId, EventKind, FaultKind, TagId, Target};
+use crate::vm::{Address, Halt};
+use crate::{AbilityId, ActorId, EventKind, FaultKind, TagId, Target, Why};
 
 impl Engine<'_> {
     /// A blank activation at the end of an actor's list, with the buffers of an earlier one.
@@ -64,7 +65,7 @@ impl Engine<'_> {
         let name = &self.ability(activation.state.ability).0.name;
         let message = format!("{name:?} was cancelled, since its targets do not fit: {FULL}");
         self.fault(activation.holder, FaultKind::Limit, message);
-        self.end_activation(place, true);
+        self.cancel(place, Why::Limit);
     }
 
     /// Makes an activation's conditions follow the actors that they can read.
@@ -81,7 +82,7 @@ impl Engine<'_> {
     /// Cancels the activations whose tags match, except those of one ability.
     pub fn cancel_tagged(&mut self, actor: ActorId, tags: &[TagId], spare: Option<AbilityId>) {
         let defs = self.defs;
-        self.cancel_where(actor, |ability| {
+        self.cancel_where(actor, Why::Interrupted, |ability| {
             Some(ability) != spare
                 && defs
                     .tags
@@ -100,19 +101,40 @@ impl Engine<'_> {
             .collect()
     }
 
-    pub fn cancel_where(&mut self, actor: ActorId, picks: impl Fn(AbilityId) -> bool) -> bool {
+    pub fn cancel_where(
+        &mut self,
+        actor: ActorId,
+        why: Why,
+        picks: impl Fn(AbilityId) -> bool,
+    ) -> bool {
         let chosen = self.activations_where(actor, picks);
-        chosen
-            .iter()
-            .for_each(|&place| self.end_activation(place, true));
+        chosen.iter().for_each(|&place| self.cancel(place, why));
         !chosen.is_empty()
     }
 
-    pub fn end_activation(&mut self, place: ActivationRef, cancelled: bool) {
-        self.end_activation_as(place, cancelled, false);
+    pub fn cancel(&mut self, place: ActivationRef, why: Why) {
+        self.end_activation(place, Some(why), false);
     }
 
-    pub fn end_activation_as(&mut self, place: ActivationRef, cancelled: bool, is_reaction: bool) {
+    /// What a step gives to cancel its activation for a reason.
+    pub fn halt_for(&mut self, why: Why) -> Halt {
+        self.work.cancelled_for = Some(why);
+        Halt::Cancel
+    }
+
+    /// Why the steps that have just halted cancel their activation, if they do.
+    #[inline]
+    pub fn reason_to_cancel(&mut self, halt: Halt) -> Option<Why> {
+        (halt == Halt::Cancel).then(|| self.work.cancelled_for.take().unwrap_or(Why::Limit))
+    }
+
+    pub fn end_halted(&mut self, place: ActivationRef, halt: Halt) {
+        let why = self.reason_to_cancel(halt);
+        self.end_activation(place, why, false);
+    }
+
+    /// With a reason, it is cancelled.
+    pub fn end_activation(&mut self, place: ActivationRef, why: Option<Why>, is_reaction: bool) {
         let activation = &mut self.store.activations[place];
         if std::mem::replace(&mut activation.over, true) {
             return;
@@ -128,7 +150,8 @@ impl Engine<'_> {
             .retain(|&other| other != place);
         self.work.retired_activations.push(place);
         self.hurry_queued(actor);
-        self.raise(actor, key, || {
+        let cancelled = why.is_some();
+        self.raise_noted(actor, key, Note::Why(why), || {
             if cancelled {
                 EventKind::Cancelled { ability }
             } else {

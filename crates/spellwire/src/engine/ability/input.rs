@@ -3,7 +3,8 @@
 use crate::engine::{Engine, Request};
 use crate::lang::steps::tasks::Awaited;
 use crate::{
-    AbilityId, Action, ActorId, Command, FaultKind, PredictionKey, Response, Target, Time, limits,
+    AbilityId, Action, ActorId, Command, FaultKind, PredictionKey, Response, Target, Time, Why,
+    limits,
 };
 
 impl Engine<'_> {
@@ -38,7 +39,7 @@ impl Engine<'_> {
                     .queued
                     .take_if(|queued| queued.ability == ability)
                     .is_some();
-                self.cancel_where(actor, |other| other == ability) || was_queued
+                self.cancel_where(actor, Why::Requested, |other| other == ability) || was_queued
             }
         };
         if reached {

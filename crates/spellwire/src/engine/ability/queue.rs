@@ -8,7 +8,7 @@ use crate::lang::script::{LandmarkKind, Script};
 use crate::rules::Retrigger;
 use crate::state::{Age, Branch, BranchStatus, QueuedState};
 use crate::store::{Activation, TimerKind};
-use crate::{AbilityId, ActorId, EventKind, Rejection, Response, Target, Time};
+use crate::{AbilityId, ActorId, EventKind, Rejection, Response, Target, Time, Why};
 
 impl Engine<'_> {
     /// Queues a request if all that is in its way ends within the ability's `queue`.
@@ -72,7 +72,10 @@ impl Engine<'_> {
         };
         running == ability && self.ability(ability).0.retrigger == Retrigger::Reject
             || self.defs.blocks(running, ability)
-            || matches!(obstacle, Obstacle::Condition(formula) if formula.expr.any(&reads_it))
+            || matches!(obstacle, Obstacle::Condition(_))
+                && obstacle
+                    .formula(self.ability(ability).0)
+                    .is_some_and(|it| it.expr.any(&reads_it))
     }
 
     /// The earliest time at which an activation ends by itself, if that can be told.
@@ -144,9 +147,11 @@ impl Engine<'_> {
             after,
         };
         if let Some(older) = self.store.actors[actor].queued.replace(Box::new(queued)) {
-            self.raise(actor, older.key, || EventKind::Rejected {
-                ability: older.ability,
-                reason: Rejection::Cooldown,
+            self.raise_noted(actor, older.key, Why::Cooldown.into(), || {
+                EventKind::Rejected {
+                    ability: older.ability,
+                    reason: Rejection::Cooldown,
+                }
             });
         }
         self.set_queue_timer(actor);

@@ -24,7 +24,7 @@ impl Engine<'_> {
     }
 
     fn reaches(&mut self, on: ActorId, source: ActorId, level: f64, context: &Context) -> bool {
-        let (steps, ability) = (&self.defs.on_reach, context.ability);
+        let (steps, ability) = (&self.defs.on_reach, context.ability());
         if steps.script.is_empty()
             || self.work.is_reaching
             || self.store.predicting

@@ -10,9 +10,10 @@ use crate::lang::steps::abilities::Halves;
 use crate::rules::Retrigger;
 use crate::state::{Age, Branch, Cause};
 use crate::store::ActivationRef;
+use crate::vm::Halt;
 use crate::{
-    AbilityId, ActorId, Command, Context, EventKind, FaultKind, PredictionKey, Rejection, Response,
-    Runs, Target, Time,
+    AbilityId, ActorId, Command, Context, EventKind, FaultKind, PredictionKey, Response, Runs,
+    Target, Time, Why,
 };
 
 /// A wish to start an ability.
@@ -55,7 +56,7 @@ impl Request {
     }
 }
 
-impl<'r> Engine<'r> {
+impl Engine<'_> {
     /// An `activate` step, which passes on no targets, level or context.
     pub fn activate_from(&mut self, on: ActorId, ability: AbilityId, frame: &Frame) {
         self.activate(
@@ -83,7 +84,7 @@ impl<'r> Engine<'r> {
         let response = self.nested(actor, &def.name, |engine| {
             let mut frame = engine.request_frame(actor, request);
             let response = match engine.obstacle(request, &mut frame) {
-                Some(obstacle) => engine.turn_down(request, &obstacle, &mut frame),
+                Some(obstacle) => engine.turn_down(request, obstacle, &mut frame),
                 None => engine.start(request, &mut frame),
             };
             engine.store.values.release(frame.vars, plan.vars);
@@ -146,7 +147,7 @@ impl<'r> Engine<'r> {
 
     /// The first reason that holds against a request. A client passes what it cannot tell.
     #[inline(always)]
-    fn obstacle(&mut self, request: &Request, frame: &mut Frame) -> Option<Obstacle<'r>> {
+    fn obstacle(&mut self, request: &Request, frame: &mut Frame) -> Option<Obstacle> {
         let (def, _) = self.ability(request.ability);
         if request.invoked.is_some() {
             return admit_invoked(
@@ -190,45 +191,36 @@ impl<'r> Engine<'r> {
         self.ready_since(frame.holder, request.ability) > pressed + window.unwrap_or_default()
     }
 
-    /// Tests a request and words what bars it, leaving no event and no roll behind.
-    pub fn denial(&mut self, actor: ActorId, request: &Request) -> Option<(Rejection, String)> {
-        let (events, rolls) = (self.store.events.waiting().len(), self.store.rolls.clone());
-        let mut frame = self.request_frame(actor, request);
-        let denial = self
-            .obstacle(request, &mut frame)
-            .map(|it| (it.rejection(), self.describe_obstacle(&it, &mut frame)));
-        self.store
-            .values
-            .release(frame.vars, self.ability(request.ability).1.vars);
-        self.close(&mut frame);
-        self.store.events.truncate(events);
-        self.store.rolls = rolls;
-        denial
-    }
-
     #[inline(never)]
     fn turn_down(
         &mut self,
         request: &mut Request,
-        obstacle: &Obstacle<'r>,
+        obstacle: Obstacle,
         frame: &mut Frame,
     ) -> Response {
         let (actor, ability, reason) = (frame.holder, request.ability, obstacle.rejection());
         if request.invoked.is_none()
-            && let Some(response) = self.try_to_queue(request, *obstacle, frame)
+            && let Some(response) = self.try_to_queue(request, obstacle, frame)
         {
             return response;
         }
-        self.raise(actor, request.key, || EventKind::Rejected {
+        let why = obstacle.why(
+            self.view(),
+            &self.view(),
+            actor,
+            ability,
+            frame.first_target(),
+        );
+        self.raise_noted(actor, request.key, why.into(), || EventKind::Rejected {
             ability,
             reason,
         });
         if self.store.report.reasons {
-            let text = self.describe_obstacle(obstacle, frame).into();
+            let text = self.describe_obstacle(obstacle, ability, frame).into();
             self.raise(actor, request.key, || EventKind::Explained { text });
         }
         if let Obstacle::TooMany | Obstacle::Full = obstacle {
-            let message = self.describe_obstacle(obstacle, frame);
+            let message = self.describe_obstacle(obstacle, ability, frame);
             self.fault(actor, FaultKind::Limit, message);
         }
         Response::Rejected(reason)
@@ -242,7 +234,7 @@ impl<'r> Engine<'r> {
         if def.retrigger == Retrigger::Restart && is_paid_for {
             for earlier in self.activations_where(actor, |other| other == ability) {
                 if self.store.activations[earlier].state.invoked_by.is_none() {
-                    self.end_activation(earlier, true);
+                    self.cancel(earlier, Why::Restarted);
                 }
             }
         }
@@ -254,7 +246,7 @@ impl<'r> Engine<'r> {
         self.settle_or_keep_turn(actor, request.is_reaction && def.grants.is_empty());
         let is_over = |engine: &Self| engine.store.activations[place].over;
         if came_with_data && !is_over(self) && !self.opening_data_passes(place, frame) {
-            self.end_activation(place, true);
+            self.end_halted(place, Halt::Cancel);
         }
         let upfront = Halves {
             cost: !plan.deferred.cost,
@@ -266,9 +258,9 @@ impl<'r> Engine<'r> {
         let pays = is_paid_for && upfront != Halves::default();
         if pays
             && !is_over(self)
-            && !self.pay(place, upfront, plan.deferred == Halves::default(), frame)
+            && let Err(why) = self.pay(place, upfront, plan.deferred == Halves::default(), frame)
         {
-            self.end_activation(place, true);
+            self.cancel(place, why);
         }
         if !is_over(self) && !def.cancels.is_empty() {
             self.cancel_tagged(actor, &def.cancels, Some(ability));

@@ -4,12 +4,13 @@ use smallvec::SmallVec;
 
 use crate::engine::effect::Message;
 use crate::engine::{Engine, Frame};
+use crate::event::Note;
 use crate::lang::script::{Landmark, Script};
 use crate::lang::steps::tasks::{Awaited, OnTimeout, Wait};
 use crate::state::{Branch, BranchStatus};
 use crate::store::{ActivationRef, Runnable, TimerKind};
 use crate::vm::{Halt, Position};
-use crate::{ActorId, EventKind, TagId, Time};
+use crate::{ActorId, EventKind, TagId, Time, Why};
 
 /// A branch that was seen waiting. It may have moved on by the time that its turn comes.
 #[derive(Clone, Copy)]
@@ -26,16 +27,16 @@ fn timer_kind(wait: &Wait) -> TimerKind {
         .map_or(TimerKind::Timeout, |_| TimerKind::Wait)
 }
 
-/// What follows when a wait's time is up.
-fn after_time(wait: &Wait) -> Result<(), Halt> {
-    match (wait.length(), wait.on_timeout) {
-        (Some(_), _) | (None, OnTimeout::Continue) => Ok(()),
-        (None, OnTimeout::Stop) => Err(Halt::Stop),
-        (None, OnTimeout::Cancel) => Err(Halt::Cancel),
-    }
-}
-
 impl<'r> Engine<'r> {
+    /// What follows when a wait's time is up.
+    fn after_time(&mut self, wait: &Wait) -> Result<(), Halt> {
+        match (wait.length(), wait.on_timeout) {
+            (Some(_), _) | (None, OnTimeout::Continue) => Ok(()),
+            (None, OnTimeout::Stop) => Err(Halt::Stop),
+            (None, OnTimeout::Cancel) => Err(self.halt_for(Why::Timeout)),
+        }
+    }
+
     pub fn begin_wait(
         &mut self,
         script: &Script,
@@ -90,7 +91,7 @@ impl<'r> Engine<'r> {
         self.stop_waiting(place, branch, wait);
         frame.waited = self.store.activations[place].state.waited;
         wait.target().inspect(|step| frame.forget_pick(step));
-        after_time(wait)
+        self.after_time(wait)
     }
 
     fn is_there_already(
@@ -150,7 +151,7 @@ impl<'r> Engine<'r> {
     }
 
     /// Tells observers if a branch that stops waiting was casting.
-    pub fn break_off_wait(&mut self, place: ActivationRef, branch: u32) {
+    pub fn announce_end_of_cast(&mut self, place: ActivationRef, branch: u32, finished: bool) {
         if self
             .landmark_of(place, branch)
             .and_then(Landmark::wait)
@@ -158,14 +159,14 @@ impl<'r> Engine<'r> {
         {
             let activation = &self.store.activations[place];
             let (actor, ability) = (activation.holder, activation.state.ability);
-            self.raise(actor, activation.state.key, || EventKind::CastStopped {
-                ability,
+            self.raise_noted(actor, activation.state.key, Note::of_cast(finished), || {
+                EventKind::CastStopped { ability }
             });
         }
     }
 
     fn stop_waiting(&mut self, place: ActivationRef, branch: u32, wait: &Wait) {
-        self.break_off_wait(place, branch);
+        self.announce_end_of_cast(place, branch, true);
         let since = std::mem::replace(self.branch(place, branch), Branch::READY).since;
         if wait.target().is_none() {
             self.store.activations[place].state.waited = (self.store.now - since).seconds();
@@ -256,13 +257,13 @@ impl<'r> Engine<'r> {
                     self.keep_scope(place, &frame);
                     self.close(&mut frame);
                 }
-                match after_time(wait) {
+                match self.after_time(wait) {
                     Ok(()) if self.store.activations[place].over => {}
                     Ok(()) => {
                         self.line_up(place, runnable);
                         self.resume(place);
                     }
-                    Err(halt) => self.end_activation(place, halt == Halt::Cancel),
+                    Err(halt) => self.end_halted(place, halt),
                 }
             }
         }
@@ -303,7 +304,7 @@ impl<'r> Engine<'r> {
                 .nested(actor, &def.name, |engine| engine.wake_together(place, met))
                 .is_none()
             {
-                self.end_activation(place, true);
+                self.cancel(place, Why::Limit);
             }
             return true;
         }

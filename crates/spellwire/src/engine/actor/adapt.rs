@@ -6,7 +6,7 @@ use crate::rules::Lifetime;
 use crate::save::{MisfitKind, Misfits};
 use crate::store::{InstanceRef, TimerKind};
 use crate::vm::Capture;
-use crate::{AbilityId, ActorId, AttributeId, EventKind, PredictionKey, Time};
+use crate::{AbilityId, ActorId, AttributeId, EventKind, PredictionKey, Time, Why};
 
 /// What translating a save found, and left for the engine.
 #[derive(Default)]
@@ -32,7 +32,9 @@ impl Engine<'_> {
     /// Each stage is done for all before the next, since actors read each other.
     pub fn adapt(&mut self, actors: &[ActorId], changes: &mut Changes) {
         for &(actor, ability, key) in &changes.cancelled {
-            self.raise(actor, key, || EventKind::Cancelled { ability });
+            self.raise_noted(actor, key, Why::Reloaded.into(), || EventKind::Cancelled {
+                ability,
+            });
         }
         for &actor in actors {
             self.adapt_attributes(actor, &changes.new_attributes);

@@ -4,7 +4,7 @@
 use crate::engine::{Ending, Engine};
 use crate::state::ActorState;
 use crate::store::{Departed, Due};
-use crate::{ActorId, EventKind};
+use crate::{ActorId, EventKind, Why};
 
 impl Engine<'_> {
     pub fn despawn(&mut self, id: ActorId) {
@@ -42,7 +42,7 @@ impl Engine<'_> {
         // Reactions wait, since those on other actors do run their steps.
         self.work.budget.cut = true;
         self.work.reactions_deep = u32::MAX;
-        self.cancel_where(id, |_| true);
+        self.cancel_where(id, Why::Despawned, |_| true);
         while let Some(place) = self.store.actors.active_effects(id).oldest {
             self.remove_instance(place, Ending::Removed);
         }

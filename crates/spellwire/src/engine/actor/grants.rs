@@ -74,7 +74,7 @@ impl Engine<'_> {
             let (def, _) = self.effect(instance.effect);
             let of_context = def
                 .grants_context_ability
-                .then(|| self.store.context_of(instance).ability)
+                .then(|| self.store.context_of(instance).ability())
                 .flatten();
             found.extend(
                 def.abilities

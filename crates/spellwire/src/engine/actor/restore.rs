@@ -34,6 +34,7 @@ impl Engine<'_> {
             .for_each(|it| self.store.memory.add(Weight::of_sweep(it)));
         actor.player = state.player;
         actor.global_cooldown = state.global_cooldown;
+        actor.global_duration = state.global_duration;
         actor.own_tags.clone_from(&state.tags);
         actor.own_grants.clone_from(&state.grants);
         actor.cooldowns.clone_from(&state.cooldowns);

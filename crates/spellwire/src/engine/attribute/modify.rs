@@ -119,7 +119,7 @@ impl<'r> Engine<'r> {
                 .raise(it.on, frame.key_for(it.on), || EventKind::Modified {
                     attribute: it.attribute,
                     change: it.after - it.before,
-                    context: frame.context.clone().with_instigator(source),
+                    context: frame.told_context().with_instigator(source),
                 });
         }
     }

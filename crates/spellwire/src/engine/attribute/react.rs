@@ -4,7 +4,7 @@ use crate::engine::{Ending, Engine, Frame, Request};
 use crate::formula::truth;
 use crate::rules::PeriodPolicy;
 use crate::store::{ActivationRef, Due};
-use crate::{ActorId, AttributeId, limits};
+use crate::{ActorId, AttributeId, Why, limits};
 
 impl Engine<'_> {
     pub fn make_due(&mut self, actor: ActorId, kinds: Due) {
@@ -141,31 +141,35 @@ impl Engine<'_> {
     fn cancel_one(&mut self, actor: ActorId) -> bool {
         for at in 0..self.store.actors[actor].activations.len() {
             let place = self.store.actors[actor].activations[at];
-            if self.must_cancel(actor, place) {
-                self.end_activation_as(place, true, true);
+            if let Some(why) = self.must_cancel(actor, place) {
+                self.end_activation(place, Some(why), true);
                 return true;
             }
         }
         false
     }
 
-    fn must_cancel(&mut self, actor: ActorId, place: ActivationRef) -> bool {
+    fn must_cancel(&mut self, actor: ActorId, place: ActivationRef) -> Option<Why> {
         let ability = self.store.activations[place].state.ability;
         let (def, _) = self.ability(ability);
         let is_invoked = self.store.activations[place].state.invoked_by.is_some();
-        if self.store.actors[actor].level_of(ability).is_none() && !is_invoked {
-            return true;
+        if self.store.actors[actor].level_of(ability).is_none()
+            && !is_invoked
+            && !def.outlasts_grant
+        {
+            return Some(Why::NotGranted);
         }
         if def.cancel_if.is_empty() {
-            return false;
+            return None;
         }
         let mut frame = self.activation_frame(place);
-        let cancelled = def
+        let met = def
             .cancel_if
             .iter()
-            .any(|condition| self.holds(condition, &mut frame));
+            .find(|condition| self.holds(condition, &mut frame));
         self.close(&mut frame);
-        cancelled
+        // The target may have hidden since it was chosen, so its tags are not told.
+        met.map(|it| Why::unmet(&self.view(), (it, false), actor, None))
     }
 
     fn try_one_passive(&mut self, actor: ActorId) -> bool {

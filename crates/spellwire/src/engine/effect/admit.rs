@@ -1,6 +1,7 @@
 //! The tests that an application must pass, and what comes of failing one.
 
 use crate::engine::{Ending, Engine, FULL, Frame, Outgoing};
+use crate::event::Note;
 
 use crate::rules::{Lifetime, Overflow, Stacking};
 use crate::store::InstanceRef;
@@ -108,10 +109,15 @@ impl<'r> Engine<'r> {
         };
         // An aura tries again on every tick, so its refusals would be noise.
         if !made.from_aura {
-            self.raise(frame.holder, made.key, || EventKind::Refused {
-                effect: made.effect,
-                reason,
-            });
+            self.raise_noted(
+                frame.holder,
+                made.key,
+                Note::from_source(made.source),
+                || EventKind::Refused {
+                    effect: made.effect,
+                    reason,
+                },
+            );
             if self.store.report.reasons {
                 let text = self.describe_bar(&bar, frame).into();
                 self.raise(frame.holder, made.key, || EventKind::Explained { text });

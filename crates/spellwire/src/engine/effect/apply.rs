@@ -1,7 +1,9 @@
 //! An effect's arrival, and what follows if it is admitted.
 
 use crate::engine::{Engine, Frame, Outgoing};
+use crate::event::Note;
 use crate::rules::{PeriodPolicy, Stacking};
+use crate::state::Age;
 use crate::store::InstanceRef;
 use crate::{ActorId, Application, EventKind, Refusal, limits};
 
@@ -62,7 +64,7 @@ impl<'r> Engine<'r> {
         let (on, (def, _)) = (frame.holder, self.effect(made.effect));
         match self.test_conditions_of(made, 0, made.stacks, frame) {
             _ if frame.lacking => return Application::Failed,
-            Ok(()) => self.announce_applied(on, made),
+            Ok(()) => self.announce_applied(on, made, Age(0)),
             Err(bar) => return self.refuse(made, bar, frame),
         }
         if !def.removes.is_empty() {
@@ -115,10 +117,13 @@ impl<'r> Engine<'r> {
     }
 
     #[inline]
-    pub fn announce_applied(&mut self, on: ActorId, made: &Outgoing) {
-        self.raise(on, made.key, || EventKind::Applied {
-            effect: made.effect,
-            source: made.source,
+    pub fn announce_applied(&mut self, on: ActorId, made: &Outgoing, age: Age) {
+        let source = made.source;
+        self.raise_noted(on, made.key, Note::Effect { source, age }, || {
+            EventKind::Applied {
+                effect: made.effect,
+                source,
+            }
         });
     }
 

@@ -1,9 +1,22 @@
 //! Executions of instant and periodic effects.
 
 use crate::engine::{Change, Engine, Frame};
+use crate::event::Note;
 use crate::rules::EffectDef;
+use crate::state::{Age, Cause};
 use crate::store::{Instance, InstanceRef, TimerKind};
-use crate::{EffectId, EventKind, Time};
+use crate::{Context, EffectId, EventKind, Time};
+
+impl Frame {
+    /// The context as an event has it: with the effect whose steps run.
+    #[inline]
+    pub fn told_context(&self) -> Context {
+        self.context.clone().with_effect(match self.cause {
+            Some(Cause::Effect(effect)) => Some(effect),
+            Some(Cause::Ability(_)) | None => None,
+        })
+    }
+}
 
 impl Engine<'_> {
     /// One execution of an instant or periodic effect, on the frame's holder.
@@ -11,9 +24,14 @@ impl Engine<'_> {
     pub fn execute(&mut self, effect: EffectId, frame: &mut Frame) {
         let (on, (def, plan)) = (frame.holder, self.effect(effect));
         let count = if plan.scales { frame.stacks } else { 1 };
-        self.store
-            .events
-            .raise(on, frame.key, || EventKind::Executed { effect });
+        let age = frame
+            .instance
+            .map_or(Age(0), |it| self.store.instances[it].age);
+        let note = Note::Effect {
+            source: frame.source,
+            age,
+        };
+        self.raise_noted(on, frame.key, note, || EventKind::Executed { effect });
         for modifier in &def.modifiers {
             if self.can_modify(modifier.attribute)
                 && self.allows(modifier.when.as_ref(), frame)
@@ -31,7 +49,7 @@ impl Engine<'_> {
             self.raise(on, frame.key, || EventKind::Cue {
                 cue,
                 value: 0.0,
-                context: frame.context.clone(),
+                context: frame.context.clone().with_effect(effect),
             });
         }
         self.run_steps(&def.on_execute, frame);

@@ -117,7 +117,7 @@ impl Engine<'_> {
             (terms.duration, terms.period),
         );
         self.link(place);
-        self.announce_applied(on, made);
+        self.announce_applied(on, made, age);
         if plan.conditional {
             let instance = &mut self.store.instances[place];
             instance.eligible = false;

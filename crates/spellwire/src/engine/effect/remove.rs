@@ -3,6 +3,7 @@
 use smallvec::SmallVec;
 
 use crate::engine::Engine;
+use crate::event::Note;
 use crate::formula::Channel;
 use crate::lang::steps::effects::Effects;
 use crate::rules::Expiry;
@@ -28,9 +29,13 @@ impl Engine<'_> {
         let key = instance.key;
         let effect = instance.effect;
         let was_active = instance.active;
+        let note = Note::Effect {
+            source: instance.source,
+            age: instance.age,
+        };
         let (def, _) = self.effect(effect);
         self.unlink(place);
-        self.raise(holder, key, || match ending {
+        self.raise_noted(holder, key, note, || match ending {
             Ending::Expired => EventKind::Expired { effect },
             Ending::Removed => EventKind::Removed { effect },
         });

@@ -55,7 +55,7 @@ impl Engine<'_> {
         }
         self.set_extra(place, &made.context, None, (terms.duration, terms.period));
         self.subscribe(on, plan.reach, [made.source]);
-        self.announce_applied(on, made);
+        self.announce_applied(on, made, self.store.instances[place].age);
         if def.grants_abilities() {
             self.recheck_grants();
         }

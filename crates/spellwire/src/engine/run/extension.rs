@@ -85,7 +85,7 @@ impl Engine<'_> {
                 self.raise(on, frame.key_for(on), || EventKind::Cue {
                     cue,
                     value,
-                    context: frame.context.clone(),
+                    context: frame.told_context(),
                 });
             }
             Order::Activate(on, ability) => {

@@ -8,7 +8,7 @@ use crate::engine::{Engine, Frame};
 use crate::formula::{Expr, Facts, Local, Who};
 use crate::state::Cause;
 use crate::vm::{Formula, Program};
-use crate::{Rules, limits};
+use crate::{AbilityId, Rules, Time, limits};
 
 impl Engine<'_> {
     pub fn describe_bar(&mut self, bar: &Bar<'_>, frame: &mut Frame) -> String {
@@ -26,62 +26,86 @@ impl Engine<'_> {
         }
     }
 
-    pub fn describe_obstacle(&mut self, obstacle: &Obstacle<'_>, frame: &mut Frame) -> String {
-        match *obstacle {
-            Obstacle::NotGranted => "the actor does not have the ability".into(),
-            Obstacle::NotAllowed => {
-                "a player cannot ask for a server-only, passive or triggered ability".into()
-            }
-            Obstacle::Running => "it is running already, and `retrigger` is \"reject\"".into(),
-            Obstacle::Full => crate::engine::FULL.into(),
-            Obstacle::TooMany => format!(
-                "{} abilities are running already",
-                limits::ACTIVATIONS_PER_ACTOR
-            ),
-            Obstacle::BlockedBy(other) => {
-                format!("{:?} is running, and blocks it", self.rules.name(other))
-            }
-            Obstacle::Condition(formula) => self.describe(formula, frame),
-            Obstacle::Cooldown(ready_at) => {
-                format!("its cooldown has {} to go", ready_at - self.store.now)
-            }
-            Obstacle::Cost(attribute, formula) => {
-                let held = self.view().purse(frame.holder, attribute);
-                format!(
-                    "{}, but the actor has {held} {}",
-                    self.describe(formula, frame),
-                    self.rules.name(attribute).escape_debug()
-                )
-            }
-        }
+    pub fn describe_obstacle(
+        &mut self,
+        obstacle: Obstacle,
+        ability: AbilityId,
+        frame: &mut Frame,
+    ) -> String {
+        let held = obstacle.held(self.view(), frame.holder);
+        obstacle.describe(self.rules, ability, self.store.now, held, |it| {
+            self.describe(it, frame)
+        })
     }
 
-    /// A formula's place and text, and the value of each name in it. Nothing is rolled.
+    /// Nothing is rolled.
     fn describe(&mut self, formula: &Formula, frame: &mut Frame) -> String {
-        let mut text = format!("{} is {:?}", formula.place.escape_debug(), formula.text);
-        let mut names: Vec<(String, &Expr)> = Vec::new();
-        formula.expr.visit(&mut |expr| {
-            if let Some(name) = name_of(expr, self.rules, frame)
-                .filter(|name| names.iter().all(|known| known.0 != *name))
-            {
-                names.push((name, expr));
-            }
+        let text = describe_formula(formula, self.rules, frame.cause, |_, expr| {
+            Some(self.evaluate(&Program::of(expr), frame).unwrap_or(f64::NAN))
         });
-        for (at, (name, expr)) in names.into_iter().enumerate() {
-            let value = self.evaluate(&Program::of(expr), frame).unwrap_or(f64::NAN);
-            let _ = write!(
-                text,
-                "{} {} = {value}",
-                if at == 0 { ", with" } else { "," },
-                name.escape_debug()
-            );
-        }
         frame.lacking = false;
         text
     }
 }
 
-fn name_of(expr: &Expr, rules: &Rules, frame: &Frame) -> Option<String> {
+impl Obstacle {
+    /// `held` is what [`Self::held`] gave at `now`.
+    pub fn describe(
+        self,
+        rules: &Rules,
+        ability: AbilityId,
+        now: Time,
+        held: f64,
+        describe: impl FnOnce(&Formula) -> String,
+    ) -> String {
+        let formula = self.formula(&rules.defs().abilities[ability.index()]);
+        let formula = formula.map(describe).unwrap_or_default();
+        match self {
+            Self::NotGranted => "the actor does not have the ability".into(),
+            Self::NotAllowed => {
+                "a player cannot ask for a server-only, passive or triggered ability".into()
+            }
+            Self::Running => "it is running already, and `retrigger` is \"reject\"".into(),
+            Self::Full => crate::engine::FULL.into(),
+            Self::TooMany => format!(
+                "{} abilities are running already",
+                limits::ACTIVATIONS_PER_ACTOR
+            ),
+            Self::BlockedBy(other) => format!("{:?} is running, and blocks it", rules.name(other)),
+            Self::Condition(_) => formula,
+            Self::Cooldown(ready_at) => format!("its cooldown has {} to go", ready_at - now),
+            Self::Cost(attribute) => {
+                let name = rules.name(attribute).escape_debug();
+                format!("{formula}, but the actor has {held} {name}")
+            }
+        }
+    }
+}
+
+/// A formula's place and text, and the value of each name in it. `value_of` gets the name's node,
+/// and that node's position in a visit.
+pub(crate) fn describe_formula(
+    formula: &Formula,
+    rules: &Rules,
+    cause: Option<Cause>,
+    mut value_of: impl FnMut(usize, &Expr) -> Option<f64>,
+) -> String {
+    let mut text = format!("{} is {:?}", formula.place.escape_debug(), formula.text);
+    let (mut names, mut node) = (Vec::new(), 0);
+    formula.expr.visit(&mut |expr| {
+        if let Some(name) = name_of(expr, rules, cause).filter(|name| !names.contains(name))
+            && let Some(value) = value_of(node, expr)
+        {
+            let joint = if names.is_empty() { ", with" } else { "," };
+            let _ = write!(text, "{joint} {} = {value}", name.escape_debug());
+            names.push(name);
+        }
+        node += 1;
+    });
+    text
+}
+
+fn name_of(expr: &Expr, rules: &Rules, cause: Option<Cause>) -> Option<String> {
     let word = |who| match who {
         Who::Holder | Who::Named(_) => "self",
         Who::Source => "source",
@@ -105,7 +129,7 @@ fn name_of(expr: &Expr, rules: &Rules, frame: &Frame) -> Option<String> {
             word(by)
         ),
         Expr::Local(local) => local_name(local, rules),
-        Expr::Var(slot) => match frame.cause {
+        Expr::Var(slot) => match cause {
             Some(Cause::Effect(effect))
                 if let Some(param) = rules.defs().effects[effect.index()]
                     .params

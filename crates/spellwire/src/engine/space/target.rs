@@ -8,7 +8,7 @@ use crate::lang::steps::targeting::Side;
 use crate::lang::steps::tasks::TargetStep;
 use crate::store::ActivationRef;
 use crate::vm::{Address, Halt};
-use crate::{EventKind, Target};
+use crate::{ActorId, EventKind, Target, View, Why};
 
 /// The test that target data fails.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -24,13 +24,41 @@ pub(crate) enum TargetFault {
     #[error("an actor is on the wrong team")]
     WrongTeam,
     #[error("an actor fails `where`")]
-    Where,
+    Where(ActorId),
     #[error("the point is out of range")]
     PointOutOfRange,
     #[error("an actor is out of range")]
     OutOfRange,
     #[error("it fails the game's check")]
     GameCheck,
+}
+
+impl TargetFault {
+    pub fn why(self, view: &(impl View + ?Sized), step: &TargetStep) -> Why {
+        match self {
+            Self::NoPoint | Self::NoActor => Why::NoTarget,
+            Self::Gone => Why::TargetGone,
+            Self::Untargetable => Why::Untargetable,
+            Self::WrongTeam => Why::WrongTeam,
+            Self::Where(actor) => (step.filter.as_ref())
+                .map_or(Why::TargetCondition, |it| Why::unfit(view, it, actor)),
+            Self::PointOutOfRange | Self::OutOfRange => Why::OutOfRange,
+            Self::GameCheck => Why::TargetCheck,
+        }
+    }
+}
+
+/// How many of the actors in its data a step takes.
+pub(crate) fn most_actors(judge: &mut impl Judge, step: &TargetStep) -> usize {
+    match &step.limit {
+        _ if step.point && step.keeps_other_pick => 0,
+        None => 1,
+        Some(limit) => match judge.value(limit, None) {
+            Answer::Value(limit) => tolerance::count(limit) as usize,
+            Answer::Invalid => 0,
+            Answer::Unknown => Target::MAX_ACTORS,
+        },
+    }
 }
 
 /// Tests target data against a `target` step.
@@ -66,7 +94,7 @@ pub(crate) fn check_target(
         if let Some(filter) = step.filter.as_ref().filter(|_| team != Answer::Unknown) {
             refuse(
                 judge.value(filter, Some(actor)).truth() == Some(false),
-                TargetFault::Where,
+                TargetFault::Where(actor),
             )?;
         }
     }
@@ -167,6 +195,7 @@ impl Engine<'_> {
                 text: format!("the target data fails: {why}").into(),
             });
         }
+        self.work.cancelled_for = verdict.err().map(|it| it.why(&self.view(), step));
         verdict.is_ok()
     }
 
@@ -199,20 +228,13 @@ impl Engine<'_> {
     }
 
     pub fn most_actors(&mut self, step: &TargetStep, frame: &mut Frame) -> usize {
-        match &step.limit {
-            _ if step.point && step.keeps_other_pick => 0,
-            None => 1,
-            Some(limit) => match (InFrame {
+        most_actors(
+            &mut InFrame {
                 engine: self,
                 frame,
-            })
-            .value(limit, None)
-            {
-                Answer::Value(limit) => tolerance::count(limit) as usize,
-                Answer::Invalid => 0,
-                Answer::Unknown => Target::MAX_ACTORS,
             },
-        }
+            step,
+        )
     }
 
     pub fn take_target(

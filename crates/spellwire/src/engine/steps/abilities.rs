@@ -32,7 +32,7 @@ impl Engine<'_> {
     }
 
     fn invoke(&mut self, step: &Invoke, act: Act, frame: &mut Frame) -> Option<()> {
-        let ability = step.ability.or(frame.context.ability)?;
+        let ability = step.ability.or(frame.context.ability())?;
         let level = step
             .level
             .as_ref()

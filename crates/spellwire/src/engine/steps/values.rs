@@ -77,7 +77,7 @@ impl Engine<'_> {
         self.raise(act.on, frame.key_for(act.on), || EventKind::Cue {
             cue: step.cue,
             value: step.value.as_ref().map_or(0.0, |_| act.operand),
-            context: frame.context.clone().with_instigator(instigator),
+            context: frame.told_context().with_instigator(instigator),
         });
     }
 }

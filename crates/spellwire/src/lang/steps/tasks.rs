@@ -78,7 +78,9 @@ impl Declaration for Wait {
             key("team", TEAMS, "Who may be chosen. Default: any."),
             key("check", Kind::Text, "A target check that the game registered under this name."),
             key("clamp", Kind::Bool, "Pulls a point that is too far in to `range`, in place of refusing it."),
-            UNTARGETABLE, WHERE, WHEN,
+            UNTARGETABLE, WHERE,
+            key("message", Kind::Text, "What the player is told if `where` fails."),
+            WHEN,
         ], TIMEOUT;
         WAITS: [required("wait_event", Kind::Text, "Waits for the event with this tag. Its value becomes `amount`."), WHEN], TIMEOUT;
         WAITS: [required("wait_until", Kind::Formula, "Waits until this holds."), WHEN], TIMEOUT;
@@ -201,7 +203,7 @@ fn target(step: &mut Written) -> Option<TargetStep> {
         clamps: clamp(step, is_point),
         untargetable: step.table.bool("untargetable").unwrap_or(false),
         team: Side::read(step.table).unwrap_or(Side::Any),
-        filter: step.optional("where"),
+        filter: filter(step),
         check: step
             .table
             .word("check")
@@ -253,4 +255,17 @@ fn input(step: &mut Written) -> Option<Awaited> {
         );
     }
     Some(Awaited::Release)
+}
+
+/// A `target` step's `where`, with its message.
+fn filter(step: &mut Written) -> Option<Formula> {
+    let (filter, message) = (step.optional("where"), step.table.get("message"));
+    if let Some(idle) = message.filter(|_| filter.is_none()) {
+        let hint = "give the step a `where`, or remove it";
+        step.scope
+            .loader
+            .warn(idle.span(), "this `message` is never shown", hint);
+    }
+    let message = message.and_then(|it| it.text()).map(Into::into);
+    Some(Formula { message, ..filter? })
 }

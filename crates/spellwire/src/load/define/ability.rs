@@ -6,8 +6,9 @@ use crate::formula::{QuantityKind, Slots};
 use crate::lang::loader::{Loader, TagUse};
 use crate::lang::scope::{Allowed, Scope, Slips};
 use crate::load::merge::Sections;
-use crate::load::shape::ability::{ABILITY, COOLDOWN};
+use crate::load::shape::ability::{ABILITY, CONDITION, COOLDOWN};
 use crate::rules::{AbilityDef, CooldownDef, Retrigger};
+use crate::source::document::Value;
 use crate::vm::Formula;
 
 use crate::lang::steps::Steps;
@@ -64,11 +65,16 @@ fn add_shared_rules(scope: &mut Scope, shared: &Section, def: &mut AbilityDef) {
     let slips = std::mem::take(&mut scope.slips);
     def.on_commit = scope.list(shared.get("on_commit").copied(), Allowed::ABILITY);
     scope.at("all_abilities", |scope| {
-        let mut condition =
-            |key, allowed| shared.get(key).map(|field| scope.formula(*field, allowed));
-        def.activate_if
-            .extend(condition("activate_if", Allowed::ABILITY));
-        def.cancel_if.extend(condition("cancel_if", CANCEL_IF));
+        def.activate_if.extend(conditions(
+            scope,
+            shared.get("activate_if").copied(),
+            Allowed::ABILITY,
+        ));
+        def.cancel_if.extend(conditions(
+            scope,
+            shared.get("cancel_if").copied(),
+            CANCEL_IF,
+        ));
     });
     scope.slips = slips;
 }
@@ -120,8 +126,8 @@ fn ability<'a>(
             .words("effects")
             .filter_map(|name| loader.held_effect(name))
             .collect(),
-        activate_if: Vec::from_iter(scope.optional(table, "activate_if", allowed)),
-        cancel_if: Vec::from_iter(scope.optional(table, "cancel_if", CANCEL_IF)),
+        activate_if: conditions(&mut scope, table.get("activate_if"), allowed),
+        cancel_if: conditions(&mut scope, table.get("cancel_if"), CANCEL_IF),
         blocks: tags("blocks", TagUse::MatchesAbilities),
         cancels: tags("cancels", TagUse::MatchesAbilities),
         cost: scope.inside(".cost", |scope| {
@@ -148,6 +154,7 @@ fn ability<'a>(
         retrigger: retrigger(table),
         runs,
         consumable: table.bool("consumable").unwrap_or(false),
+        outlasts_grant: table.bool("outlasts_grant").unwrap_or(false),
         ..AbilityDef::default()
     };
     let players_ask = matches!(runs, Runs::Predicted | Runs::Server);
@@ -168,6 +175,30 @@ fn ability<'a>(
         captures: scope.captures,
         ..def
     }
+}
+
+/// One condition or a list of them, each a formula or a table with its message.
+fn conditions(scope: &mut Scope, field: Option<Field>, allowed: Allowed) -> Vec<Formula> {
+    let items = match field {
+        Some(list) if matches!(list.node.value, Value::List(_)) => list.items().collect(),
+        single => Vec::from_iter(single),
+    };
+    let condition = |item: Field| {
+        if !item.node.is_table() {
+            return Some(scope.formula(item, allowed));
+        }
+        let table = item.table(&CONDITION)?;
+        let message = table.get("message").and_then(Field::text).map(Into::into);
+        let test = Field {
+            key: item.key,
+            ..table.get("when")?
+        };
+        Some(Formula {
+            message,
+            ..scope.formula(test, allowed)
+        })
+    };
+    items.into_iter().filter_map(condition).collect()
 }
 
 fn retrigger(table: Table) -> Retrigger {

@@ -24,18 +24,26 @@ pub const EVENTS: &[&str] = {
     };
     COUNTED.0.split_at(COUNTED.1).0
 };
-pub const REASONS: &[&str] = &[
-    "not_granted",
-    "not_allowed",
-    "already_active",
-    "limit",
-    "blocked",
-    "condition",
-    "cooldown",
-    "cost",
-    "duration",
-    "overflow",
-];
+/// The name of every reason that some type of event can have, each once.
+pub const REASONS: &[&str] = {
+    const FOUND: ([&str; 64], usize) = {
+        let (mut names, mut count, mut of, mut position) = ([""; 64], 0, 0, 0);
+        while of < EventType::ALL.len() {
+            let Some(name) = EventType::ALL[of].reason_at(position) else {
+                (of, position) = (of + 1, 0);
+                continue;
+            };
+            let mut at = 0;
+            while at < count && !names[at].as_bytes().eq_ignore_ascii_case(name.as_bytes()) {
+                at += 1;
+            }
+            names[at] = name;
+            (count, position) = (count + (at == count) as usize, position + 1);
+        }
+        (names, count)
+    };
+    FOUND.0.split_at(FOUND.1).0
+};
 
 #[rustfmt::skip]
 mod shared {
@@ -147,6 +155,6 @@ static ENTRIES: [Shape; 25] = [
         required("count", Choice(EVENTS), "Checks how many of these events there have been."),
         key("name", Text, "Counts only those of this effect, ability, cue, phase or archetype."),
         key("on", Text, "Counts only those on this actor."),
-        key("reason", Choice(REASONS), "Counts only refusals for this reason."),
+        key("reason", Choice(REASONS), "Counts only refusals or cancellations for this reason."),
     ], CHECK, TIMING]),
 ];

@@ -124,7 +124,7 @@ impl Legend {
             Some(Cause::Ability(ability)) => self.add_ability(rules, ability),
             None => {}
         }
-        if let Some(ability) = context.ability {
+        if let Some(ability) = context.ability() {
             self.add_ability(rules, ability);
         }
         for bit in bits(context.flags) {

@@ -9,7 +9,7 @@ use crate::lang::scope::Allowed;
 use crate::load::shape::scenario::{EVENTS, REASONS};
 use crate::source::span::Word;
 use crate::source::table::Field;
-use crate::{Detail, EventSubject, EventType, Query, Reading};
+use crate::{EventSubject, EventType, Query, Reading};
 
 const DEFAULT_TOLERANCE: f64 = 1e-6;
 
@@ -98,15 +98,15 @@ impl EntryScope<'_, '_> {
 
     fn reason(&self, event: EventType, field: Field) -> Option<&'static str> {
         let reason = REASONS[field.position_in(REASONS)?];
-        let possible = blank_event(event)
-            .find_detail(Detail::reason)
-            .is_some_and(|(_, mut all)| all.any(|known| known == reason));
+        let possible = (0..)
+            .map_while(|at| event.reason_at(at))
+            .any(|known| known == reason);
         if !possible {
             let message = format!("no `{}` event has the reason `{reason}`", event.name());
             self.loader.error(
                 field.span(),
                 message,
-                "effects are `refused` and abilities are `rejected`, each for reasons of their own",
+                "effects are `refused` and abilities are `rejected` or `cancelled`, each for reasons of their own",
             );
         }
         Some(reason)
