@@ -117,3 +117,27 @@ fn stamps(root: &Path, depth: usize) -> impl Iterator<Item = (PathBuf, (u64, Opt
         ))
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use std::cell::Cell;
+    use std::fs;
+
+    use super::*;
+
+    #[test]
+    fn a_file_that_a_glob_would_take_is_noticed_in_a_new_folder() {
+        let root = tempfile::tempdir().unwrap();
+        let main = root.path().join("main.toml");
+        fs::write(&main, "include = ['heroes/**/*.toml']").unwrap();
+        let mut watch = Watch::new(std::slice::from_ref(&main), 1);
+        // The first file mends an error, and the second adds to rules that load.
+        for folder in ["heroes/ann", "heroes/bob/gear"].map(|it| root.path().join(it)) {
+            watch.follow(Rules::load(&main).as_ref());
+            fs::create_dir_all(&folder).unwrap();
+            fs::write(folder.join("rules.toml"), "").unwrap();
+            let looks = Cell::new(0);
+            assert!(watch.wait(|| looks.replace(looks.get() + 1) == 5));
+        }
+    }
+}

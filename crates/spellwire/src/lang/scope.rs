@@ -15,6 +15,7 @@ use std::fmt::{Display, Write};
 pub(crate) use self::allowed::Allowed;
 pub(crate) use self::call::Arguments;
 use self::lowering::Lowering;
+pub(crate) use self::named::NODES_COPIED;
 pub(crate) use self::reuse::{Binding, Meaning, Reuse};
 pub(crate) use self::slips::Slips;
 use super::functions::ROWS;

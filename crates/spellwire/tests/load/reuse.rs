@@ -292,3 +292,42 @@ fn outcomes_come_up_by_their_weights() {
     assert_eq!((a + b, never), (2000.0, 0.0));
     assert!((1430.0..1570.0).contains(&a), "{a}");
 }
+
+#[test]
+fn a_routine_that_waits_keeps_its_names_in_a_save_and_under_new_rules() {
+    let text = r#"
+        attributes = { Power = 3, Total = 0 }
+        [routines.Later]
+        args.gain = 0
+        steps = [{ pick = [{ weight = "gain", steps = [{ wait = 1 }, { modify = "Total", add = "gain" }] }] }]
+        [abilities.Twice]
+        steps = [{ do = "Later", with.gain = "Power" }, { do = "Later", with.gain = "10 * Power" }]
+    "#;
+    let rules: Rules = text.parse().unwrap();
+    let (mut world, twice) = (
+        World::new(rules.clone(), Seed(1)),
+        rules.ability("Twice").unwrap(),
+    );
+    let actor = world
+        .spawn(ActorSpec::new().with_ability(twice, 1.0))
+        .unwrap();
+    world.activate(actor, twice, Target::none()).unwrap();
+    (0..90).for_each(|_| world.step().for_each(drop));
+
+    let edited = text
+        .replace("Power = 3", "Power = 3, Added = 0")
+        .replace("steps = [{ do", "steps = [{ let = 'new', value = 1 }, { do");
+    let rules: Rules = edited.parse().unwrap();
+    let (mut loaded, misfits) = World::load(rules.clone(), &world.save()).unwrap();
+    assert_eq!(
+        (misfits, world.reload(rules.clone()).unwrap()),
+        (vec![], vec![])
+    );
+    for world in [&mut loaded, &mut world] {
+        (0..60).for_each(|_| world.step().for_each(drop));
+        assert_eq!(
+            world.value(actor, rules.attribute("Total").unwrap()),
+            Ok(33.0)
+        );
+    }
+}

@@ -15,7 +15,7 @@ use crate::source::span::{Span, Word};
 use crate::source::table::Field;
 
 /// An argument of up to this many nodes is cheaper to evaluate at each use than to keep.
-const NODES_COPIED: usize = 16;
+pub(crate) const NODES_COPIED: usize = 16;
 
 impl<'a> Lowering<'_, 'a> {
     pub(super) fn reused_name(&mut self, path: &[Segment], allowed: Allowed) -> Option<Expr> {
@@ -94,7 +94,13 @@ impl<'a> Lowering<'_, 'a> {
             .borrow_mut()
             .insert(reuse.bindings[at].definition);
         let (id, value, given_in) = match &reuse.bindings[at].meaning {
-            Meaning::Constant(number) => return Some(Expr::Number(*number)),
+            Meaning::Steady(value) => {
+                let value = value.clone();
+                return self
+                    .scope
+                    .grow(count_nodes(&value), name.span)
+                    .then_some(value);
+            }
             Meaning::Let(slot) => {
                 return loader
                     .require(allowed, Allowed::LETS, name)
@@ -159,7 +165,7 @@ impl<'a> Scope<'a> {
                 .rev()
                 .fold(body, |body, binding| match binding.meaning {
                     Meaning::Argument(id, value, _) => with_argument(body, id, value),
-                    Meaning::Constant(_) | Meaning::Let(_) => body,
+                    Meaning::Steady(_) | Meaning::Let(_) => body,
                 })
         })
     }

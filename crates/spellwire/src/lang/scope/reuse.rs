@@ -51,8 +51,8 @@ pub(crate) struct Binding<'a> {
 }
 
 pub(crate) enum Meaning {
-    /// A routine's argument that never changes.
-    Constant(f64),
+    /// A routine's argument that stays the same while its steps run, and so needs no slot.
+    Steady(Expr),
     /// A routine's `let` name, or any other of its arguments.
     Let(Slot),
     /// A formula's argument, as it reads in the setting of the call.

@@ -7,9 +7,10 @@ use super::declaration::keywords;
 use super::flow::{Flow, Let};
 use super::keys::WHEN;
 use super::{Declaration, Keyword, On, Parts, Step, Verb, VerbFacts, Written};
-use crate::formula::{Expr, Slot};
+use crate::formula::{Expr, Facts, Local, Slot};
+use crate::lang::loader::footprint::count_nodes;
 use crate::lang::names::Routine;
-use crate::lang::scope::{Allowed, Binding, Meaning, Scope};
+use crate::lang::scope::{Allowed, Binding, Meaning, NODES_COPIED, Scope};
 use crate::source::document::Node;
 use crate::source::limits::MAX_VARIABLES;
 use crate::source::report::too_many;
@@ -91,13 +92,12 @@ impl<'a> Scope<'a> {
                 )?,
             };
             let is_set_again = lets.remove(&*argument.key).is_some();
-            let meaning = match value.constant() {
-                Some(number) if number.is_finite() && !is_set_again => Meaning::Constant(number),
-                _ => {
-                    let slot = self.fresh_let(name, &argument.key);
-                    steps.push(define(slot, value));
-                    Meaning::Let(slot)
-                }
+            let meaning = if is_steady(&value) && !is_set_again {
+                Meaning::Steady(value.expr)
+            } else {
+                let slot = self.fresh_let(name, &argument.key);
+                steps.push(define(slot, value));
+                Meaning::Let(slot)
             };
             bindings.push(Binding {
                 name: &argument.key,
@@ -144,6 +144,20 @@ impl<'a> Scope<'a> {
                 .0,
         )
     }
+}
+
+/// Whether it is small and reads nothing but `level`, which no step changes.
+fn is_steady(value: &Formula) -> bool {
+    let may_change = |node: &Expr| {
+        matches!(
+            node,
+            Expr::Var(_) | Expr::Let(_) | Expr::Call(..) | Expr::Actors(_)
+        ) || matches!(node, Expr::Local(local) if *local != Local::Level)
+            || node.as_number().is_some_and(|it| !it.is_finite())
+    };
+    Facts::SCOPE.contains(value.facts)
+        && !value.expr.any(&may_change)
+        && count_nodes(&value.expr) <= NODES_COPIED
 }
 
 /// The names that the `let` steps under a node set.
