@@ -3,11 +3,12 @@
 //! `cargo bench -p spellwire --bench reuse`
 
 use std::error::Error;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
-use spellwire::{AbilityId, ActorId, ActorSpec, Rules, Seed, World};
+use spellwire::{AbilityId, ActorId, ActorSpec, LoadError, Rules, Seed, World};
 
 const ROUNDS: usize = 201;
+const LOADS: usize = 11;
 const PAIRS: usize = 100;
 const TICKS: usize = 20;
 
@@ -137,20 +138,29 @@ fn main() -> Result<(), Box<dyn Error>> {
         median(ratios)
     );
 
-    let texts = [reusing(1000), reusing(10_000)];
-    let mut best = [Duration::MAX; 2];
-    for _ in 0..9 {
-        for (text, best) in texts.iter().zip(&mut best) {
-            let start = Instant::now();
-            let rules: Rules = text.parse()?;
-            *best = start.elapsed().min(*best);
-            drop(rules);
-        }
+    let (few, many) = (reusing(1000), reusing(10_000));
+    let (mut ratios, mut times) = (Vec::new(), Vec::new());
+    for _ in 0..LOADS {
+        // Both take about as long, so whatever else the machine does falls on both alike.
+        let small = load(&few, 5)?;
+        let large = load(&many, 1)?;
+        let small = (small + load(&few, 5)?) / 10.0;
+        ratios.push(large / small);
+        times.push(small);
     }
-    let [few, many] = best;
-    let ratio = many.div_duration_f64(few);
     println!(
-        "1,000 abilities load in {few:.1?}, and 10,000 in {many:.1?}: {ratio:.1} times as long"
+        "1,000 abilities load in {:.0} ms, and 10,000 in {:.1} times that",
+        median(times) * 1e3,
+        median(ratios)
     );
     Ok(())
+}
+
+/// The seconds that loading takes, so many times over.
+fn load(text: &str, times: usize) -> Result<f64, LoadError> {
+    let start = Instant::now();
+    let loaded: Vec<Rules> = (0..times).map(|_| text.parse()).collect::<Result<_, _>>()?;
+    let seconds = start.elapsed().as_secs_f64();
+    drop(loaded);
+    Ok(seconds)
 }

@@ -1,5 +1,6 @@
 //! `spellwire import`: an Unreal data file as ruleset TOML.
 
+use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::PathBuf;
@@ -116,6 +117,13 @@ fn write_attributes(out: &mut impl Write, attributes: &[Attribute]) -> io::Resul
 }
 
 fn write_archetypes(out: &mut impl Write, rows: &[Archetype]) -> io::Result<()> {
+    let texts = rows.iter().flat_map(|row| &row.display);
+    let mixed = texts.filter(|(_, text)| text.replace(',', ".").parse::<f64>().is_ok());
+    for heading in BTreeSet::from_iter(mixed.map(|(heading, _)| heading)) {
+        terminal::warning(format_args!(
+            "the column `{heading}` goes to `display`, since only some of its cells are numbers"
+        ));
+    }
     writeln!(out, "[archetypes]")?;
     for row in rows {
         let numbers = row

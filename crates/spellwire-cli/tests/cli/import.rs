@@ -45,3 +45,12 @@ fn a_bad_cell_is_named_and_nothing_is_printed() {
     assert_eq!((run.status, &*run.stdout), (Some(2), ""));
     assert!(run.stderr.contains("cell B3: `oops`"), "{}", run.stderr);
 }
+
+#[test]
+fn a_table_with_named_columns_is_printed_as_archetypes() {
+    let run = import("t.csv", "---,Speed,Rank\nWolf,5,1\nOld Bear,,Boss\n", &[]);
+    let wolf = r#"Wolf = { attributes = { Speed = 5 }, display = { Rank = "1" } }"#;
+    let bear = r#""Old Bear" = { display = { Rank = "Boss" } }"#;
+    assert_eq!(run.stdout, format!("[archetypes]\n{wolf}\n{bear}\n"));
+    assert!(run.stderr.contains("`Rank` goes to `display`"), "{}", run.stderr);
+}
