@@ -169,8 +169,9 @@ impl Part {
             Self::Table(handle) => loaded(world, handle)?.map(|table| table.0.clone()),
             Self::Folder(folder) => {
                 let names = folder.names.clone()?;
-                files.insert_folder(path, names.clone().map_err(io::Error::other));
-                return Some(names.map(|_| Vec::new()));
+                let failure = |(kind, message)| io::Error::new(kind, message);
+                files.insert_folder(path, names.clone().map_err(failure));
+                return Some(names.map(|_| Vec::new()).map_err(|(_, message)| message));
             }
         };
         files.insert_file(path, content.clone().map_err(io::Error::other));

@@ -4,7 +4,9 @@
 //! backup. So the folder is listed here, and only the files that the rules want are loaded.
 
 use std::convert::Infallible;
+use std::io::ErrorKind;
 
+use bevy_asset::io::AssetReaderError;
 use bevy_asset::prelude::*;
 use bevy_asset::{AssetPath, AssetServerMode};
 use bevy_ecs::error::BevyError;
@@ -12,7 +14,7 @@ use bevy_reflect::TypePath;
 use futures_lite::StreamExt;
 
 /// A folder's names in order, or why it cannot be listed.
-type Names = Result<Vec<String>, String>;
+type Names = Result<Vec<String>, (ErrorKind, String)>;
 
 #[derive(Asset, TypePath)]
 pub(super) struct Listing(Names);
@@ -39,10 +41,8 @@ impl Folder {
     pub fn list(&mut self, server: &AssetServer) {
         self.awaited.get_or_insert_with(|| {
             let (lister, path) = (server.clone(), self.path.clone());
-            server.add_async(async move {
-                let first_line = |error: BevyError| error.to_string().lines().take(1).collect();
-                Ok::<_, Infallible>(Listing(names_in(&lister, &path).await.map_err(first_line)))
-            })
+            server
+                .add_async(async move { Ok::<_, Infallible>(Listing(names(&lister, &path).await)) })
         });
     }
 
@@ -53,6 +53,26 @@ impl Folder {
         };
         self.awaited = None;
         self.names.replace(names.clone()) != self.names
+    }
+}
+
+/// A glob passes over a folder that is not found, and fails on any other that cannot be listed.
+async fn names(server: &AssetServer, folder: &AssetPath<'_>) -> Names {
+    match names_in(server, folder).await {
+        Ok(names) if names.is_empty() => {
+            let message = "it is empty, or this is a browser, which cannot list it: name each file";
+            Err((ErrorKind::NotFound, message.into()))
+        }
+        Ok(names) => Ok(names),
+        Err(error) => {
+            let is_missing = matches!(error.downcast_ref(), Some(AssetReaderError::NotFound(_)));
+            let kind = if is_missing {
+                ErrorKind::NotFound
+            } else {
+                ErrorKind::Other
+            };
+            Err((kind, error.to_string().lines().take(1).collect()))
+        }
     }
 }
 
@@ -68,11 +88,6 @@ async fn names_in(server: &AssetServer, folder: &AssetPath<'_>) -> Result<Vec<St
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         let is_folder = reader.is_directory(&path).await.unwrap_or(false);
         names.push(format!("{name}{}", if is_folder { "/" } else { "" }));
-    }
-    if names.is_empty() {
-        return Err(
-            "it is empty, or this is a browser, which cannot list it: name each file".into(),
-        );
     }
     names.sort();
     Ok(names)

@@ -272,3 +272,39 @@ fn a_file_that_is_empty_or_cut_short_is_held_back_until_that_is_confirmed() {
     app.ticks(2);
     assert!(matches!(news(&app).last(), Some(Ok(lost)) if lost[0].name() == "Bolt"));
 }
+
+#[test]
+fn included_files_and_tables_load_and_a_new_one_is_noticed() {
+    let main = "include = ['heroes/**/*.toml']\nimport.archetypes = ['foes.csv']";
+    let root = folder(&[
+        ("rules/main.toml", main),
+        ("rules/foes.csv", "Name,Armor\nWolf,3"),
+        ("rules/heroes/ann/stats.toml", "attributes.Armor = 1"),
+    ]);
+    let empty = root.path().join("rules/heroes/bob");
+    std::fs::create_dir(&empty).unwrap();
+    let mut app = app(root.path(), "rules", Role::DedicatedServer);
+    assert_eq!(news(&app), []);
+    assert!(app.spellwire().rules().unwrap().archetype("Wolf").is_ok());
+
+    let draft = root.path().join("draft");
+    std::fs::write(&draft, "attributes.Rage = 1").unwrap();
+    std::fs::rename(draft, empty.join("stats.toml")).unwrap();
+    wait(&mut app, |app| !news(app).is_empty());
+    assert!(app.spellwire().rules().unwrap().attribute("Rage").is_ok());
+
+    let shown = format!("{main}\narchetypes.Pet.display.icon = 'a'");
+    for icon in ["a", "b"] {
+        assert_eq!(
+            edit(&mut app, &root, &shown.replace("'a'", &format!("'{icon}'"))),
+            Ok(Vec::new())
+        );
+        let rules = app.spellwire().rules().unwrap();
+        assert_eq!(
+            rules
+                .display(rules.archetype("Pet").unwrap())
+                .get_str("icon"),
+            Some(icon)
+        );
+    }
+}

@@ -10,6 +10,8 @@ const RULES: &str = r#"
     attributes.Mana = 50
     effects.Thrift = { duration = "infinite", modifiers = [{ ability = "Zap", of = "cost", multiply = 0.5 }] }
     effects."<b>Dazed" = { duration = [1, 2] }
+    archetypes.Imp = {}
+    abilities.Call.steps = [{ spawn = "Imp" }]
     archetypes.Mage = { abilities = [{ name = "Zap", level = 2 }], effects = ["Thrift"] }
 
     [abilities.Zap]
@@ -62,6 +64,7 @@ fn the_reference_has_levels_and_links_and_replaces_only_itself() {
         for part in [
             "&lt;script&gt;Deals 13.33",
             "Applied by",
+            "Summoned by",
             "href=\"#Effects-_3c_b_3e_Dazed\"",
             "id=\"Effects-_3c_b_3e_Dazed\"",
             "cost of Zap",

@@ -52,5 +52,9 @@ fn a_table_with_named_columns_is_printed_as_archetypes() {
     let wolf = r#"Wolf = { attributes = { Speed = 5 }, display = { Rank = "1" } }"#;
     let bear = r#""Old Bear" = { display = { Rank = "Boss" } }"#;
     assert_eq!(run.stdout, format!("[archetypes]\n{wolf}\n{bear}\n"));
-    assert!(run.stderr.contains("`Rank` goes to `display`"), "{}", run.stderr);
+    assert!(
+        run.stderr.contains("`Rank` goes to `display`"),
+        "{}",
+        run.stderr
+    );
 }

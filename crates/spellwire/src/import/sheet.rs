@@ -119,7 +119,10 @@ fn is_marked<'a>(mut header: impl Iterator<Item = &'a Cell>) -> bool {
 }
 
 fn is_comment(record: &Record) -> bool {
-    record[0].text.starts_with("# ")
+    // A table that is pasted from a chat or a wiki brings its fence along.
+    ["# ", "```"]
+        .iter()
+        .any(|mark| record[0].text.starts_with(mark))
 }
 
 /// How well a separator explains the text: whether it gives a header that makes

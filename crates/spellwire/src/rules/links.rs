@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use super::Rules;
 use crate::lang::steps::abilities::AbilityAction;
+use crate::lang::steps::summons::SummonAction;
 use crate::lang::steps::{Action, Step, Verb, walk};
 use crate::{AbilityId, ArchetypeId, AttributeId, EffectId, PhaseId};
 
@@ -61,10 +62,12 @@ pub enum LinkKind {
     Grants,
     /// It starts an ability, with `activate` or `invoke`.
     Starts,
+    /// It has a `spawn` step for an archetype.
+    Summons,
 }
 
 impl Rules {
-    /// Everything that each definition applies, grants or starts, routines included. Each link comes
+    /// Everything that each definition applies, grants, starts or summons, routines included. Each link comes
     /// once, in order.
     pub fn links(&self) -> Vec<Link> {
         let (defs, mut links) = (self.defs(), Links::default());
@@ -126,6 +129,7 @@ impl Links {
             walk(list, &mut |step, parts| {
                 self.add(from, LinkKind::Applies, parts.makes.map(|it| it.effect));
                 self.add(from, LinkKind::Starts, started_by(step));
+                self.add(from, LinkKind::Summons, summoned_by(step));
             });
         }
     }
@@ -139,6 +143,16 @@ fn started_by(step: &Step) -> Option<AbilityId> {
         Some(it.0)
     } else if let Action::Ability(AbilityAction::Invoke(it)) = &**action {
         it.ability
+    } else {
+        None
+    }
+}
+
+fn summoned_by(step: &Step) -> Option<ArchetypeId> {
+    if let Verb::Action(action) = &step.verb
+        && let Action::Summon(SummonAction::Spawn(it)) = &**action
+    {
+        Some(it.archetype)
     } else {
         None
     }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use spellwire::{AbilityId, ArchetypeId, AttributeId, Definition, EffectId, Rules};
+use spellwire::{AbilityId, ArchetypeId, AttributeId, Definition, EffectId, LinkKind, Rules};
 
 use super::own_archetype;
 use super::sheet::{Model, Sheet};
@@ -42,7 +42,7 @@ impl Entry {
     ) -> anyhow::Result<Vec<Self>> {
         let links = rules.links();
         let mut owners = BTreeMap::new();
-        for link in links.iter().rev() {
+        for link in links.iter().rev().filter(|it| it.kind != LinkKind::Summons) {
             owners.extend(own_archetype(link.from).map(|owner| (link.to, owner)));
         }
         let linking = BTreeSet::from_iter(links.iter().map(|it| it.from));

@@ -71,6 +71,7 @@ fn related(rules: &Rules) -> Related {
             LinkKind::Applies => ("Applies", "Applied by"),
             LinkKind::Grants => ("Grants", "Granted by"),
             LinkKind::Starts => ("Starts", "Started by"),
+            LinkKind::Summons => ("Summons", "Summoned by"),
             _ => ("Uses", "Used by"),
         };
         let mut add = |of, caption, other| {

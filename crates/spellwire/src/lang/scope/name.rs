@@ -104,7 +104,7 @@ impl Lowering<'_, '_> {
                     ));
                 }
                 self.loader.require(allowed, Allowed::HOLDER, word)?;
-                Some(axis_of_actor(Who::Holder, prefix, axis, words))
+                Some(axis_of_actor(self.scope.holder(), prefix, axis, words))
             }
             ("param", [name]) => {
                 self.joined(path, |word| {
