@@ -13,6 +13,7 @@ mod instance;
 mod memory;
 mod modified;
 mod phases;
+mod rivals;
 mod row;
 mod slab;
 mod timer;
@@ -24,9 +25,9 @@ use std::collections::BTreeMap;
 use rand_core::SeedableRng;
 use rand_pcg::Pcg64Mcg;
 
-pub(crate) use active_effects::{ActiveEffects, Link, TermEntry};
+pub(crate) use active_effects::{ActiveEffects, Link, TermEntry, TermKey, add_count, count_in};
 pub(crate) use actor::{Actor, Due, Grant, PartialSum};
-pub(crate) use actors::Actors;
+pub(crate) use actors::{Actors, Follower};
 pub(crate) use arena::{Arena, Block};
 pub(crate) use departed::Departed;
 pub(crate) use events::Events;
@@ -38,6 +39,7 @@ pub(crate) use instance::{
 pub(crate) use memory::{MemoryUse, Weight};
 pub(crate) use phases::Phases;
 pub use phases::Task;
+pub(crate) use rivals::{Rival, Rivals};
 pub(crate) use row::Row;
 pub(crate) use slab::{Ref, Slab};
 pub(crate) use timer::{Timer, TimerKind};

@@ -9,5 +9,5 @@ mod settle;
 mod value;
 
 pub(crate) use modify::Change;
-pub(crate) use settle::{add_count, insert_sorted};
+pub(crate) use settle::insert_sorted;
 pub(crate) use value::Bounds;

@@ -8,6 +8,7 @@ mod handlers;
 mod inhibit;
 mod instance;
 mod make;
+mod rank;
 mod remove;
 mod stack;
 

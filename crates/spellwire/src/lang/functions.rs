@@ -106,7 +106,7 @@ pub(crate) static ROWS: &[Row] = &[
     function("base", "Attribute", 1..=1, |it| it.reading(|loader, name| loader.attribute(name).map(Reading::Base))).of_actor().reserved(),
     function("has", "Tag", 1..=1, has).of_actor().reserved(),
     function("count", "Tag", 1..=1, |it| tag_reading(it, Reading::Count)).of_actor().reserved(),
-    function("stacks", "Effect[, source]", 1..=2, |it| it.reading(|loader, name| loader.effect(name).map(Reading::Stacks))).of_actor().reserved(),
+    function("stacks", "Effect[, source]", 1..=2, |it| it.reading(|loader, name| loader.effect(name).inspect(|&it| _ = loader.counted.borrow_mut().insert(it)).map(Reading::Stacks))).of_actor().reserved(),
     function("remaining", "Effect[, source]", 1..=2, |it| it.reading(|loader, name| loader.effect(name).map(Reading::Remaining))).of_actor().reserved(),
     function("active", "Ability", 1..=1, |it| it.reading(|loader, name| loader.ability(name).map(Reading::Active))).of_actor().reserved(),
     function("cooldown", "Ability", 1..=1, |it| it.reading(|loader, name| loader.ability(name).map(Reading::Cooldown))).of_actor().reserved(),

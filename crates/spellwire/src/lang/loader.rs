@@ -6,7 +6,7 @@ mod modified;
 mod tag;
 
 use std::cell::{Cell, RefCell};
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 
 pub(crate) use self::modified::Abilities;
@@ -36,6 +36,8 @@ pub(crate) struct Loader<'a> {
     modified: RefCell<Modified>,
     /// Those of every formula so far.
     pub facts: Cell<Facts>,
+    /// The effects whose `stacks` some formula reads.
+    pub counted: RefCell<BTreeSet<EffectId>>,
     tags: RefCell<Tags>,
     /// Finished rules cannot gain a tag.
     is_finished: Cell<bool>,
@@ -60,6 +62,7 @@ impl<'a> Loader<'a> {
             first_chase: Cell::default(),
             modified: RefCell::default(),
             facts: Cell::default(),
+            counted: RefCell::default(),
             tags: RefCell::default(),
             is_finished: Cell::new(false),
             tag_uses: RefCell::default(),

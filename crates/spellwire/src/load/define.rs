@@ -52,6 +52,7 @@ pub(super) fn all<'a>(
         on_reach: ability::on_reach(loader, sections),
         space: space::all(loader, sections),
         facts: loader.facts.get(),
+        counted: Vec::from_iter(loader.counted.take()),
         extensions: loader.extensions.clone(),
         tags: Tags::default(),
         live_order: Vec::new(),

@@ -10,7 +10,9 @@ use crate::lang::steps::Steps;
 use crate::lang::steps::sweep::Sweep;
 use crate::space::Walls;
 use crate::vm::{Captures, Formula};
-use crate::{AbilityId, ActorSpec, AttributeId, Extensions, PhaseId, Priority, TickRate, Time};
+use crate::{
+    AbilityId, ActorSpec, AttributeId, EffectId, Extensions, PhaseId, Priority, TickRate, Time,
+};
 
 /// Attributes, effects, abilities, archetypes and fields are sorted by name, so the order of
 /// their ids is the order "by name" that the format asks for.
@@ -40,6 +42,8 @@ pub(crate) struct Definitions {
     pub on_reach: Steps,
     /// Those of all the ruleset's formulas.
     pub facts: Facts,
+    /// The effects whose `stacks` some formula reads.
+    pub counted: Vec<EffectId>,
 }
 
 impl Definitions {

@@ -55,6 +55,8 @@ pub(crate) struct AttributePlan {
     /// Its place in the dependency order.
     pub rank: u32,
     pub terms: Range<TermId>,
+    /// One of those is not [pooled](Term::pooled).
+    pub has_unpooled: bool,
     pub min: Bound,
     pub max: Bound,
     /// For `keep_ratio`: the maximum that the stored base was last scaled to.
@@ -183,6 +185,7 @@ fn plan_attribute(
         id,
         rank,
         terms: TermId(first as u32)..TermId(end as u32),
+        has_unpooled: terms[first..end].iter().any(|term| !term.pooled),
         min,
         max,
         scaled_to: (def.keep_ratio && def.derive.is_none() && max.slot().is_some())

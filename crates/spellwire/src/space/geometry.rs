@@ -84,28 +84,33 @@ pub(crate) fn meet_wall(
     reach: f64,
     up: Up,
 ) -> Option<WallHit> {
-    let out_at = |position: Vec3| position - nearest_on(from, to, position);
-    let hit = |fraction| {
-        Some(WallHit {
-            fraction,
-            normal: out_at(start + way * fraction).direction()?,
-        })
+    // Sliding along it leaves dust that points either way.
+    let goes_in = |normal: Vec3| normal.dot(way) < -1e-12 * way.length();
+    let is_beside = |along: Vec3, position: Vec3| {
+        (0.0..=from.distance(to)).contains(&(position - from).dot(along))
     };
-    if out_at(start).length() <= reach {
-        // Sliding along it leaves dust that points either way.
-        return hit(0.0).filter(|hit| hit.normal.dot(way) < -1e-12 * way.length());
+    if let Some(along) = (to - from).direction() {
+        // The normal is the wall's own, since the way to a point that almost touches it is imprecise.
+        let offset = (start - from).dot(up.across(along));
+        let normal = up.across(along) * offset.signum();
+        let fraction = ((reach - offset.abs()) / normal.dot(way)).max(0.0);
+        if goes_in(normal)
+            && offset != 0.0
+            && fraction <= 1.0
+            && is_beside(along, start + way * fraction)
+        {
+            return Some(WallHit { fraction, normal });
+        } else if offset.abs() <= reach && is_beside(along, start) {
+            return None;
+        }
     }
-    let side = (to - from).direction().and_then(|along| {
-        let across = up.across(along);
-        let (offset, drift) = ((start - from).dot(across), way.dot(across));
-        let fraction = (reach.copysign(offset) - offset) / drift;
-        let reached = (start + way * fraction - from).dot(along);
-        let is_on_it =
-            (0.0..=1.0).contains(&fraction) && (0.0..=from.distance(to)).contains(&reached);
-        (is_on_it && offset * drift < 0.0).then_some(fraction)
-    });
-    let ends = [from, to]
+    let at_end = |end: Vec3| {
+        let fraction = entry(start - end, way, reach)?;
+        let normal = (start - end + way * fraction).direction()?;
+        goes_in(normal).then_some(WallHit { fraction, normal })
+    };
+    [from, to]
         .into_iter()
-        .filter_map(|end| entry(start - end, way, reach));
-    hit(ends.chain(side).min_by(f64::total_cmp)?)
+        .filter_map(at_end)
+        .min_by(|a, b| a.fraction.total_cmp(&b.fraction))
 }

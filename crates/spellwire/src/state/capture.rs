@@ -24,7 +24,7 @@ impl StoreView<'_> {
         state.global_cooldown = actor.global_cooldown;
         state.global_duration = actor.global_duration;
         store.read_row(self.rules.plan(), id, &mut state.values);
-        state.tags.clone_from(&actor.own_tags);
+        actor.own_tags.as_slice().clone_into(&mut state.tags);
         state.grants.clone_from(&actor.own_grants);
         state.cooldowns.clone_from(&actor.cooldowns);
         state.flights.clone_from(&actor.flights);

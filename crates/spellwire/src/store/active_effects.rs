@@ -1,25 +1,29 @@
-//! The part of an actor that every application and expiry touches, on one cache line.
+//! The part of an actor that every application and expiry touches, kept together in memory.
 
 use std::ops::Range;
 
-use smallvec::SmallVec;
+use smallvec::{Array, SmallVec};
 
 use super::{Instance, InstanceRef, Store, Weight};
 use crate::rules::TermId;
 use crate::state::Age;
-use crate::{ActorId, limits};
+use crate::{ActorId, TagId, limits};
 
 #[derive(Default)]
-#[repr(align(64))]
+#[repr(C, align(64))]
 pub(crate) struct ActiveEffects {
-    /// The lasting modifiers that count now, sorted by term, then by age.
-    pub terms: SmallVec<[TermEntry; 5]>,
     /// The ends of its list of instances.
     pub oldest: Option<InstanceRef>,
     pub newest: Option<InstanceRef>,
     pub count: u32,
     pub next_age: Age,
+    /// The lasting modifiers that count now, sorted.
+    pub terms: SmallVec<[TermEntry; 6]>,
+    pub tags: TagCounts,
 }
+
+/// Every tag's count, children included, sorted.
+pub(crate) type TagCounts = SmallVec<[(TagId, u32); 8]>;
 
 /// An instance's neighbours in its holder's list.
 #[derive(Clone, Copy, Default)]
@@ -28,43 +32,95 @@ pub(crate) struct Link {
     pub newer: Option<InstanceRef>,
 }
 
-/// A lasting modifier on an actor.
+/// A lasting modifier on an actor. Those of a [pooled](crate::rules::Term::pooled) term that have
+/// the same value are one entry.
 #[derive(Clone, Copy)]
 pub(crate) struct TermEntry {
     pub term: TermId,
-    /// For a shared term, how many times it counts. For any other, the place of its instance.
+    /// If pooled, how many times it counts. Otherwise, the place of its instance.
     pub tally: u32,
+    /// If pooled, the bits of its value. Otherwise, the age of its instance.
+    pub order: u64,
+}
+
+/// What entries are sorted by.
+pub(crate) type TermKey = (TermId, u64);
+
+impl TermEntry {
+    #[inline(always)]
+    pub fn key(&self) -> TermKey {
+        (self.term, self.order)
+    }
 }
 
 impl ActiveEffects {
     /// Where the entries of some terms are.
     #[inline(always)]
     pub fn span_of(&self, terms: Range<TermId>) -> Range<usize> {
-        let start = count_before(&self.terms, terms.start);
-        start..start + count_before(&self.terms[start..], terms.end)
+        let start = count_before(&self.terms, |entry| entry.term < terms.start);
+        start..start + count_before(&self.terms[start..], |entry| entry.term < terms.end)
     }
 
-    /// Changes the count of a shared term.
-    pub fn shift(&mut self, term: TermId, change: i32) {
-        let at = count_before(&self.terms, term);
-        if self.terms.get(at).is_none_or(|entry| entry.term != term) {
-            self.terms.insert(at, TermEntry { term, tally: 0 });
+    /// Changes an entry's tally. An entry comes as that leaves zero, and goes as it gets there.
+    #[inline(always)]
+    pub fn shift(&mut self, key: TermKey, change: u32) {
+        let at = count_before(&self.terms, |entry| entry.key() < key);
+        match self.terms.get_mut(at).filter(|entry| entry.key() == key) {
+            Some(entry) => {
+                entry.tally = entry.tally.wrapping_add(change);
+                if entry.tally == 0 {
+                    self.terms.remove(at);
+                }
+            }
+            None => self.terms.insert(
+                at,
+                TermEntry {
+                    term: key.0,
+                    tally: change,
+                    order: key.1,
+                },
+            ),
         }
-        let tally = &mut self.terms[at].tally;
-        *tally = tally.wrapping_add_signed(change);
-        if *tally == 0 {
-            self.terms.remove(at);
-        }
+    }
+
+    #[inline]
+    pub fn tag_count(&self, tag: TagId) -> u32 {
+        count_in(&self.tags, tag)
     }
 }
 
-/// How many of some sorted entries come before a term.
+/// As `partition_point`, which is slower than a scan on the few entries that most actors have.
 #[inline(always)]
-fn count_before(entries: &[TermEntry], term: TermId) -> usize {
-    if entries.len() > 8 {
-        return entries.partition_point(|entry| entry.term < term);
+fn count_before<T>(entries: &[T], is_before: impl Fn(&T) -> bool) -> usize {
+    if entries.len() > 12 {
+        return entries.partition_point(is_before);
     }
-    entries.iter().take_while(|entry| entry.term < term).count()
+    entries.iter().take_while(|entry| is_before(entry)).count()
+}
+
+/// A key's count in a sorted list.
+#[inline]
+pub fn count_in<K: Ord + Copy>(counts: &[(K, u32)], key: K) -> u32 {
+    let found = counts.get(count_before(counts, |it| it.0 < key));
+    found.filter(|it| it.0 == key).map_or(0, |it| it.1)
+}
+
+/// Changes a key's count in a sorted list, and gives what it was.
+#[inline]
+pub fn add_count<K: Ord + Copy, A: Array<Item = (K, u32)>>(
+    counts: &mut SmallVec<A>,
+    key: K,
+    change: i32,
+) -> u32 {
+    let at = count_before(counts, |it| it.0 < key);
+    let previous = counts.get(at).filter(|it| it.0 == key).map_or(0, |it| it.1);
+    match (previous, previous.saturating_add_signed(change)) {
+        (0, 0) => {}
+        (0, count) => counts.insert(at, (key, count)),
+        (_, 0) => drop(counts.remove(at)),
+        (_, count) => counts[at].1 = count,
+    }
+    previous
 }
 
 impl Store {

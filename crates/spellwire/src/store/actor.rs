@@ -1,9 +1,13 @@
 //! What an actor has.
 
-use super::{ActivationRef, Block, InstanceRef, Trail};
+use std::collections::VecDeque;
+
+use smallvec::SmallVec;
+
+use super::{ActivationRef, Block, InstanceRef, Rivals, TermKey, Trail};
 
 use crate::formula::Channel;
-use crate::rules::TermId;
+
 use crate::state::{Age, CooldownState, FlightState, MotionState, QueuedState, SummonState};
 use crate::{AbilityId, ActorId, ArchetypeId, Body, EffectId, TagId, Team, Tick, Time, Vec3};
 
@@ -19,9 +23,10 @@ pub(crate) struct Actor {
     pub team: Team,
     pub archetype: Option<ArchetypeId>,
     /// The instances that are looked up by effect, sorted by effect, then age.
-    pub indexed: Vec<(EffectId, Age, InstanceRef)>,
-    /// Every tag's count, children included, sorted.
-    pub tags: Vec<(TagId, u32)>,
+    pub indexed: VecDeque<(EffectId, Age, InstanceRef)>,
+    /// The stacks of each effect that a formula counts, sorted.
+    pub stacks: SmallVec<[(EffectId, u32); 2]>,
+    pub rivals: Rivals,
     /// Oldest first.
     pub activations: Vec<ActivationRef>,
     /// Every ability that it has now, sorted.
@@ -32,7 +37,7 @@ pub(crate) struct Actor {
     pub queued: Option<Box<QueuedState>>,
     pub flights: Vec<FlightState>,
     /// The tags and grants from the game and the archetype, sorted.
-    pub own_tags: Vec<(TagId, u32)>,
+    pub own_tags: SmallVec<[(TagId, u32); 2]>,
     pub own_grants: Vec<(AbilityId, f64)>,
     /// The actors that may have a live formula which reads this one, sorted.
     pub watchers: Vec<ActorId>,
@@ -56,7 +61,7 @@ pub(crate) struct Actor {
 
 /// The kept sums of a run of an actor's modifiers.
 pub(crate) struct PartialSum {
-    pub first: (TermId, Age),
+    pub first: TermKey,
     pub len: usize,
     pub channel: i32,
     pub sums: Channel,

@@ -26,8 +26,23 @@ pub(crate) struct Actors {
     /// The index of the first place. A client's table starts at its own actor.
     pub first_index: u32,
     pub spawned: u64,
-    /// The actors touched since the last drain, and a flag for each place; if anyone asked.
-    changed: Option<(Vec<ActorId>, Vec<bool>)>,
+    /// For each [`Follower`] that has asked.
+    changed: [Option<Changed>; 2],
+    is_followed: bool,
+}
+
+/// Someone who wants to know which actors have changed.
+#[derive(Clone, Copy)]
+pub(crate) enum Follower {
+    Replication,
+    Recording,
+}
+
+/// The actors touched since the last drain, and a flag for each place.
+#[derive(Default)]
+struct Changed {
+    list: Vec<ActorId>,
+    flags: Vec<bool>,
 }
 
 impl Actors {
@@ -161,27 +176,27 @@ impl Actors {
                 .checked_add(1)
                 .map(|next| ActorId::new(id.index, next)),
         );
-        if let Some(flag) = self
-            .changed
-            .as_mut()
-            .and_then(|(_, flags)| flags.get_mut(place))
-        {
-            *flag = false;
+        for changed in self.changed.iter_mut().flatten() {
+            changed.flags[place] = false;
         }
     }
 
-    pub fn track_changes(&mut self, on: bool) {
-        self.changed = on.then(|| self.changed.take().unwrap_or_default());
+    pub fn track_changes(&mut self, follower: Follower, on: bool) {
+        let changed = &mut self.changed[follower as usize];
+        *changed = on.then(|| changed.take().unwrap_or_default());
+        self.is_followed = self.changed.iter().any(Option::is_some);
     }
 
-    /// Takes over the notes of a table that this one replaces.
-    pub fn track_changes_of(&mut self, old: Self) {
-        self.changed = old.changed;
+    /// Takes over what a table that this one replaces has noted for replication.
+    pub fn track_changes_of(&mut self, mut old: Self) {
+        let changed = old.changed[Follower::Replication as usize].take();
+        self.is_followed |= changed.is_some();
+        self.changed[Follower::Replication as usize] = changed;
     }
 
     #[inline(always)]
     pub fn mark_changed(&mut self, id: ActorId) {
-        if self.changed.is_some() {
+        if self.is_followed {
             self.list_changed(id);
         }
     }
@@ -189,7 +204,7 @@ impl Actors {
     #[inline(never)]
     fn list_changed(&mut self, id: ActorId) {
         let place = self.place(id);
-        if let Some((list, flags)) = &mut self.changed {
+        for Changed { list, flags } in self.changed.iter_mut().flatten() {
             if flags.len() <= place {
                 flags.resize(place + 1, false);
             }
@@ -199,14 +214,16 @@ impl Actors {
         }
     }
 
-    pub fn drain_changed(&mut self, into: &mut Vec<ActorId>) {
-        if let Some((mut list, mut flags)) = self.changed.take() {
-            for id in list.drain(..) {
-                flags[self.place(id)] = false;
-                into.push(id);
-            }
-            self.changed = Some((list, flags));
+    /// False if this table has kept no notes for that follower.
+    pub fn drain_changed(&mut self, follower: Follower, into: &mut Vec<ActorId>) -> bool {
+        let Some(Changed { list, flags }) = &mut self.changed[follower as usize] else {
+            return false;
+        };
+        for id in list.drain(..) {
+            flags[id.index.wrapping_sub(self.first_index) as usize] = false;
+            into.push(id);
         }
+        true
     }
 }
 

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use super::Store;
-use super::view::{count_in, read_space};
+use super::view::read_space;
+use super::{Store, count_in};
 use crate::state::ActorState;
 use crate::{ActorId, Reading, TagId, Time, Vec3};
 

@@ -75,22 +75,21 @@ impl StoreView<'_> {
     /// Adds every actor whose centre is within the radius, and perhaps others.
     pub fn actors_near(self, centre: Vec3, radius: f64, found: &mut Vec<ActorId>) {
         let store = self.store;
+        let cells = store.grid.near(centre, radius);
         let Some(space) = store.space.as_ref().filter(|_| store.space_holds_positions) else {
-            return store.grid.near(centre, radius, found);
+            return cells.for_each(|cell| found.extend_from_slice(cell));
         };
-        // The game may not know of a summon yet.
-        let known = found.len();
-        store.grid.near(centre, radius, found);
-        let summons: Vec<_> = found
-            .drain(known..)
-            .filter(|&it| store.actors[it].summoned.is_some())
-            .collect();
         found.extend(self.ask_game(|| {
             let mut near = Vec::new();
             space.within(centre, radius, &mut near);
             near
         }));
-        found.extend(summons);
+        // The game may not know of a summon yet.
+        found.extend(
+            cells
+                .flatten()
+                .filter(|&&it| store.actors[it].summoned.is_some()),
+        );
     }
 
     /// The first wall or solid actor that a sphere meets on its way, those in `ignored` aside.
@@ -144,7 +143,7 @@ impl StoreView<'_> {
             .obstacles
             .iter()
             .for_each(|&(centre, own)| meet(centre, own));
-        let mut meet_actor = |&actor: &ActorId| {
+        let meet_actor = |&actor: &ActorId| {
             if store.actors.is_present(actor)
                 && !ignored.contains(&actor)
                 && let Some(centre) = self.position(actor)
@@ -156,11 +155,9 @@ impl StoreView<'_> {
             store.ground.solids.iter().for_each(meet_actor);
         } else {
             let reach = way.length() / 2.0 + radius + store.ground.widest;
-            store.grid.for_each_near(from + way * 0.5, reach, |actor| {
-                if store.actors[actor].body.solid {
-                    meet_actor(&actor);
-                }
-            });
+            let near = store.grid.near(from + way * 0.5, reach).flatten();
+            near.filter(|&&it| store.actors[it].body.solid)
+                .for_each(meet_actor);
         }
         if let Some(space) = &store.space {
             let hit = self.ask_game(|| space.sweep(from, from + way, radius));

@@ -1,13 +1,11 @@
 //! Answering what formulas ask about an actor.
 
-use super::{Actor, Instance, InstanceRef, Store};
+use super::{Actor, Instance, InstanceRef, Store, count_in};
 use crate::formula::{Facts, Slot, tolerance};
 use crate::query::Asking;
 use crate::state::{CooldownState, MotionState};
 use crate::vm::Formula;
-use crate::{
-    AbilityId, ActorId, EffectId, PhaseId, Reading, Rules, Subjects, TagId, Time, Vec3, View,
-};
+use crate::{AbilityId, ActorId, EffectId, PhaseId, Reading, Rules, Subjects, Time, Vec3, View};
 use crate::{ArchetypeId, Body, stored::record::Reply};
 
 #[derive(Clone, Copy)]
@@ -18,12 +16,6 @@ pub(crate) struct StoreView<'a> {
     counting_charges: bool,
     /// The engine is asking, so what the game answers belongs in a recording.
     taped: bool,
-}
-
-#[inline]
-pub(super) fn count_in(tags: &[(TagId, u32)], tag: TagId) -> u32 {
-    tags.binary_search_by_key(&tag, |&(tag, _)| tag)
-        .map_or(0, |at| tags[at].1)
 }
 
 /// One of the readings of an actor's body, motion and summons; NaN for any other.
@@ -56,11 +48,6 @@ pub(super) fn read_space(
 }
 
 impl Actor {
-    #[inline]
-    pub fn tag_count(&self, tag: TagId) -> u32 {
-        count_in(&self.tags, tag)
-    }
-
     #[inline]
     pub fn level_of(&self, ability: AbilityId) -> Option<f64> {
         let at = self
@@ -138,8 +125,9 @@ impl<'a> StoreView<'a> {
         let actor = &self.store.actors[id];
         let indexed = self.rules.plan().effects[effect.index()].indexed;
         let start = actor.indexed.partition_point(|entry| entry.0 < effect);
-        let looked_up = actor.indexed[start..]
-            .iter()
+        let looked_up = actor
+            .indexed
+            .range(start..)
             .take_while(move |entry| entry.0 == effect)
             .map(|entry| entry.2);
         let scanned = (!indexed)
@@ -256,7 +244,7 @@ impl<'a> StoreView<'a> {
         match (reading, actors.row(id)) {
             (Reading::Current(attribute), Some(row)) => values[(row, attribute.current_slot())],
             (Reading::Base(attribute), Some(row)) => values[(row, attribute.base_slot())],
-            (Reading::Has(tag), Some(_)) => f64::from(actors[id].tag_count(tag) > 0),
+            (Reading::Has(tag), Some(_)) => f64::from(actors.active_effects(id).tag_count(tag) > 0),
             (Reading::Team, Some(_)) => f64::from(actors[id].team.0),
             (_, Some(_)) => self.read_rarer(id, reading, source),
             (_, None) => self.store.read_departed(id, reading, source),
@@ -272,7 +260,12 @@ impl<'a> StoreView<'a> {
                 .filter(|it| source.is_none_or(|source| it.source == source))
         };
         match reading {
-            Reading::Count(tag) => f64::from(actor.tag_count(tag)),
+            Reading::Count(tag) => f64::from(self.store.actors.active_effects(id).tag_count(tag)),
+            Reading::Stacks(effect)
+                if source.is_none() && self.rules.plan().effects[effect.index()].counted =>
+            {
+                f64::from(count_in(&actor.stacks, effect))
+            }
             Reading::Stacks(effect) => {
                 instances(effect).fold(0.0, |sum, it| sum + f64::from(it.stacks))
             }

@@ -109,19 +109,18 @@ impl World {
 
     /// How many times an actor has a tag, those below it included.
     pub fn tag_count(&self, actor: ActorId, tag: TagId) -> u32 {
-        self.store
-            .actors
-            .get(actor)
-            .map_or(0, |actor| actor.tag_count(tag))
+        self.store.actors.row(actor).map_or(0, |_| {
+            self.store.actors.active_effects(actor).tag_count(tag)
+        })
     }
 
     /// Every tag that an actor has, parents too, each with its [count](World::tag_count), by id.
     pub fn tags(&self, actor: ActorId) -> impl Iterator<Item = (TagId, u32)> + '_ {
         self.store
             .actors
-            .get(actor)
+            .row(actor)
             .into_iter()
-            .flat_map(|actor| actor.tags.iter().copied())
+            .flat_map(move |_| self.store.actors.active_effects(actor).tags.iter().copied())
     }
 
     /// An actor's effect instances, oldest first.

@@ -1,6 +1,7 @@
 //! What `spellwire-net` needs from a world.
 
 use crate::state::ActorState;
+use crate::store::Follower;
 use crate::{ActorId, PhaseId, Rules, Seed, Tick, Time, World, WorldError};
 
 /// What a server and a predicting client do with a world.
@@ -92,10 +93,10 @@ impl Replication for World {
     }
 
     fn track_changes(&mut self, on: bool) {
-        self.store.actors.track_changes(on);
+        self.store.actors.track_changes(Follower::Replication, on);
     }
 
     fn drain_changed(&mut self, into: &mut Vec<ActorId>) {
-        self.store.actors.drain_changed(into);
+        self.store.actors.drain_changed(Follower::Replication, into);
     }
 }

@@ -59,8 +59,8 @@ fn assert_replays(world: &mut World, disk: &Disk) {
 
 #[test]
 fn a_recording_begun_at_any_point_replays_to_the_same_hash_and_events() {
-    let rules = skirmish::rules();
     for seed in 0..16 {
+        let rules = rules(&skirmish::text_for(seed / 2));
         let mut world = skirmish::played(&rules, seed, seed * 9);
         world.set_report(if seed % 2 == 0 {
             Report::ALL

@@ -38,7 +38,7 @@ proptest! {
 
     #[test]
     fn saving_and_loading_at_any_point_changes_no_later_hash_or_event(seed: u64, at in 0..400u64) {
-        let rules = skirmish::rules();
+        let rules = crate::rules(&skirmish::text_for(seed));
         let world = skirmish::played(&rules, seed, at);
         let twin = reopened(&world, &rules);
         assert_same_future(world, twin, seed, at);
@@ -46,8 +46,8 @@ proptest! {
 
     #[test]
     fn a_reload_that_shifts_every_id_and_is_then_undone_changes_nothing(seed: u64, at in 0..400u64) {
-        let rules = skirmish::rules();
-        let grown = skirmish::TEXT
+        let rules = crate::rules(&skirmish::text_for(seed));
+        let grown = skirmish::text_for(seed)
             .replace("tags = { ", "tags = { Aaa = '', ")
             .replace("context = { ", "context = { aaa = 'flag', ")
             .replace("[attributes]", "[attributes]\nAaa = { derive = 'snapshot(Power)', max = 'Power' }")

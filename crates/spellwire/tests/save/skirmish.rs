@@ -13,6 +13,15 @@ pub fn rules() -> Rules {
     crate::rules(TEXT)
 }
 
+/// For an odd seed, the rules with Space too.
+pub fn text_for(seed: u64) -> String {
+    if seed.is_multiple_of(2) {
+        return TEXT.into();
+    }
+    TEXT.replace(r#""Storm"]"#, r#""Storm", "Hook", "Lunge", "Raise"]"#)
+        + include_str!("skirmish-space.toml")
+}
+
 pub fn played(rules: &Rules, seed: u64, turns: u64) -> World {
     let mut world = World::new(rules.clone(), Seed(seed));
     (0..turns).for_each(|turn| drop(play(&mut world, seed, turn)));
@@ -42,6 +51,11 @@ pub fn play(world: &mut World, seed: u64, turn: u64) -> Vec<Event> {
     );
     let spec = EffectSpec::new(effect).with_source(other);
     let (task, fight) = (TaskId(roll(2) as u64), rules.phase("Fight").unwrap());
+    if rules.has_movement() && roll(4) == 0 {
+        world
+            .walk(other, [roll(3) as f64 - 1.0, roll(3) as f64 - 1.0, 0.0])
+            .unwrap();
+    }
     match roll(72) {
         0..=7 => drop(world.activate(on, ability, other)),
         8..=9 => drop(world.activate(on, ability, Target::none())),

@@ -13,10 +13,20 @@ mod memory;
 mod observers;
 mod phases;
 mod properties;
+mod shortcuts;
+mod space;
+mod specs;
 
+use rand_core::{Rng, SeedableRng};
 use spellwire::{
     ActorId, ActorSpec, Application, Event, EventKind, Named, Rules, Seed, Subjects, World,
 };
+
+/// Whole numbers below a bound, from a seed.
+fn dice(seed: u64) -> impl FnMut(u32) -> u32 {
+    let mut dice = rand_pcg::Pcg64Mcg::seed_from_u64(seed);
+    move |sides| dice.next_u32() % sides
+}
 
 /// A world with one actor, the hero, who has every ability, and shorthands that go by name.
 struct Game {
@@ -120,4 +130,3 @@ impl Game {
         faults.collect()
     }
 }
-mod specs;

@@ -52,6 +52,9 @@ impl Engine<'_> {
                     self.adapt_times(place, &mut changes.misfits);
                     self.adapt_stacks(place, &mut changes.misfits);
                 }
+                // Its formulas may be new, and only a change of the instance evaluates some of them.
+                self.touch_terms(place);
+                self.stacks_changed(place, false);
             }
             (0..self.plan.attributes.len() as u32).for_each(|rank| self.mark_stale(rank));
             self.recheck_conditions();

@@ -30,14 +30,13 @@ impl Engine<'_> {
         let mut state = ActorState::default();
         self.view().state_into(id, &mut state);
         let position = self.position(id).unwrap_or_default();
-        let actor = &mut self.store.actors[id];
         let departed = Departed {
             state,
-            tags: actor.tags.clone(),
+            tags: self.store.actors.active_effects(id).tags.to_vec(),
             position,
             at: self.store.now,
         };
-        actor.watchers.clear();
+        self.store.actors[id].watchers.clear();
         // With the chain marked as cut, things end with their events but without their steps.
         // Reactions wait, since those on other actors do run their steps.
         self.work.budget.cut = true;

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use crate::engine::Engine;
-use crate::engine::attribute::add_count;
+use crate::store::add_count;
 use crate::store::{Due, Grant};
 use crate::{AbilityId, ActorId, TagId, Team};
 

@@ -35,7 +35,7 @@ impl Engine<'_> {
         actor.player = state.player;
         actor.global_cooldown = state.global_cooldown;
         actor.global_duration = state.global_duration;
-        actor.own_tags.clone_from(&state.tags);
+        actor.own_tags = state.tags.as_slice().into();
         actor.own_grants.clone_from(&state.grants);
         actor.cooldowns.clone_from(&state.cooldowns);
         self.store.memory.remove_flights(&actor.flights);
@@ -87,9 +87,11 @@ impl Engine<'_> {
             self.store.activations[place].over = true;
             self.work.retired_activations.push(place);
         }
-        actor.tags.clear();
         actor.runs.clear();
-        self.store.actors.active_effects_mut(id).terms.clear();
+        actor.rivals.clear();
+        let active_effects = self.store.actors.active_effects_mut(id);
+        active_effects.terms.clear();
+        active_effects.tags.clear();
         self.store.auras.retain(|aura| aura.owner.0 != id);
         self.end_chain();
     }
@@ -118,6 +120,7 @@ impl Engine<'_> {
             (state.duration, state.period),
         );
         self.link(place);
+        self.enter_rival(place);
         if state.active {
             self.recount_terms(place, 0, state.stacks);
             self.count_tags(holder, &self.effect(state.effect).0.grants, true);

@@ -1,9 +1,10 @@
 //! Spawning an actor.
 
-use crate::engine::attribute::{add_count, insert_sorted};
+use crate::engine::attribute::insert_sorted;
 use crate::engine::{Engine, Frame};
 use crate::formula::Facts;
 use crate::state::SummonState;
+use crate::store::add_count;
 use crate::{Body, Context, Vec3};
 
 use crate::{ActorId, ActorSpec, AttributeId, EffectSpec};

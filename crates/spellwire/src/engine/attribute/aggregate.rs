@@ -7,7 +7,7 @@ use crate::engine::Engine;
 use crate::formula::Channel;
 use crate::formula::{Slot, truth};
 use crate::rules::{AttributePlan, Term, TermId, TermValue};
-use crate::store::{InstanceRef, Store, StoreView, TermEntry};
+use crate::store::{Instance, InstanceRef, Store, StoreView, TermEntry, TermKey};
 use crate::{ActorId, Operation};
 
 impl Store {
@@ -39,8 +39,8 @@ impl StoreView<'_> {
         let (plan, mut sums) = (self.rules.plan(), Channel::EMPTY);
         for entry in entries {
             let term = &plan.terms[entry.term.index()];
-            if let (true, TermValue::Fixed(value)) = (term.shared, term.value) {
-                sums.include(term.operation, value, entry.tally);
+            if term.pooled {
+                sums.include(term.operation, f64::from_bits(entry.order), entry.tally);
             } else if let Some(place) = InstanceRef::from_raw(entry.tally)
                 && let Some(value) = self.store.term_value(term, place)
             {
@@ -57,11 +57,7 @@ impl StoreView<'_> {
                     sums.include(
                         term.operation,
                         value,
-                        if plan.effects[term.effect.index()].scales {
-                            instance.stacks
-                        } else {
-                            1
-                        },
+                        plan.effects[term.effect.index()].times(instance.stacks),
                     );
                 }
             }
@@ -93,13 +89,12 @@ impl Engine<'_> {
         }
         if let [only] = self.store.actors.active_effects(actor).terms[span.clone()]
             && let Term {
-                shared: true,
-                value: TermValue::Fixed(value),
+                pooled: true,
                 operation,
                 ..
             } = self.plan.terms[only.term.index()]
         {
-            return Channel::single(base, operation, value, only.tally);
+            return Channel::single(base, operation, f64::from_bits(only.order), only.tally);
         }
         self.aggregate_several(actor, span, base)
     }
@@ -113,43 +108,43 @@ impl Engine<'_> {
             .fold(&self.store.actors.active_effects(actor).terms[span], base)
     }
 
-    /// Changes how many times an instance's lasting modifiers count.
+    /// Changes how many times an instance's lasting modifiers count, from one number of stacks to another.
+    #[inline]
     pub fn recount_terms(&mut self, place: InstanceRef, before: u32, after: u32) {
-        let instance = &self.store.instances[place];
-        let (holder, (_, plan)) = (instance.holder, self.effect(instance.effect));
-        let (before, after) = if plan.scales {
-            (before, after)
-        } else {
-            (before.min(1), after.min(1))
-        };
-        for &term in &plan.terms {
-            self.recount_term(holder, term, place, before, after);
+        let Instance {
+            holder,
+            effect,
+            age,
+            ..
+        } = self.store.instances[place];
+        let (_, plan) = self.effect(effect);
+        for &id in &plan.terms {
+            let term = &self.plan.terms[id.index()];
+            if !term.pooled {
+                let tally = |stacks: u32| stacks.min(1) * place.raw();
+                self.shift_term(
+                    holder,
+                    (id, age.0.into()),
+                    tally(after).wrapping_sub(tally(before)),
+                );
+            } else if let Some(value) = self.store.term_value(term, place) {
+                self.shift_term(
+                    holder,
+                    (id, value.to_bits()),
+                    plan.times(after).wrapping_sub(plan.times(before)),
+                );
+            }
         }
     }
 
-    fn recount_term(
-        &mut self,
-        holder: ActorId,
-        term: TermId,
-        place: InstanceRef,
-        before: u32,
-        after: u32,
-    ) {
-        self.spoil_run(holder, term, place);
-        let active_effects = self.store.actors.active_effects_mut(holder);
-        if self.plan.terms[term.index()].shared {
-            return active_effects.shift(term, after.wrapping_sub(before) as i32);
-        }
-        let span = active_effects.span_of(term..TermId(term.0 + 1));
-        let age_of =
-            |tally| InstanceRef::from_raw(tally).map(|place| self.store.instances[place].age);
-        let (entries, tally) = (&mut active_effects.terms, place.raw());
-        let at =
-            span.start + entries[span].partition_point(|entry| age_of(entry.tally) < age_of(tally));
-        match (before, after) {
-            (0, _) => entries.insert(at, TermEntry { term, tally }),
-            (_, 0) => drop(entries.remove(at)),
-            _ => {}
+    #[inline(always)]
+    fn shift_term(&mut self, holder: ActorId, key: TermKey, change: u32) {
+        self.spoil_run(holder, key);
+        if change != 0 {
+            self.store
+                .actors
+                .active_effects_mut(holder)
+                .shift(key, change);
         }
     }
 
@@ -175,30 +170,50 @@ impl Engine<'_> {
         }
     }
 
-    /// Evaluates an attribute's live modifiers again.
+    /// Evaluates again those of an attribute's modifiers that can change while their instance does not.
     pub fn refresh_terms(&mut self, actor: ActorId, plan: &AttributePlan) {
+        if !plan.has_unpooled {
+            return;
+        }
         for at in self.span_of(actor, plan) {
             let entry = self.store.actors.active_effects(actor).terms[at];
-            if let Some(place) = InstanceRef::from_raw(entry.tally) {
+            if !self.plan.terms[entry.term.index()].pooled
+                && let Some(place) = InstanceRef::from_raw(entry.tally)
+            {
                 self.refresh_term(entry.term, place);
             }
         }
     }
 
-    /// Evaluates one modifier of an instance again, if it is a live one.
+    /// Evaluates one modifier of an active instance again, if it has a formula.
+    #[inline(always)]
     fn refresh_term(&mut self, id: TermId, place: InstanceRef) {
+        if let TermValue::Live { value, when } = self.plan.terms[id.index()].value {
+            self.evaluate_term(id, place, value, when);
+        }
+    }
+
+    fn evaluate_term(&mut self, id: TermId, place: InstanceRef, value: Slot, when: Option<Slot>) {
         let term = &self.plan.terms[id.index()];
-        let TermValue::Live { value, when } = term.value else {
-            return;
-        };
-        let modifier = &self.defs.effects[term.effect.index()].modifiers[term.modifier];
-        let mut frame = self.instance_frame(place);
-        self.spoil_run(frame.holder, id, place);
-        if when
-            .zip(modifier.when.as_ref())
-            .is_none_or(|(slot, when)| truth(self.follow(when, frame.vars, slot, &mut frame)))
-        {
-            self.follow(&modifier.value, frame.vars, value, &mut frame);
+        let (def, plan) = self.effect(term.effect);
+        let modifier = &def.modifiers[term.modifier];
+        let before = self.store.term_value(term, place);
+        let frame = &mut self.instance_frame(place);
+        let condition = when.zip(modifier.when.as_ref());
+        if condition.is_none_or(|(slot, when)| truth(self.follow(when, frame.vars, slot, frame))) {
+            self.follow(&modifier.value, frame.vars, value, frame);
+        }
+        let after = self.store.term_value(term, place);
+        if !term.pooled {
+            self.spoil_run(frame.holder, (id, self.store.instances[place].age.0.into()));
+        } else if after != before {
+            let times = plan.times(frame.stacks);
+            if let Some(before) = before {
+                self.shift_term(frame.holder, (id, before.to_bits()), times.wrapping_neg());
+            }
+            if let Some(after) = after {
+                self.shift_term(frame.holder, (id, after.to_bits()), times);
+            }
         }
     }
 }

@@ -9,49 +9,30 @@ use std::ops::Range;
 use crate::ActorId;
 use crate::engine::Engine;
 use crate::formula::Channel;
-use crate::rules::TermId;
-use crate::state::Age;
-use crate::store::{InstanceRef, PartialSum, TermEntry};
+
+use crate::store::{PartialSum, TermEntry, TermKey};
 
 /// Up to this many entries are simply summed.
 pub const FEW: usize = 24;
 
-type Key = (TermId, Age);
-
 /// True for about one entry in sixteen.
-fn starts_run((term, age): Key) -> bool {
-    term.0
-        .wrapping_mul(0x9e37_79b9)
-        .wrapping_add(age.0.wrapping_mul(0x6a09_e667))
-        >> 28
-        == 0
+fn starts_run((term, order): TermKey) -> bool {
+    let folded = order ^ order >> 32 ^ u64::from(term.0) << 16;
+    folded.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 60 == 0
 }
 
 impl Engine<'_> {
-    fn key_of(&self, entry: TermEntry) -> Key {
-        let own = InstanceRef::from_raw(entry.tally)
-            .filter(|_| !self.plan.terms[entry.term.index()].shared);
-        (
-            entry.term,
-            own.map_or(Age(0), |place| self.store.instances[place].age),
-        )
-    }
-
-    /// Drops the kept sums that an instance's modifier is, or is about to be, part of.
+    /// Drops the kept sums that an entry is, or is about to be, part of.
     #[inline(always)]
-    pub fn spoil_run(&mut self, holder: ActorId, term: TermId, place: InstanceRef) {
+    pub fn spoil_run(&mut self, holder: ActorId, key: TermKey) {
         // The entries' buffer never shrinks, so this spares most actors a look at their runs.
         if self.store.actors.active_effects(holder).terms.capacity() > FEW {
-            self.drop_runs(holder, term, place);
+            self.drop_runs(holder, key);
         }
     }
 
     #[inline(never)]
-    fn drop_runs(&mut self, holder: ActorId, term: TermId, place: InstanceRef) {
-        let key = self.key_of(TermEntry {
-            term,
-            tally: place.raw(),
-        });
+    fn drop_runs(&mut self, holder: ActorId, key: TermKey) {
         let runs = &mut self.store.actors[holder].runs;
         let after = runs.partition_point(|run| run.first <= key);
         // Without its first entry, a run joins the one before it.
@@ -66,15 +47,12 @@ impl Engine<'_> {
         let mut result = base;
         let mut sums = Channel::EMPTY;
         let mut channel = self.channel_of(entries[0]);
-        let (mut at, mut next) = (
-            0,
-            runs.partition_point(|run| run.first < self.key_of(entries[0])),
-        );
+        let (mut at, mut next) = (0, runs.partition_point(|run| run.first < entries[0].key()));
         while at < entries.len() {
-            let first = self.key_of(entries[at]);
+            let first = entries[at].key();
             if runs.get(next).is_none_or(|run| run.first != first) {
                 let run = self.sum_run(&entries[at..]);
-                let last = self.key_of(entries[at + run.len - 1]);
+                let last = entries[at + run.len - 1].key();
                 let covered = runs[next..].partition_point(|run| run.first <= last);
                 runs.splice(next..next + covered, [run]);
             }
@@ -97,10 +75,9 @@ impl Engine<'_> {
     }
 
     fn sum_run(&self, entries: &[TermEntry]) -> PartialSum {
-        let (first, channel) = (self.key_of(entries[0]), self.channel_of(entries[0]));
-        let goes_on = |entry: &&TermEntry| {
-            self.channel_of(**entry) == channel && !starts_run(self.key_of(**entry))
-        };
+        let (first, channel) = (entries[0].key(), self.channel_of(entries[0]));
+        let goes_on =
+            |entry: &&TermEntry| self.channel_of(**entry) == channel && !starts_run(entry.key());
         let len = 1 + entries[1..].iter().take_while(goes_on).count();
         PartialSum {
             first,

@@ -44,10 +44,15 @@ impl Engine<'_> {
     }
 
     fn resume_one(&mut self, actor: ActorId) -> bool {
-        let notable = &self.store.actors[actor].notable;
-        let Some(&place) = notable
+        let (holder, instances) = (&self.store.actors[actor], &self.store.instances);
+        let scanned = holder
+            .notable
             .iter()
-            .find(|&&place| self.store.instances[place].resuming)
+            .copied()
+            .chain(holder.rivals.winners());
+        let Some(place) = scanned
+            .filter(|&it| instances[it].resuming)
+            .min_by_key(|&it| instances[it].age)
         else {
             return false;
         };

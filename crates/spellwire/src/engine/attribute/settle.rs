@@ -2,7 +2,7 @@
 
 use crate::engine::Engine;
 use crate::rules::{Reach, Readers};
-use crate::store::Due;
+use crate::store::{Due, add_count};
 use crate::{ActorId, EventKind, FaultKind, TagId};
 
 /// How often stored bounds may set off further changes before the actor counts as restless.
@@ -145,7 +145,7 @@ impl Engine<'_> {
         self.work.recounted.dedup_by_key(|&mut (tag, _)| tag);
         for at in 0..self.work.recounted.len() {
             let (tag, previous) = self.work.recounted[at];
-            let count = self.store.actors[actor].tag_count(tag);
+            let count = self.store.actors.active_effects(actor).tag_count(tag);
             if count != previous {
                 self.raise(actor, None, || EventKind::TagChanged { tag, count });
             }
@@ -163,7 +163,11 @@ impl Engine<'_> {
 
     pub fn count_tag(&mut self, actor: ActorId, tag: TagId, change: i32) {
         for tag in self.defs.tags.lineage(tag) {
-            let previous = add_count(&mut self.store.actors[actor].tags, tag, change);
+            let previous = add_count(
+                &mut self.store.actors.active_effects_mut(actor).tags,
+                tag,
+                change,
+            );
             self.notify(&self.plan.wiring.tags[tag.index()]);
             if self.store.report.changes {
                 self.work.recounted.push((tag, previous));
@@ -218,22 +222,6 @@ impl Engine<'_> {
                 })
         })
     }
-}
-
-/// Changes a tag's count in a sorted list, and gives what it was.
-pub fn add_count(counts: &mut Vec<(TagId, u32)>, tag: TagId, change: i32) -> u32 {
-    let at = counts
-        .binary_search_by_key(&tag, |&(tag, _)| tag)
-        .unwrap_or_else(|at| {
-            counts.insert(at, (tag, 0));
-            at
-        });
-    let previous = counts[at].1;
-    counts[at].1 = previous.saturating_add_signed(change);
-    if counts[at].1 == 0 {
-        counts.remove(at);
-    }
-    previous
 }
 
 pub fn insert_sorted<T: Ord>(list: &mut Vec<T>, value: T) {

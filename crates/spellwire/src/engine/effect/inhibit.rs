@@ -37,7 +37,7 @@ impl Engine<'_> {
         for at in 0..self.store.actors[actor].notable.len() {
             let place = self.store.actors[actor].notable[at];
             let (def, plan) = self.effect(self.store.instances[place].effect);
-            if !plan.conditional {
+            if !plan.conditional || plan.ranked {
                 continue;
             }
             let eligible = self.test_eligibility(place);

@@ -4,7 +4,9 @@ use crate::engine::effect::Accepted;
 use crate::engine::{Engine, Outgoing};
 use crate::id::Hint;
 use crate::state::Age;
-use crate::store::{AuraField, Extra, Instance, InstanceRef, Store, Timer, TimerKind, Weight};
+use crate::store::{
+    AuraField, Extra, Instance, InstanceRef, Store, Timer, TimerKind, Weight, add_count,
+};
 use crate::{ActorId, Context, EffectHandle, Time};
 
 impl Store {
@@ -148,11 +150,16 @@ impl Engine<'_> {
         let (def, plan) = self.effect(effect);
 
         let actor = &mut self.store.actors[holder];
+        let mut leads = false;
         if plan.indexed {
             let at = actor.indexed.partition_point(|entry| entry.0 <= effect);
+            leads = plan.led_by_oldest && (at == 0 || actor.indexed[at - 1].0 != effect);
             actor.indexed.insert(at, (effect, age, place));
+            if plan.counted {
+                add_count(&mut actor.stacks, effect, instance.stacks.cast_signed());
+            }
         }
-        if plan.notable || held {
+        if plan.notable || held || leads {
             actor.notable.push(place);
             self.subscribe(holder, plan.reach, [source]);
         }

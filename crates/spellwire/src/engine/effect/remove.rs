@@ -7,7 +7,7 @@ use crate::event::Note;
 use crate::formula::Channel;
 use crate::lang::steps::effects::Effects;
 use crate::rules::Expiry;
-use crate::store::{InstanceRef, TimerKind};
+use crate::store::{Instance, InstanceRef, TimerKind, add_count};
 use crate::{ActorId, EffectId, EventKind, Operation, TagId, Time};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -45,7 +45,14 @@ impl Engine<'_> {
             self.announce_activity(place, false);
         }
         if def.aura.is_some() {
-            self.store.auras.retain(|aura| aura.instance != place);
+            let owner = (holder, self.store.instances[place].age);
+            if let Ok(at) = self
+                .store
+                .auras
+                .binary_search_by_key(&owner, |aura| aura.owner)
+            {
+                self.store.auras.remove(at);
+            }
         }
         self.stacks_changed(place, true);
         let hooks = [
@@ -71,24 +78,47 @@ impl Engine<'_> {
     pub fn unlink(&mut self, place: InstanceRef) {
         self.store.detach(place);
         let instance = &self.store.instances[place];
-        let (effect, age) = (instance.effect, instance.age);
-        let plan = &self.plan.effects[effect.index()];
-        let actor = &mut self.store.actors[instance.holder];
-        if (plan.notable || instance.held)
-            && let Ok(at) = actor
-                .notable
-                .binary_search_by_key(&age, |&other| self.store.instances[other].age)
-        {
-            actor.notable.remove(at);
-        }
-        if plan.indexed
-            && let Ok(at) = actor
-                .indexed
-                .binary_search_by_key(&(effect, age), |entry| (entry.0, entry.1))
-        {
-            actor.indexed.remove(at);
+        let (_, plan) = self.effect(instance.effect);
+        if plan.notable || plan.indexed || instance.held {
+            self.unlist(place);
         }
         self.work.retired_instances.push(place);
+    }
+
+    fn unlist(&mut self, place: InstanceRef) {
+        let Instance {
+            holder,
+            effect,
+            age,
+            stacks,
+            ..
+        } = self.store.instances[place];
+        let (plan, actor) = (
+            &self.plan.effects[effect.index()],
+            &mut self.store.actors[holder],
+        );
+        let find = |notable: &[InstanceRef], age| {
+            notable.binary_search_by_key(&age, |&it| self.store.instances[it].age)
+        };
+        if let Ok(at) = find(&actor.notable, age) {
+            actor.notable.remove(at);
+        }
+        let Ok(at) = actor
+            .indexed
+            .binary_search_by_key(&(effect, age), |it| (it.0, it.1))
+        else {
+            return;
+        };
+        actor.indexed.remove(at);
+        if plan.counted {
+            add_count(&mut actor.stacks, effect, -stacks.cast_signed());
+        }
+        let led = plan.led_by_oldest && (at == 0 || actor.indexed[at - 1].0 != effect);
+        if let Some(&(_, age, next)) = actor.indexed.get(at).filter(|next| led && next.0 == effect)
+            && let Err(at) = find(&actor.notable, age)
+        {
+            actor.notable.insert(at, next);
+        }
     }
 
     /// Takes some of an instance's stacks, and the instance with the last.

@@ -3,7 +3,7 @@
 use crate::engine::effect::Accepted;
 use crate::engine::{Engine, Frame, Outgoing};
 use crate::rules::{DurationPolicy, PeriodPolicy, Stacking};
-use crate::store::{Instance, InstanceRef, TimerKind};
+use crate::store::{Instance, InstanceRef, TimerKind, add_count};
 use crate::{EventKind, Time};
 
 impl Engine<'_> {
@@ -66,7 +66,20 @@ impl Engine<'_> {
     pub fn set_stacks(&mut self, place: InstanceRef, stacks: u32) {
         let instance = &mut self.store.instances[place];
         let before = std::mem::replace(&mut instance.stacks, stacks);
-        if instance.active {
+        let Instance {
+            holder,
+            effect,
+            active,
+            ..
+        } = *instance;
+        if self.effect(effect).1.counted {
+            add_count(
+                &mut self.store.actors[holder].stacks,
+                effect,
+                stacks.wrapping_sub(before).cast_signed(),
+            );
+        }
+        if active {
             self.recount_terms(place, before, stacks);
             self.touch_terms(place);
         }
@@ -80,7 +93,10 @@ impl Engine<'_> {
         let (effect, is_there) = (instance.effect, !instance.gone);
         let (def, plan) = self.effect(effect);
         self.notify(&self.plan.wiring.effects[effect.index()]);
-        if def.strongest.is_some() || plan.introspective && is_there {
+        if plan.ranked {
+            self.rerank(place);
+        }
+        if def.strongest.is_some() && !plan.ranked || plan.introspective && is_there {
             self.recheck_conditions();
         }
         if count_differs && self.store.report.changes {

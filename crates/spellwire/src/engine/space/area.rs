@@ -1,5 +1,7 @@
 //! Areas: choosing targets by where they are.
 
+use std::ops::Range;
+
 use crate::engine::attribute::insert_sorted;
 use crate::engine::{Engine, Frame};
 use crate::formula::{Reading, tolerance};
@@ -10,6 +12,9 @@ use crate::lang::steps::targeting::AreaShape;
 use crate::lang::steps::targeting::Side;
 use crate::space::geometry::Figure;
 use crate::{ActorId, Tick, Vec3};
+
+/// An actor, after its distance and its place in the order of spawning.
+type Ranked = (f64, u64, ActorId);
 
 /// Which actors an area or an aura takes.
 pub struct Search<'a> {
@@ -86,21 +91,72 @@ impl Engine<'_> {
 
     /// The actors that a search takes, nearest first, in a spare list.
     pub fn search(&mut self, search: &Search<'_>, frame: &mut Frame) -> Vec<ActorId> {
-        let (mut found, mut ranking) = (self.spare_list(), std::mem::take(&mut self.work.ranking));
+        let (mut taken, mut ranking) = (self.spare_list(), std::mem::take(&mut self.work.ranking));
+        let reach = tolerance::highest(
+            search.figure.reach(search.size.max(0.0)) + self.store.ground.widest,
+        );
+        let mut ring = -1.0..self.first_ring(search, reach);
+        while taken.len() < search.limit as usize && ring.start < reach {
+            self.rank_ring(search, ring.clone(), reach, frame, &mut ranking);
+            let mut filter = search.filter;
+            if let Some(order_by) = search.order_by {
+                self.rank_by(order_by, filter.take(), frame, &mut ranking);
+            }
+            for (.., actor) in ranking.drain(..) {
+                if taken.len() < search.limit as usize && self.passes(filter, actor, frame) {
+                    taken.push(actor);
+                }
+            }
+            ring = ring.end..2.0 * ring.end;
+        }
+        self.work.ranking = ranking;
+        taken
+    }
+
+    /// How far to look at first. A search for a few in a crowd starts small, and widens.
+    fn first_ring(&self, search: &Search<'_>, reach: f64) -> f64 {
+        if search.limit == u32::MAX || search.order_by.is_some() || self.store.space_holds_positions
+        {
+            return reach;
+        }
+        let crowd: usize = self
+            .store
+            .grid
+            .near(search.centre, reach)
+            .map(<[_]>::len)
+            .sum();
+        let share = (4.0 * f64::from(search.limit) + 16.0) / crowd as f64;
+        if share < 0.25 && reach.is_finite() {
+            reach * libm::sqrt(share)
+        } else {
+            reach
+        }
+    }
+
+    /// Lists those that the figure touches, nearest first, of the actors that are further than the
+    /// ring's start and no further than its end. The ring that holds the reach has no end.
+    fn rank_ring(
+        &mut self,
+        search: &Search<'_>,
+        ring: Range<f64>,
+        reach: f64,
+        frame: &Frame,
+        ranking: &mut Vec<Ranked>,
+    ) {
+        let mut near = self.spare_list();
         let stray = search.seen_at.map_or(0.0, |_| self.furthest_stray());
-        let reach = search.figure.reach(search.size.max(0.0)) + self.store.ground.widest + stray;
         self.view()
-            .actors_near(search.centre, tolerance::highest(reach), &mut found);
-        self.work.budget.charge(found.len() as u32 / 8);
-        for actor in found.drain(..) {
-            let is_repeat = search.distinct
-                && frame.activation.is_some_and(|place| {
-                    self.store.activations[place]
-                        .state
-                        .targeted
-                        .binary_search(&actor)
-                        .is_ok()
-                });
+            .actors_near(search.centre, ring.end.min(reach) + stray, &mut near);
+        self.work.budget.charge(near.len() as u32 / 8);
+        let activation = frame.activation.filter(|_| search.distinct);
+        for actor in near.drain(..) {
+            let is_repeat = activation.is_some_and(|place| {
+                self.store.activations[place]
+                    .state
+                    .targeted
+                    .binary_search(&actor)
+                    .is_ok()
+            });
             if self.store.actors.is_present(actor)
                 && !is_repeat
                 && self.is_on_side(search.side, frame.source, actor)
@@ -108,39 +164,42 @@ impl Engine<'_> {
                     self.position_as_seen(actor, search.seen_at.filter(|_| actor != frame.holder))
             {
                 let (other, offset) = (&self.store.actors[actor], position - search.centre);
-                if (other.body.targetable || search.untargetable)
+                let distance = offset.length();
+                if distance > ring.start
+                    && (distance <= ring.end || ring.end >= reach)
+                    && (other.body.targetable || search.untargetable)
                     && search
                         .figure
                         .touches(search.size, offset, other.body.radius)
                 {
-                    ranking.push((offset.length(), other.spawn_order, actor));
+                    ranking.push((distance, other.spawn_order, actor));
                 }
             }
         }
+        self.return_list(near);
         ranking.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
         ranking.dedup();
-        let mut filter = search.filter;
-        if let Some(order_by) = search.order_by {
-            ranking.retain_mut(|(rank, _, actor)| {
-                let outer = frame.target.replace(*actor);
-                let value = self
-                    .allows(search.filter, frame)
-                    .then(|| self.value(order_by, frame))
-                    .flatten();
-                frame.target = outer;
-                value.inspect(|value| *rank = *value).is_some()
-            });
-            // The sort is stable, so of equals the nearest comes first.
-            ranking.sort_by(|a, b| b.0.total_cmp(&a.0));
-            filter = None;
-        }
-        for (.., actor) in ranking.drain(..) {
-            if found.len() < search.limit as usize && self.passes(filter, actor, frame) {
-                found.push(actor);
-            }
-        }
-        self.work.ranking = ranking;
-        found
+    }
+
+    /// Keeps those that pass a filter, with the highest value of a formula first.
+    fn rank_by(
+        &mut self,
+        order_by: &Formula,
+        filter: Option<&Formula>,
+        frame: &mut Frame,
+        ranking: &mut Vec<Ranked>,
+    ) {
+        ranking.retain_mut(|(rank, _, actor)| {
+            let outer = frame.target.replace(*actor);
+            let value = self
+                .allows(filter, frame)
+                .then(|| self.value(order_by, frame))
+                .flatten();
+            frame.target = outer;
+            value.inspect(|value| *rank = *value).is_some()
+        });
+        // The sort is stable, so of equals the nearest comes first.
+        ranking.sort_by(|a, b| b.0.total_cmp(&a.0));
     }
 
     pub fn passes(&mut self, filter: Option<&Formula>, actor: ActorId, frame: &mut Frame) -> bool {

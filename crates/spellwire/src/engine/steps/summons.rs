@@ -59,6 +59,13 @@ impl Engine<'_> {
             expires: self.store.now + duration,
             bound: step.bound,
         };
+        if count as usize > limits::SUMMONS_PER_ACTOR {
+            let message = format!(
+                "a step asked for {count} summons, but an actor has at most {}",
+                limits::SUMMONS_PER_ACTOR
+            );
+            self.fault(frame.holder, crate::FaultKind::Limit, message);
+        }
         let outer = frame.index;
         let outcome = (0..count.min(limits::SUMMONS_PER_ACTOR as u32)).try_for_each(|index| {
             frame.index = f64::from(index);

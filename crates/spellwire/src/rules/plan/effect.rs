@@ -27,8 +27,8 @@ pub(crate) struct Term {
     pub channel: i32,
     pub operation: Operation,
     pub value: TermValue,
-    /// All instances give the same term, so an actor keeps just their count.
-    pub shared: bool,
+    /// It changes only with its instance, so an actor keeps just a count of each value.
+    pub pooled: bool,
     /// Its formulas read some actor's state.
     pub reads_actors: bool,
     pub effect: EffectId,
@@ -61,6 +61,13 @@ pub(crate) struct EffectPlan {
     pub notable: bool,
     /// Its instances are looked up by effect: to stack, to be counted or to be removed.
     pub indexed: bool,
+    /// A formula reads its stacks, so an actor keeps their sum.
+    pub counted: bool,
+    /// Its `remove_if` is the same for all of an actor's instances, so scans see only the oldest.
+    pub led_by_oldest: bool,
+    /// Nothing but a change of an instance changes who is `strongest` in its group, so the group is
+    /// kept in order and never scanned.
+    pub ranked: bool,
     /// It can be inhibited.
     pub conditional: bool,
     /// Its conditions read the instance itself: its stacks, level, parameters or source.
@@ -81,6 +88,12 @@ pub(crate) struct EffectPlan {
 }
 
 impl EffectPlan {
+    /// How many times so many stacks count.
+    #[inline]
+    pub fn times(&self, stacks: u32) -> u32 {
+        if self.scales { stacks } else { stacks.min(1) }
+    }
+
     /// Its duration and its period, if both are constants.
     #[inline]
     pub fn fixed_times(&self) -> Option<(Time, Time)> {
@@ -90,9 +103,24 @@ impl EffectPlan {
 
 pub(super) fn plan_effects(defs: &Definitions, wiring: &Wiring) -> (Vec<EffectPlan>, Vec<Term>) {
     let mut terms = Vec::new();
+    let scanned_groups: BTreeSet<_> = defs
+        .effects
+        .iter()
+        .filter_map(|def| {
+            let strongest = def.strongest.as_ref()?;
+            (def.active_if.is_some() || !is_the_instances_own(&strongest.value))
+                .then_some(strongest.group)
+        })
+        .collect();
     let mut plans: Vec<_> = (0..)
         .zip(&defs.effects)
-        .map(|(id, def)| plan_effect(EffectId(id), def, &mut terms))
+        .map(|(id, def)| {
+            let ranked = def
+                .strongest
+                .as_ref()
+                .is_some_and(|it| !scanned_groups.contains(&it.group));
+            plan_effect(EffectId(id), def, ranked, &mut terms)
+        })
         .collect();
     terms.sort_by_key(|term| (term.attribute, term.channel));
     for (id, term) in (0..).zip(&terms) {
@@ -100,6 +128,10 @@ pub(super) fn plan_effects(defs: &Definitions, wiring: &Wiring) -> (Vec<EffectPl
     }
     for (plan, readers) in plans.iter_mut().zip(&wiring.effects) {
         plan.indexed |= !readers.is_empty();
+    }
+    for effect in &defs.counted {
+        let plan = &mut plans[effect.index()];
+        (plan.counted, plan.indexed) = (true, true);
     }
     for list in defs.lists() {
         walk(list, &mut |_, parts| {
@@ -120,7 +152,17 @@ pub(super) fn plan_effects(defs: &Definitions, wiring: &Wiring) -> (Vec<EffectPl
     (plans, terms)
 }
 
-fn plan_effect(effect: EffectId, def: &EffectDef, terms: &mut Vec<Term>) -> EffectPlan {
+/// Whether a formula reads nothing but the instance that it belongs to.
+fn is_the_instances_own(formula: &Formula) -> bool {
+    (Facts::SCOPE | Facts::ACTIVATION | Facts::POINT).contains(formula.facts)
+}
+
+fn plan_effect(
+    effect: EffectId,
+    def: &EffectDef,
+    ranked: bool,
+    terms: &mut Vec<Term>,
+) -> EffectPlan {
     let mut slots = def.slots;
     for (position, modifier) in def.lasting_modifiers().iter().enumerate() {
         let value = match (modifier.value.constant(), &modifier.when) {
@@ -135,7 +177,7 @@ fn plan_effect(effect: EffectId, def: &EffectDef, terms: &mut Vec<Term>) -> Effe
             channel: modifier.channel,
             operation: modifier.operation,
             value,
-            shared: matches!(value, TermValue::Fixed(_))
+            pooled: modifier.formulas().all(is_the_instances_own)
                 && modifier.operation != Operation::Override,
             reads_actors: modifier
                 .formulas()
@@ -151,12 +193,22 @@ fn plan_effect(effect: EffectId, def: &EffectDef, terms: &mut Vec<Term>) -> Effe
             .chain(def.conditions()),
     );
     let conditional = def.active_if.is_some() || def.strongest.is_some();
-    let is_scanned = def.remove_if.is_some()
+    let is_introspective = |it: &Formula| it.facts.intersects(Facts::SCOPE | Facts::FOREIGN);
+    let is_removed_alone = def
+        .remove_if
+        .as_ref()
+        .is_some_and(|it| is_introspective(it) || it.facts.contains(Facts::GAME));
+    let notable = is_removed_alone
+        || conditional && !ranked
+        || reach.foreign
+        || reach.clock
+        || def.aura.is_some()
         || !def.handlers.is_empty()
         || !def.immune_to.is_empty()
         || !def.ability_modifiers.is_empty()
         || def.body.is_some()
         || def.grants_abilities();
+    let led_by_oldest = def.remove_if.is_some() && !notable;
     let restless = conditional.then(|| slots.fresh());
     let strength = def.strongest.as_ref().map(|_| slots.fresh());
     let handler_cooldowns = def
@@ -167,16 +219,21 @@ fn plan_effect(effect: EffectId, def: &EffectDef, terms: &mut Vec<Term>) -> Effe
     EffectPlan {
         blockable: false,
 
-        introspective: def
-            .conditions()
-            .any(|it| it.facts.intersects(Facts::SCOPE | Facts::FOREIGN)),
+        introspective: if ranked {
+            is_removed_alone
+        } else {
+            def.conditions().any(is_introspective)
+        },
         terms: Vec::new(),
         vars: slots.count(),
         first_vars: first_vars(def, slots.count()),
         instant: matches!(def.lifetime, Lifetime::Instant),
         scales: def.stacking.as_ref().is_some_and(|stacking| stacking.scale),
-        notable: conditional || is_scanned || reach.foreign || reach.clock || def.aura.is_some(),
-        indexed: def.stacking.is_some(),
+        notable,
+        indexed: def.stacking.is_some() || led_by_oldest,
+        counted: false,
+        led_by_oldest,
+        ranked,
         conditional,
         reach,
         duration: match &def.lifetime {

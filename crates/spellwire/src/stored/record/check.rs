@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::state::ActorState;
+use crate::store::Follower;
 use crate::{ActorId, World};
 
 /// A world at the end of a tick.
@@ -43,16 +44,35 @@ pub(super) struct Checker {
     state: ActorState,
 }
 
+/// The actors that may have changed since the last check. Absent if the world has not kept
+/// track, as at the start and after a reload.
+pub(super) struct Touched(Option<Vec<ActorId>>);
+
+impl Touched {
+    pub fn take(world: &mut World) -> Self {
+        let (table, mut actors) = (&mut world.store.actors, Vec::new());
+        let is_known = table.drain_changed(Follower::Recording, &mut actors);
+        table.track_changes(Follower::Recording, true);
+        Self(is_known.then_some(actors))
+    }
+}
+
 impl Checker {
-    pub fn check(&mut self, world: &World) -> Check {
+    pub fn check(&mut self, world: &World, touched: Touched) -> Check {
         let store = &world.store;
-        let gone = self.digests.extract_if(.., |&id, _| !world.contains(id));
-        let mut actors: Vec<_> = gone.map(|(id, _)| (id, None)).collect();
-        for id in world.actors() {
-            world.view().state_into(id, &mut self.state);
-            let digest = digest(&(store.actors[id].position, &self.state));
-            if self.digests.insert(id, digest) != Some(digest) {
-                actors.push((id, Some(digest)));
+        let everyone = || self.digests.keys().copied().chain(world.actors()).collect();
+        let mut actors = Vec::new();
+        for id in touched.0.unwrap_or_else(everyone) {
+            let digest = world.contains(id).then(|| {
+                world.view().state_into(id, &mut self.state);
+                digest(&(store.actors[id].position, &self.state))
+            });
+            let last = match digest {
+                Some(digest) => self.digests.insert(id, digest),
+                None => self.digests.remove(&id),
+            };
+            if last != digest {
+                actors.push((id, digest));
             }
         }
         actors.sort_unstable();

@@ -2,12 +2,13 @@
 
 use std::io::{self, Write};
 
-use super::check::Checker;
+use super::check::{Checker, Touched};
 use super::entry::{Entry, RELEASE, RulesText, Start};
 use super::frame::{FrameWriter, MAX_FRAME_BYTES, check_size};
 use super::tape::Deck;
 use super::{Input, Tape};
 use crate::save::Snapshot;
+use crate::store::Follower;
 use crate::stored::content;
 use crate::{Time, World};
 
@@ -35,8 +36,8 @@ impl Recorder {
         }
     }
 
-    fn end_tick(&mut self, world: &World) {
-        let check = self.checker.check(world);
+    fn end_tick(&mut self, world: &World, touched: Touched) {
+        let check = self.checker.check(world, touched);
         self.write(&Entry::Check(check));
         self.whole = self.pending.len();
         if world.now() >= self.next_frame {
@@ -56,8 +57,8 @@ impl Recorder {
         self.whole = 0;
     }
 
-    fn finish(&mut self, world: &World) -> io::Result<()> {
-        let check = self.checker.check(world);
+    fn finish(&mut self, world: &World, touched: Touched) -> io::Result<()> {
+        let check = self.checker.check(world, touched);
         self.write(&Entry::End(check, world.state_hash()));
         self.flush();
         std::mem::replace(&mut self.frames, Err(io::ErrorKind::Other.into())).map(drop)
@@ -78,7 +79,7 @@ impl World {
     /// Starts to record, from any tick, for a [`Replay`](super::Replay). The sink is written to
     /// and flushed ten times in a second of game time, from within [`World::step`].
     ///
-    /// While it records, a world hashes every actor on every tick.
+    /// While it records, a world hashes on each tick the actors that changed in it.
     ///
     /// # Errors
     /// If the sink fails, or the world is too large to save, recording already or a client's.
@@ -89,6 +90,7 @@ impl World {
         }
         // A recording does not hold where actors have been, so the world may not know either.
         self.store.forget_trails();
+        self.store.actors.track_changes(Follower::Recording, false);
         let start = Start {
             release: RELEASE.into(),
             rules: RulesText::of(&self.rules),
@@ -122,9 +124,10 @@ impl World {
     /// # Errors
     /// If the sink has failed, now or earlier.
     pub fn stop_recording(&mut self) -> io::Result<()> {
-        let tape = std::mem::take(&mut self.store.tape);
+        let (tape, touched) = (std::mem::take(&mut self.store.tape), Touched::take(self));
+        self.store.actors.track_changes(Follower::Recording, false);
         match tape.deck().as_deref_mut() {
-            Some(Deck::Recording(recorder)) => recorder.finish(self),
+            Some(Deck::Recording(recorder)) => recorder.finish(self, touched),
             _ => Ok(()),
         }
     }
@@ -133,10 +136,12 @@ impl World {
     #[cold]
     pub(crate) fn note_leaving_tick(&mut self, input: Input) {
         self.finish_tick();
-        if let Some(Deck::Recording(recorder)) = self.store.tape.deck().as_deref_mut()
-            && recorder.frames.is_ok()
-        {
-            recorder.end_tick(self);
+        if !self.is_recording() {
+            return;
+        }
+        let touched = Touched::take(self);
+        if let Some(Deck::Recording(recorder)) = self.store.tape.deck().as_deref_mut() {
+            recorder.end_tick(self, touched);
             recorder.write(&Entry::Input(input));
         }
     }

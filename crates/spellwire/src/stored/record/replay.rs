@@ -3,7 +3,7 @@
 use std::fmt;
 use std::io::Read;
 
-use super::check::{Check, Checker};
+use super::check::{Check, Checker, Touched};
 use super::entry::{Entry, RELEASE, Start};
 use super::frame::FrameReader;
 use super::tape::{Deck, Playback};
@@ -102,7 +102,8 @@ impl<R: Read> Replay<R> {
     }
 
     fn verify(&mut self, recorded: &Check, state_hash: Option<u64>) -> Result<(), ReplayError> {
-        let (tick, played) = (self.world.tick(), self.checker.check(&self.world));
+        let touched = Touched::take(&mut self.world);
+        let (tick, played) = (self.world.tick(), self.checker.check(&self.world, touched));
         if played != *recorded
             || self.playback(|it| it.out_of_step)
             || state_hash.is_some_and(|hash| hash != self.world.state_hash())

@@ -116,7 +116,7 @@ impl World {
         self.view().state_into(actor, &mut state);
         Departed {
             state,
-            tags: body.tags.clone(),
+            tags: self.store.actors.active_effects(actor).tags.to_vec(),
             position: self.store.position(actor).unwrap_or(body.position),
             at: self.now(),
         }

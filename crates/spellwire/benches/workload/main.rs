@@ -1,27 +1,39 @@
-//! Ten thousand actors under timed effects, through the public API, as one line of JSON.
+//! Ten thousand actors under timed effects, through the public API, as one line of JSON. It runs
+//! as the Bevy plugin does: one `apply` for each actor, and change reports on.
 //!
-//! `cargo bench --bench workload -- steady|churn [--actors N] [--ticks N] [--per-tick N] [--idle N]
-//! [--singly]`
+//! `cargo bench --bench workload -- [steady|churn] [--rules realistic|bare|FILE] [--actors N]
+//! [--ticks N] [--per-tick N] [--idle N] [--record]`
 
 use std::error::Error;
 use std::hint::black_box;
 use std::process::ExitCode;
 use std::time::Instant;
 
-use spellwire::{ActorId, ActorSpec, AttributeId, Rules, Seed, World, WorldError};
+use spellwire::{ActorId, ActorSpec, AttributeId, Report, Rules, Seed, World, WorldError};
 
 const TICK_RATE: usize = 60;
+/// The attributes of the checksum, which the peers have too.
+const COUNTED: [&str; 8] = [
+    "Health",
+    "Mana",
+    "Strength",
+    "Agility",
+    "Intellect",
+    "Armor",
+    "Speed",
+    "Haste",
+];
 
 struct Options {
     workload: String,
+    rules: String,
     actors: usize,
     ticks: usize,
     /// Buffs, and also hits, on each tick.
     per_tick: usize,
     /// Further actors, to which nothing happens.
     idle: usize,
-    /// One call for each application, instead of one for each crowd.
-    singly: bool,
+    records: bool,
 }
 
 fn main() -> ExitCode {
@@ -37,11 +49,12 @@ fn main() -> ExitCode {
 fn options() -> Result<Options, Box<dyn Error>> {
     let mut options = Options {
         workload: "churn".into(),
+        rules: "realistic".into(),
         actors: 10_000,
         ticks: 600,
         per_tick: 1000,
         idle: 0,
-        singly: false,
+        records: false,
     };
     let mut words = std::env::args().skip(1);
     while let Some(word) = words.next() {
@@ -51,8 +64,12 @@ fn options() -> Result<Options, Box<dyn Error>> {
                 options.workload = word;
                 continue;
             }
-            "--singly" => {
-                options.singly = true;
+            "--rules" => {
+                options.rules = words.next().ok_or("--rules needs a name or a file")?;
+                continue;
+            }
+            "--record" => {
+                options.records = true;
                 continue;
             }
             "--actors" => &mut options.actors,
@@ -61,7 +78,7 @@ fn options() -> Result<Options, Box<dyn Error>> {
             "--idle" => &mut options.idle,
             _ => {
                 return Err(format!(
-                    "{word:?} is not steady, churn, --actors, --ticks, --per-tick, --idle or --singly"
+                    "{word:?} is not steady, churn, --rules, --actors, --ticks, --per-tick, --idle or --record"
                 )
                 .into());
             }
@@ -80,6 +97,7 @@ fn options() -> Result<Options, Box<dyn Error>> {
 
 fn set_up(rules: &Rules, options: &Options) -> Result<(World, Vec<ActorId>), Box<dyn Error>> {
     let mut world = World::new(rules.clone(), Seed(1));
+    world.set_report(Report::NONE.with_changes());
     let unit = rules.archetype("Unit")?;
     let mut actors = Vec::new();
     for _ in 0..options.actors {
@@ -100,10 +118,17 @@ fn set_up(rules: &Rules, options: &Options) -> Result<(World, Vec<ActorId>), Box
 }
 
 fn run(options: &Options) -> Result<(), Box<dyn Error>> {
-    let rules: Rules = include_str!("workload.toml").parse()?;
+    let rules: Rules = match options.rules.as_str() {
+        "realistic" => include_str!("realistic.toml").parse()?,
+        "bare" => include_str!("bare.toml").parse()?,
+        file => Rules::load(file)?,
+    };
     let (mut world, actors) = set_up(&rules, options)?;
     let (buff, hit) = (rules.effect("Quickness")?, rules.effect("Hit")?);
     let read = [rules.attribute("Agility")?, rules.attribute("Health")?];
+    if options.records {
+        world.record(std::io::sink())?;
+    }
     let mut samples = Vec::with_capacity(options.ticks);
     for tick in 0..options.ticks {
         let targets = |stride: usize| -> Vec<ActorId> {
@@ -115,12 +140,8 @@ fn run(options: &Options) -> Result<(), Box<dyn Error>> {
 
         let start = Instant::now();
         for (targets, effect) in [(&buffed, buff), (&struck, hit)] {
-            if options.singly {
-                for &actor in black_box(targets) {
-                    world.apply(actor, effect)?;
-                }
-            } else {
-                world.apply_to_each(black_box(targets), effect)?;
+            for &actor in black_box(targets) {
+                world.apply(actor, effect)?;
             }
         }
         for event in world.step().as_slice() {
@@ -130,15 +151,15 @@ fn run(options: &Options) -> Result<(), Box<dyn Error>> {
         samples.push(start.elapsed().as_nanos());
     }
 
-    let level = rules.attribute("Level")?;
-    let counted: Vec<AttributeId> = rules
-        .all()
-        .filter(|&attribute| attribute != level)
-        .collect();
+    let counted = COUNTED
+        .map(|name| rules.attribute(name))
+        .into_iter()
+        .collect::<Result<Vec<_>, _>>()?;
     samples.sort_unstable();
     let line = serde_json::json!({
         "contender": "spellwire",
         "workload": options.workload,
+    "rules": options.rules,
         "actors": options.actors,
         "ticks": options.ticks,
         "ns_per_tick": samples.iter().sum::<u128>() / samples.len() as u128,
