@@ -29,7 +29,7 @@ fn no_input_takes_an_actor_through_a_wall_or_makes_it_faster() {
             let length = 10f64.powi(roll(40) as i32 - 20);
             let way = [0; 3].map(|_| (f64::from(roll(9)) - 3.5) * length);
             match roll(40) {
-                0 => drop(game.activate("Dash")),
+                0 => _ = game.activate("Dash"),
                 1..=3 => game.world.walk(game.hero, way).unwrap(),
                 _ => {}
             }
@@ -106,7 +106,7 @@ abilities.Hail.steps = [{ repeat = 1000, steps = [{ emit = "Ice", toward = "faci
     game.activate("Swarm");
     assert!(game.world.summons(game.hero).count() <= limits::SUMMONS_PER_ACTOR);
     assert!(game.errors(0.0)[0].contains(&limits::SUMMONS_PER_ACTOR.to_string()));
-    (0..66).for_each(|_| drop(game.activate("Hail")));
+    (0..66).for_each(|_| _ = game.activate("Hail"));
     assert_eq!(game.world.shots().count(), limits::SHOTS);
     assert!(game.errors(0.0)[0].contains(&limits::SHOTS.to_string()));
 }
