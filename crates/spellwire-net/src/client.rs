@@ -12,12 +12,15 @@ mod receive;
 mod records;
 mod replicas;
 mod send;
+mod space;
 mod step;
 mod view;
 
 use std::collections::VecDeque;
+use std::sync::Arc;
 use std::time::Duration;
 
+use crate::protocol::walk::Heading;
 use connection::{Clock, Uplink};
 pub use event::{ClientEvent, ClientStats, ClientStatus, CommandError, GameInputError};
 use messages::Messages;
@@ -26,6 +29,8 @@ use prediction::Prediction;
 use receive::Parked;
 use replicas::Replicas;
 pub use replicas::{CastInfo, Nameplate, Nameplates};
+pub use space::Pose;
+use space::{Moment, ViewClock};
 use spellwire::{AbilityId, Command, PhaseId, PredictionKey, Rules, Space, Tick, Time};
 
 use crate::protocol::codec::Dense;
@@ -54,7 +59,7 @@ pub struct Client {
     outbox: Outbox,
     uplink: Uplink,
     messages: Messages,
-    space: Option<Box<dyn Space>>,
+    space: Option<Arc<dyn Space>>,
 
     /// The latest time that the caller has given.
     now: Duration,
@@ -73,12 +78,16 @@ pub struct Client {
     timeline: Option<Timeline>,
 
     clock: Clock,
+    view_clock: ViewClock,
+    moment: Moment,
     /// The beat that is being predicted.
     beat: Beat,
     possession: Possess,
     prediction: Option<Box<Prediction>>,
     /// The keys whose release a reload may have dropped.
     lost_releases: Vec<AbilityId>,
+    /// Likewise the last change of direction.
+    lost_walk: Option<Heading>,
     /// The game state of the client's own actor, and its beat.
     game_state: (Beat, Vec<u8>),
     replicas: Replicas,
@@ -116,10 +125,13 @@ impl Client {
             log_needs: 0,
             timeline: None,
             clock: Clock::default(),
+            view_clock: ViewClock::default(),
+            moment: Moment::default(),
             beat: 0,
             possession: Possess::default(),
             prediction: None,
             lost_releases: Vec::new(),
+            lost_walk: None,
             game_state: (Beat::MIN, Vec::new()),
             replicas: Replicas::new(&rules, &config),
             phase: PhaseId::FIRST,
@@ -138,12 +150,14 @@ impl Client {
     /// Runs a command on the predicted tick, and sends it to run on the same tick on the server.
     /// Every event that follows from it carries the key that is returned, a refusal included.
     ///
-    /// Positions in its target data are rounded here as the wire will round them.
+    /// Positions in its target data are rounded here as the wire will round them, and it is given the
+    /// [view tick](Self::view_tick) where that matters.
     ///
     /// # Errors
     ///
     /// If the client has no actor, is over a limit on commands, or cannot send this one.
-    pub fn command(&mut self, command: Command) -> Result<PredictionKey, CommandError> {
+    pub fn command(&mut self, mut command: Command) -> Result<PredictionKey, CommandError> {
+        self.add_view_tick(&mut command);
         let connected = self.status == ClientStatus::Connected;
         let prediction = self
             .prediction
@@ -151,6 +165,7 @@ impl Client {
             .filter(|_| connected)
             .ok_or(CommandError::NoActor)?;
         let command = self.uplink.admit(self.now, &self.rules, command)?;
+        self.uplink.hurry(self.now, &self.rules);
         prediction.command(command, &mut self.outbox)
     }
 
@@ -184,11 +199,12 @@ impl Client {
 
     /// Ends the connection. With [`DisconnectReason::Left`], the next few packets tell the server;
     /// another reason is for a transport that has failed. Every actor leaves the view, and every
-    /// looping cue and cast ends.
+    /// looping cue, cast and shot ends.
     pub fn disconnect(&mut self, reason: DisconnectReason) {
         if !self.is_disconnected() {
             self.possess(Possess::default());
             self.replicas.clear(&mut self.outbox);
+            self.outbox.drop_shots(|_| true);
             self.uplink.say_goodbye(reason == DisconnectReason::Left);
             self.status = ClientStatus::Disconnected(reason.clone());
             self.outbox.push(ClientEvent::Disconnected(reason));

@@ -6,7 +6,7 @@ use spellwire::{PhaseId, Report, Rules};
 
 use crate::limits::{MAX_SEND_RATE, MAX_TIMEOUT, MIN_BYTE_BUDGET};
 
-const DEFAULT_SEND_RATE: u32 = 30;
+pub(crate) const DEFAULT_SEND_RATE: u32 = 30;
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
 
 /// A setting that is out of its range.
@@ -171,7 +171,8 @@ impl ClientConfig {
         Self::default()
     }
 
-    /// Sends this often in a second (default 30).
+    /// Sends this often in a second (default 30). With `[movement]`, it sends on every tick for a
+    /// moment after each command or change of direction.
     pub fn with_send_rate(self, send_rate: u32) -> Self {
         Self { send_rate, ..self }
     }

@@ -52,7 +52,8 @@
 //! |---|---|
 //! | Players, reconnection | [`PlayerId`], [`Server::assign`], [`ServerEvent`], [`DisconnectReason`] |
 //! | Who sees whom | [`Group`], [`Server::set_group`] |
-//! | Movement and other data of the game's | [`Client::set_game_input`], [`Client::value_at`], [`Server::set_game_state`] |
+//! | Walking, and where to draw | [`Client::walk`], [`Client::pose`], [`Client::shots`] |
+//! | A game's own movement and other data | [`Client::set_game_input`], [`Client::value_at`], [`Server::set_game_state`] |
 //! | Buttons, party frames and the rest of a HUD | [`Client::why_not`], [`Client::effect_summaries`], the `hud` example |
 //! | Chat, loot and equipment | [`Client::send_message`], [`Server::send_message`] |
 //! | Loading screens | [`ServerConfig::with_loading_phase`], [`Client::tasks`] |
@@ -76,7 +77,7 @@ mod server;
 
 pub use client::{
     CastInfo, Client, ClientEvent, ClientStats, ClientStatus, CommandError, GameInputError,
-    Nameplate, Nameplates,
+    Nameplate, Nameplates, Pose,
 };
 pub use config::{ClientConfig, ConfigError, ServerConfig};
 pub use harness::{Harness, Turn};

@@ -2,6 +2,7 @@
 
 mod cast;
 pub(crate) mod codec;
+mod compass;
 mod down;
 pub(crate) mod field;
 pub(crate) mod log;
@@ -9,8 +10,10 @@ pub(crate) mod progress;
 mod reason;
 mod record;
 mod sequence;
+pub(crate) mod sighting;
 pub(crate) mod timeline;
 mod up;
+pub(crate) mod walk;
 
 pub use cast::CastBroadcast;
 pub use codec::ContextCodec;
@@ -18,7 +21,7 @@ pub(crate) use down::{DownHeader, Echo, Segment, Stamp, Update};
 pub use reason::DisconnectReason;
 pub use record::TaskInfo;
 pub(crate) use record::{
-    Cast, Member, OwnEvent, Owner, Possess, RecordKind, RuleFiles, SharedEvent, Welcome,
+    Cast, Member, OwnEvent, Owner, Possess, RecordKind, RuleFiles, SharedEvent, ShotStop, Welcome,
 };
 pub(crate) use sequence::{Ack, Arrivals, Low};
 use spellwire_wire::{Archive, Reader, Wire, WireError, Writer};

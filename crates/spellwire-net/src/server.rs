@@ -163,7 +163,7 @@ impl Server {
             let known = self.world_events.len();
             self.world_events.extend(self.world.step());
             self.replicator
-                .note_events(&self.world_events[known..], self.beat);
+                .note_events(&self.world, &self.world_events[known..], self.beat);
         }
         self.busy.retain(|client| {
             self.connections.get_mut(client).is_some_and(|connection| {
@@ -227,7 +227,7 @@ impl Server {
         let known = self.world_events.len();
         self.world_events.extend(self.world.drain_events());
         self.replicator
-            .note_events(&self.world_events[known..], self.beat);
+            .note_events(&self.world, &self.world_events[known..], self.beat);
     }
 }
 

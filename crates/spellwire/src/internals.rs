@@ -2,6 +2,7 @@
 //! release, and no other crate uses it.
 
 pub use crate::priority::{Pause, as_range, costs, decide, follows_clock};
+pub use crate::space::foreseen::{can_hide, first_wall, is_through, rewinds};
 pub use crate::world::Replication;
 
 /// An actor as plain data, and events taken apart for the wire.

@@ -1,6 +1,7 @@
 //! Positions, bodies and walls, and the seam through which a game answers for them.
 
 mod body;
+pub(crate) mod foreseen;
 pub(crate) mod geometry;
 mod vector;
 mod walls;

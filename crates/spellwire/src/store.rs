@@ -8,7 +8,7 @@ mod arena;
 mod departed;
 mod events;
 mod grid;
-mod ground;
+pub(crate) mod ground;
 mod instance;
 mod memory;
 mod modified;

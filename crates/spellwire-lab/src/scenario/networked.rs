@@ -235,7 +235,12 @@ fn client_turn(run: &mut Run, client: &mut Client, part: &mut PlayerPart, tick: 
                 record_shown(run, client, part, now);
                 run.judge(witness, &part.memory.behind(client), due, check);
             }
-            What::Game { .. } | What::Walk { .. } | What::Phases(_) | What::Network { .. } => {}
+            What::Walk { direction, .. } => {
+                if let Err(error) = client.walk(*direction) {
+                    run.log(witness, now, format_args!("the walk is not sent: {error}"));
+                }
+            }
+            What::Game { .. } | What::Phases(_) | What::Network { .. } => {}
         }
     }
     record_shown(run, client, part, now);

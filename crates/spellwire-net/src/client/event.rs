@@ -28,10 +28,10 @@ pub enum ClientEvent {
     Assigned(Option<ActorId>),
     /// An actor came into view. It may be the client's own.
     ActorEntered(ActorId),
-    /// An actor left the view, or the world.
+    /// An actor left the view, or the world, or has hidden.
     ActorLeft(ActorId),
     /// Something happened in the world: to the client's own actor, anything but what is secret; to
-    /// another, a cue or a cast; to the match, a phase.
+    /// another, a cue, a cast, a shot or its summoning; to the match, a phase.
     World(Event),
     /// The server's game [sent](crate::Server::send_message) these bytes.
     Message(Vec<u8>),
@@ -54,7 +54,10 @@ pub enum CommandError {
     /// There were more than [`MAX_COMMANDS_PER_SECOND`].
     #[error("a client may make only {MAX_COMMANDS_PER_SECOND} commands a second")]
     TooFast,
-    /// The ability is not of these rules, or the target data is too long or not finite.
+    /// The rules have no `[movement]`.
+    #[error("the rules have no `[movement]`, so actors do not walk")]
+    NoMovement,
+    /// The ability is not of these rules, the target data is too long, or a vector is not finite.
     #[error("the command cannot be sent: {0}")]
     Unsendable(#[from] WireError),
 }

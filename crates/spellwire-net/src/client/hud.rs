@@ -10,14 +10,20 @@ use super::view::Few;
 use crate::protocol::field::Field;
 
 impl Client {
-    /// Tells the client where the game draws each actor, so that [`Self::why_not`] can test
-    /// ranges. Prediction does not use it.
+    /// Gives the client the game's own space.
+    ///
+    /// With `[movement]`, the client predicts against its [`sweep`](Space::sweep), which must answer
+    /// as the server's does, and asks it nothing else. Without, it says where the game draws each
+    /// actor, so that [`Self::why_not`] can test ranges.
     pub fn set_space(&mut self, space: Box<dyn Space>) {
-        self.space = Some(space);
+        let space = self.space.insert(space.into());
+        if let Some(prediction) = &mut self.prediction {
+            prediction.set_walls(space);
+        }
     }
 
     /// As [`World::why_not`], with all that the client knows of the target. What only the server
-    /// knows passes, and so does every range until the client has a [space](Self::set_space).
+    /// knows passes, and so does every range without `[movement]` or a [space](Self::set_space).
     ///
     /// # Errors
     ///

@@ -6,6 +6,7 @@ use spellwire::internals::state::Note;
 use spellwire::{AbilityId, ActorId, Event, EventKind, Report};
 
 use super::ClientEvent;
+use super::space::shots::Shots;
 use crate::protocol::field::{self, Field};
 
 #[derive(Debug)]
@@ -13,6 +14,7 @@ pub(super) struct Outbox {
     events: VecDeque<ClientEvent>,
     report: Report,
     corrections: u64,
+    pub shots: Shots,
 }
 
 impl Outbox {
@@ -21,6 +23,7 @@ impl Outbox {
             events: VecDeque::new(),
             report,
             corrections: 0,
+            shots: Shots::default(),
         }
     }
 

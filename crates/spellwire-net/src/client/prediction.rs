@@ -2,6 +2,7 @@
 
 mod history;
 mod ledger;
+mod motion;
 mod self_check;
 pub(super) mod simulation;
 mod trades;
@@ -17,11 +18,13 @@ use self::self_check::SelfCheck;
 use self::simulation::{RaisedBy, Simulation};
 use super::ongoing::Casts;
 use super::outbox::Outbox;
+use super::space::{Easing, Moment};
 use super::{ClientStats, CommandError};
 use crate::ClientConfig;
 use crate::limits::{MAX_CLOCK_LEAD, MAX_PENDING_COMMANDS};
 use crate::protocol::field::{self, Field, Viewer};
 use crate::protocol::progress::CommandProgress;
+use crate::protocol::walk::Walk;
 use crate::protocol::{Beat, OwnEvent, Owner, StampedCommand};
 
 pub(super) struct Prediction {
@@ -39,6 +42,10 @@ pub(super) struct Prediction {
     before: Vec<(Field, f64)>,
     after: Vec<(Field, f64)>,
     check: Option<SelfCheck>,
+    latest_walk: Option<Walk>,
+    /// The number of the newest that has been in a packet.
+    walks_sent: u64,
+    easing: Easing,
 }
 
 impl Prediction {
@@ -56,11 +63,19 @@ impl Prediction {
             before: Vec::new(),
             after: Vec::new(),
             check: config.self_check.then(SelfCheck::default),
+            latest_walk: None,
+            walks_sent: 0,
+            easing: Easing::default(),
         }
     }
 
     pub fn follow_phase(&mut self, phase: PhaseId) {
         self.simulation.world.follow_phase(phase);
+        self.forget_checks();
+    }
+
+    /// What was predicted before something changed from outside says nothing about a replay.
+    fn forget_checks(&mut self) {
         if let Some(check) = &mut self.check {
             check.forget();
         }
@@ -123,6 +138,10 @@ impl Prediction {
             .filter(|&run| run as usize <= simulation.pending.len())
             .ok_or(WireError::Invalid("the server ran an unsent command"))?;
         simulation.pending.drain(..run as usize);
+        if owner.progress.walks_run > self.walks_sent {
+            return Err(WireError::Invalid("the server ran an unsent walk"));
+        }
+        (simulation.walks).retain(|walk| walk.number > owner.progress.walks_run);
         simulation.commands_confirmed = owner.progress.commands_run;
         simulation.confirmed_at = beat;
         self.confirm_events(beat, stale, owner.events, outbox);
@@ -162,6 +181,7 @@ impl Prediction {
     pub fn reconcile(
         &mut self,
         beat: &mut Beat,
+        moment: Moment,
         outbox: &mut Outbox,
         stats: &mut ClientStats,
     ) -> Result<(), WireError> {
@@ -185,7 +205,11 @@ impl Prediction {
             gather_values(&self.simulation, &mut self.before);
         }
         stats.rollbacks += 1;
+        let drawn = self.predicted_pose(moment).filter(|_| !is_new);
         self.replay(*beat, outbox)?;
+        if let Some((before, after)) = drawn.zip(self.predicted_pose(moment)) {
+            self.easing.absorb(moment.now, before, after);
+        }
         let world = &self.simulation.world;
         let running = world.casts(actor).map(|cast| cast.ability);
         self.ledger.stop_casts(actor, running.collect(), outbox);

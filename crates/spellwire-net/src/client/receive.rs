@@ -6,6 +6,8 @@ use spellwire_wire::{Reader, WireError};
 
 use super::Client;
 use crate::DisconnectReason;
+use crate::config::DEFAULT_SEND_RATE;
+use crate::protocol::field::Field;
 
 use crate::protocol::{self, Beat, DownHeader, Echo, PacketKind, Stamp, Update};
 
@@ -18,6 +20,7 @@ const MAX_PARKED: usize = 128;
 pub(super) struct Parked {
     after_log: i64,
     beat: Beat,
+    heard_before: Beat,
     game_state: Vec<u8>,
     updates: Vec<u8>,
 }
@@ -60,6 +63,11 @@ impl Client {
                 return Err(WireError::Invalid("the first beat must be whole"));
             }
         };
+        let rate = self.rules.tick_rate();
+        let earlier = self.heard.filter(|&heard| heard < beat);
+        earlier.inspect(|&heard| self.view_clock.note_packet(self.now, heard, rate));
+        let heard_before =
+            earlier.unwrap_or(beat - Beat::from(rate.get().div_ceil(DEFAULT_SEND_RATE)));
         self.heard = self.heard.max(Some(beat));
         if let Some(echo) = header.echo {
             self.learn_from(echo, beat);
@@ -78,12 +86,13 @@ impl Client {
         let is_empty = game_state.is_empty() && updates.is_empty();
         let is_unread = |&needed: &i64| needed > self.log.position() && !is_empty;
         match header.after_log.filter(is_unread) {
-            None => self.read_updates(beat, game_state, updates)?,
+            None => self.read_updates((heard_before, beat), game_state, updates)?,
             Some(_) if self.parked.len() == MAX_PARKED => return Ok(()),
             Some(after_log) => {
                 self.parked.push_back(Parked {
                     after_log,
                     beat,
+                    heard_before,
                     game_state,
                     updates: updates.into(),
                 });
@@ -98,7 +107,11 @@ impl Client {
             if parked.after_log > self.log.position() {
                 self.parked.push_back(parked);
             } else {
-                self.read_updates(parked.beat, parked.game_state, &parked.updates)?;
+                self.read_updates(
+                    (parked.heard_before, parked.beat),
+                    parked.game_state,
+                    &parked.updates,
+                )?;
             }
         }
         Ok(())
@@ -106,7 +119,7 @@ impl Client {
 
     fn read_updates(
         &mut self,
-        beat: Beat,
+        (heard_before, beat): (Beat, Beat),
         game_state: Vec<u8>,
         updates: &[u8],
     ) -> Result<(), WireError> {
@@ -118,8 +131,16 @@ impl Client {
             let mut update = Update::default();
             while !reader.rest().is_empty() {
                 update.wire(&mut reader, &self.rules)?;
-                self.replicas.update(&mut update, beat, &mut self.outbox);
+                if update.field != Field::Sighting {
+                    self.replicas.update(&mut update, beat, &mut self.outbox);
+                } else if let Some(track) = self.replicas.track_mut(update.index, beat)
+                    && let Some(since) = track.add(update.sighting, beat, heard_before, self.moment)
+                {
+                    self.view_clock
+                        .note_wait(self.now, since, self.rules.tick_rate());
+                }
             }
+            self.place_obstacles();
         }
         Ok(())
     }

@@ -35,10 +35,19 @@ impl Client {
             Err(WireError::Truncated) if waiting <= MAX_RECORD_BYTES => {}
             Err(error) => return Err(error),
         }
+        self.place_obstacles();
         let Some(prediction) = &mut self.prediction else {
             return Ok(());
         };
-        prediction.reconcile(&mut self.beat, &mut self.outbox, &mut self.stats)?;
+        prediction.reconcile(
+            &mut self.beat,
+            self.moment,
+            &mut self.outbox,
+            &mut self.stats,
+        )?;
+        if let Some(heading) = self.lost_walk.take().filter(|_| self.rules.has_movement()) {
+            prediction.walk(heading, &mut self.outbox);
+        }
         for ability in std::mem::take(&mut self.lost_releases) {
             // Only a client that is over its limits on commands is refused.
             let _ = self.command(Command::new(ability, Action::Release));
@@ -60,6 +69,8 @@ impl Client {
             RecordKind::Roster => self.read_roster(reader),
             RecordKind::Enter => self.read_enter(reader),
             RecordKind::Leave => protocol::read(reader).map(|index| self.leave(index)),
+            RecordKind::Vanish => protocol::read(reader).map(|index| self.vanish(index)),
+            RecordKind::ShotStop => self.read_shot_stop(reader),
             RecordKind::Event => self.read_event(reader),
             RecordKind::Cast => self.read_cast(reader),
             RecordKind::PhaseEnds => self.read_phase_ends(reader),
@@ -111,8 +122,11 @@ impl Client {
         self.lost_releases = releases
             .filter_map(|stamped| rules.ability(self.rules.name(stamped.command.ability)).ok())
             .collect();
+        let walks = self.prediction.iter().flat_map(|it| &it.simulation.walks);
+        self.lost_walk = walks.last().map(|walk| walk.heading);
         self.possess(Possess::default());
         self.replicas.clear(&mut self.outbox);
+        self.outbox.drop_shots(|_| true);
         // Only the welcome that follows says which packets were written under the old rules.
         self.replicas.void_until = Beat::MAX;
         self.phase = rules
@@ -204,6 +218,7 @@ impl Client {
         let simulation = Simulation::new(&self.rules, actor, timeline, beat, &owner)?;
         let mut prediction = Prediction::new(simulation, &self.config, owner.state);
         prediction.follow_phase(self.phase);
+        self.space.iter().for_each(|it| prediction.set_walls(it));
         self.prediction = Some(Box::new(prediction));
         self.outbox.push(ClientEvent::Assigned(Some(actor)));
         Ok(())

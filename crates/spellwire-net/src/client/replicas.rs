@@ -3,18 +3,20 @@
 mod nameplate;
 mod nameplates;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, VecDeque};
 
 use foldhash::HashMap;
 pub use nameplate::{CastInfo, Nameplate};
 pub use nameplates::Nameplates;
-use spellwire::{ActorId, ArchetypeId, Rules};
+use spellwire::{ActorId, ArchetypeId, Body, Rules};
 use spellwire_wire::{NetIndex, PackageMap, WireError};
 
 use super::ClientEvent;
 use super::ongoing::Casts;
 use super::outbox::Outbox;
-use crate::protocol::field::Field;
+use super::space::track::Track;
+use crate::limits::MAX_HIDDEN_REMEMBERED;
+use crate::protocol::field::{self, Field};
 use crate::protocol::{Beat, Member, Update};
 use crate::{CastBroadcast, ClientConfig};
 
@@ -28,11 +30,24 @@ pub(super) struct Replica {
     entered_at: Beat,
     pub game_state: (Beat, Vec<u8>),
     pub casts: Casts,
+    pub track: Track,
 }
 
 impl Replica {
     pub fn value(&self, field: Field) -> f64 {
         self.place(field).map_or(0.0, |place| self.fields[place].1)
+    }
+
+    pub fn body(&self) -> Body {
+        field::body(self.value(Field::Radius), self.value(Field::Body))
+    }
+
+    pub fn summoner(&self) -> Option<ActorId> {
+        // It sorts last.
+        let (Field::Summoner(summoner), ..) = *self.fields.last()? else {
+            return None;
+        };
+        Some(summoner)
     }
 
     /// The fields that are not 0.
@@ -67,6 +82,8 @@ pub(super) struct Replicas {
     replicas: HashMap<NetIndex, Replica>,
     /// While a roster is read, those that stay in view and have not got their new index yet.
     staying: HashMap<ActorId, Replica>,
+    /// Those that have hidden, as they were last seen, in the order of their hiding.
+    hidden: VecDeque<Replica>,
     pub nameplates: Nameplates,
     /// The client's own actor, whose replica stays empty.
     own: Option<ActorId>,
@@ -84,6 +101,7 @@ impl Replicas {
             actors: BTreeSet::new(),
             replicas: HashMap::default(),
             staying: HashMap::default(),
+            hidden: VecDeque::new(),
             nameplates,
             own: None,
             void_until: Beat::MIN,
@@ -93,6 +111,23 @@ impl Replicas {
 
     pub fn get(&self, actor: ActorId) -> Option<&Replica> {
         self.replicas.get(&self.map.index(&actor)?)
+    }
+
+    /// An actor that is in view, or else has hidden.
+    pub fn last_known(&self, actor: ActorId) -> Option<&Replica> {
+        let hidden = || self.hidden.iter().rfind(|it| it.actor == actor);
+        self.get(actor).or_else(hidden)
+    }
+
+    /// The actors in view, in the order of their ids.
+    pub fn iter(&self) -> impl Iterator<Item = (ActorId, &Replica)> {
+        (self.actors.iter()).filter_map(|&actor| Some((actor, self.get(actor)?)))
+    }
+
+    /// The track of another actor, if news from `beat` can be about that one.
+    pub fn track_mut(&mut self, index: NetIndex, beat: Beat) -> Option<&mut Track> {
+        let (_, replica) = self.other(index)?;
+        (beat > replica.entered_at).then_some(&mut replica.track)
     }
 
     /// A field of `actor` that names its source. It counts only while that source has been in
@@ -112,10 +147,12 @@ impl Replicas {
         let index = own.and_then(|own| self.map.index(&own));
         if let Some(replica) = index.and_then(|index| self.replicas.get_mut(&index)) {
             replica.close(outbox);
+            replica.track = Track::default();
         }
     }
 
     pub fn clear(&mut self, outbox: &mut Outbox) {
+        self.hidden.clear();
         self.keep_only(&[], outbox);
     }
 
@@ -157,7 +194,8 @@ impl Replicas {
             member.casts.clear();
         }
         member.fields.sort_by_key(|&(field, _)| field);
-        let known = self.staying.remove(&actor);
+        self.hidden.retain(|it| it.actor != actor);
+        let mut known = self.staying.remove(&actor);
         let old: Vec<_> = known.iter().flat_map(Replica::fields).collect();
         outbox.show_changes(actor, &old, &member.fields);
         let fields = member.fields.iter();
@@ -168,6 +206,10 @@ impl Replicas {
             entered_at: beat,
             game_state: (beat, std::mem::take(&mut member.game_state)),
             casts: Casts::new(),
+            track: known
+                .as_mut()
+                .map(|it| std::mem::take(&mut it.track))
+                .unwrap_or_default(),
         };
         self.replicas.insert(index, replica);
         Ok(known.map(|known| known.casts).unwrap_or_default())
@@ -181,6 +223,25 @@ impl Replicas {
             replica.close(outbox);
             outbox.push(ClientEvent::ActorLeft(replica.actor));
         }
+    }
+
+    /// As [`Self::leave`], but what is known of the actor stays known.
+    pub fn vanish(&mut self, index: NetIndex, outbox: &mut Outbox) {
+        if let Some((_, replica)) = self.other(index) {
+            let mut last = Replica {
+                fields: replica.fields.clone(),
+                game_state: std::mem::take(&mut replica.game_state),
+                casts: Casts::new(),
+                track: std::mem::take(&mut replica.track),
+                ..*replica
+            };
+            last.track.freeze();
+            if self.hidden.len() == MAX_HIDDEN_REMEMBERED {
+                self.hidden.pop_front();
+            }
+            self.hidden.push_back(last);
+        }
+        self.leave(index, outbox);
     }
 
     pub fn update(&mut self, update: &mut Update, beat: Beat, outbox: &mut Outbox) {

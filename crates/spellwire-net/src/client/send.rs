@@ -8,11 +8,12 @@ use spellwire_wire::{Archive, Measurer, Wire, WireError, Writer};
 use super::{Client, ClientStatus};
 use crate::PROTOCOL_VERSION;
 use crate::limits::{MAX_CLIENT_MESSAGE_BYTES, MAX_GAME_INPUT_BYTES, MAX_PACKET_BYTES};
+use crate::protocol::walk::Walk;
 use crate::protocol::{self, Ack, Beat, Hello, Low, PacketKind, StampedCommand, UpHeader};
 
 /// In how many packets each change of input is sent. The latest is in every one.
 const INPUT_REPEATS: u32 = 4;
-/// The most bytes of a packet that inputs take, which leaves room for the longest command or message.
+/// The most bytes of a packet that walks and inputs take, which leaves room for the longest command or message.
 const INPUT_ROOM: usize = 256;
 
 impl Client {
@@ -69,13 +70,16 @@ impl Client {
             ..UpHeader::default()
         };
         header.messages_before = (!self.messages.pending.is_empty()).then_some(self.messages.taken);
-        let Some(prediction) = &self.prediction else {
+        let Some(prediction) = &mut self.prediction else {
             header.wire(writer)?;
             return self.write_requests(writer);
         };
         header.epoch = self.possession.epoch;
         header.commands_before = prediction.simulation.commands_confirmed;
         header.wire(writer)?;
+        if self.rules.has_movement() {
+            Walk::wire_all(writer, &mut prediction.walks_to_send(), &header)?;
+        }
 
         let repeated_for = self.uplink.interval * INPUT_REPEATS;
         let oldest = self.beat - prediction.simulation.timeline.beats(repeated_for);

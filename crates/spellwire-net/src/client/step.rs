@@ -6,6 +6,7 @@ use super::{Client, ClientEvent, ClientStatus};
 use crate::DisconnectReason;
 use crate::limits::MAX_CLOCK_LEAD;
 use crate::protocol::Beat;
+use crate::protocol::timeline::Timeline;
 
 /// A client that is further behind its clock than this catches up in one step.
 const CATCH_UP: Duration = Duration::from_millis(250);
@@ -19,6 +20,12 @@ impl Client {
         let Some((timeline, due)) = self.timeline.zip(self.due_beat(now)) else {
             return false;
         };
+        let has_stepped = self.step_toward(due.floor() as Beat, timeline);
+        self.draw_at(self.now, due);
+        has_stepped
+    }
+
+    fn step_toward(&mut self, due: Beat, timeline: Timeline) -> bool {
         if due - self.beat > timeline.beats(MAX_CLOCK_LEAD) {
             self.disconnect(DisconnectReason::TooSlow);
             return false;
@@ -53,15 +60,14 @@ impl Client {
         }
     }
 
-    /// The beat that the clock calls for. The margin lets one packet be lost, and a frame pass.
-    fn due_beat(&mut self, now: Duration) -> Option<Beat> {
+    /// The beat that the clock calls for, and its fraction.
+    fn due_beat(&mut self, now: Duration) -> Option<f64> {
         if self.is_disconnected() {
             return None;
         }
         let tick_rate = f64::from(self.rules.tick_rate().get());
-        let send_rate = f64::from(self.config.send_rate).min(tick_rate);
-        let margin = 2.0 * send_rate.recip() + tick_rate.recip();
+        let margin = self.uplink.margin(&self.rules);
         let time = self.clock.read(now, margin)?;
-        Some((time * tick_rate + 0.5).floor() as Beat)
+        Some(time * tick_rate + 0.5)
     }
 }

@@ -4,6 +4,7 @@ use smallvec::SmallVec;
 use spellwire::{ActorId, PhaseId, Reading, Rules, TagId, Time, Vec3, View, World};
 
 use super::Client;
+use crate::protocol::codec::NOBODY;
 use crate::protocol::field::Field;
 use crate::{Nameplate, TaskInfo};
 
@@ -103,7 +104,11 @@ impl Client {
 /// Of another actor, `base` reads as the current value, `active` says whether it casts, cooldowns
 /// read 0, and so do effects unless the server [sends](crate::ServerConfig::with_effects) them.
 /// What one source applied reads 0 while that source is out of view.
-/// Actors are located by the [`Space`](spellwire::Space) that the game [gives](Client::set_space).
+/// One that has hidden reads as it was last seen.
+///
+/// With `[movement]`, the client's own actor is located as predicted, and others on the
+/// [view tick](Client::view_tick). Without, all are located by the [`Space`](spellwire::Space) that
+/// the game [gives](Client::set_space).
 impl View for Client {
     fn rules(&self) -> &Rules {
         &self.rules
@@ -113,7 +118,7 @@ impl View for Client {
         if let Some(world) = self.world_of(actor) {
             return world.read(actor, reading);
         }
-        let Some(replica) = self.replicas.get(actor) else {
+        let Some(replica) = self.replicas.last_known(actor) else {
             return f64::NAN;
         };
         match reading {
@@ -124,7 +129,7 @@ impl View for Client {
             Reading::Remaining(effect) => self.time_until(replica.value(Field::Expiry(effect))),
             Reading::Active(ability) => f64::from(replica.casts.contains(&ability)),
             Reading::Team => replica.value(Field::Team),
-            _ => 0.0,
+            _ => self.read_space(actor, replica, reading),
         }
     }
 
@@ -152,10 +157,25 @@ impl View for Client {
     }
 
     fn locate(&self, actor: ActorId) -> Option<Vec3> {
-        self.space
-            .as_ref()?
-            .position(actor)
-            .filter(|it| it.is_finite())
+        if !self.rules.has_movement() {
+            let position = self.space.as_ref()?.position(actor);
+            position.filter(|it| it.is_finite())
+        } else if let Some(world) = self.world_of(actor) {
+            world.locate(actor)
+        } else {
+            self.sighted(actor).map(|pose| pose.position)
+        }
+    }
+
+    fn summoner(&self, actor: ActorId) -> Option<ActorId> {
+        match self.world_of(actor) {
+            Some(world) => world.summoner(actor).filter(|&it| it != NOBODY),
+            None => self.replicas.last_known(actor)?.summoner(),
+        }
+    }
+
+    fn is_in_sight(&self, from: Vec3, to: Vec3, ignored: &[ActorId]) -> bool {
+        !self.meets_wall(from, to, 0.0, ignored)
     }
 
     fn for_each_actor(&self, see: &mut dyn FnMut(ActorId)) {

@@ -7,6 +7,7 @@ use spellwire_wire::{Archive, NetIndex, Wire, WireError};
 use super::{Beat, Low};
 use crate::limits::{MAX_GAME_STATE_BYTES, MAX_PACKET_BYTES};
 use crate::protocol::field::Field;
+use crate::protocol::sighting::Sighting;
 
 /// The start of a server's data packet. The segments' bytes follow, then [`Update`]s to the end.
 #[derive(Debug, Default)]
@@ -113,6 +114,8 @@ pub(crate) struct Update {
     pub value: f64,
     /// In place of `value`, for [`Field::GameState`].
     pub bytes: Vec<u8>,
+    /// In place of `value`, for [`Field::Sighting`].
+    pub sighting: Sighting,
 }
 
 impl Update {
@@ -124,6 +127,13 @@ impl Update {
         self.field.wire(archive, rules, &mut self.value)?;
         if self.field == Field::GameState {
             archive.bytes(&mut self.bytes, MAX_GAME_STATE_BYTES)?;
+        } else if self.field == Field::Sighting {
+            if !rules.has_movement() {
+                return Err(WireError::Invalid(
+                    "a position came under rules without movement",
+                ));
+            }
+            self.sighting.wire(archive, rules.up())?;
         }
         archive.align()
     }

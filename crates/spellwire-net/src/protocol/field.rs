@@ -5,8 +5,8 @@ mod encoding;
 use std::cmp::Ordering;
 
 use spellwire::{
-    ActorId, AttributeId, EffectId, EffectSummary, EventKind, Reading, Replicate, TagId, View,
-    World,
+    ActorId, AttributeId, Body, EffectId, EffectSummary, EventKind, Reading, Replicate, TagId,
+    View, World,
 };
 
 /// One number about an actor. A field that is absent reads 0.
@@ -31,6 +31,38 @@ pub(crate) enum Field {
     Team,
     /// Stands for the game's own bytes, which are no number.
     GameState,
+    /// Stands for its place and facing, which are none either.
+    Sighting,
+    Radius,
+    /// The [`BODY_FLAGS`] in which it differs from a plain body.
+    Body,
+    /// 1 for the actor that summoned it. It goes only where that actor is shown.
+    Summoner(ActorId),
+}
+
+/// The flags of a body, from the lowest bit of [`Field::Body`] on.
+const BODY_FLAGS: [fn(&mut Body) -> &mut bool; 4] = [
+    |body| &mut body.targetable,
+    |body| &mut body.hidden,
+    |body| &mut body.solid,
+    |body| &mut body.movable,
+];
+
+/// The body that the values of [`Field::Radius`] and [`Field::Body`] describe.
+pub(crate) fn body(radius: f64, flags: f64) -> Body {
+    let mut body = Body::default();
+    body.radius = radius;
+    for (bit, flag) in BODY_FLAGS.iter().enumerate() {
+        *flag(&mut body) ^= flags as u32 >> bit & 1 == 1;
+    }
+    body
+}
+
+fn gather_body(mut body: Body, fields: &mut Vec<(Field, f64)>) {
+    let flags = BODY_FLAGS.iter().rfold(0, |flags, flag| {
+        2 * flags + u32::from(flag(&mut body) != flag(&mut Body::default()))
+    });
+    fields.extend([(Field::Radius, body.radius), (Field::Body, flags.into())]);
 }
 
 /// For whom fields are gathered.
@@ -46,7 +78,8 @@ impl Field {
         match self {
             Self::StacksFrom(_, source)
             | Self::ExpiryFrom(_, source)
-            | Self::DurationFrom(_, source) => Some(source),
+            | Self::DurationFrom(_, source)
+            | Self::Summoner(source) => Some(source),
             Self::Attribute(_)
             | Self::Tag(_)
             | Self::Cue(_)
@@ -54,7 +87,10 @@ impl Field {
             | Self::Expiry(_)
             | Self::Duration(_)
             | Self::Team
-            | Self::GameState => None,
+            | Self::GameState
+            | Self::Sighting
+            | Self::Radius
+            | Self::Body => None,
         }
     }
 
@@ -94,7 +130,11 @@ impl Field {
             | Self::Duration(_)
             | Self::DurationFrom(..)
             | Self::Team
-            | Self::GameState => {}
+            | Self::GameState
+            | Self::Sighting
+            | Self::Radius
+            | Self::Body
+            | Self::Summoner(_) => {}
         }
     }
 }
@@ -134,6 +174,12 @@ pub(crate) fn gather(
         })),
         Viewer::Observer { effects: true } => gather_effects(world, actor, fields),
         Viewer::Observer { effects: false } => {}
+    }
+    if viewer != Viewer::Owner {
+        if let Some(body) = world.body(actor).ok().filter(|it| *it != Body::default()) {
+            gather_body(body, fields);
+        }
+        fields.extend(world.summoner(actor).map(|it| (Field::Summoner(it), 1.0)));
     }
     fields.push((Field::Team, world.read(actor, Reading::Team)));
     fields[attributes..].sort_unstable_by_key(|&(field, _)| field);

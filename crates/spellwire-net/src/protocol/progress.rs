@@ -6,12 +6,15 @@ use spellwire_wire::{Archive, WireError};
 use crate::limits::{MAX_INPUT_DELAY, MAX_VIEW_AGE};
 use crate::protocol::codec::{self, Dense};
 use crate::protocol::timeline::Timeline;
+use crate::protocol::walk::Walks;
 use crate::protocol::{Beat, StampedCommand};
 
 /// How far an actor has come through its player's commands.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct CommandProgress {
     pub commands_run: u32,
+    /// The number of the last change of direction that has run.
+    pub walks_run: u64,
     delays: Vec<Delay>,
 }
 
@@ -36,7 +39,28 @@ impl CommandProgress {
     pub fn after(commands_run: u32) -> Self {
         Self {
             commands_run,
-            delays: Vec::new(),
+            ..Self::default()
+        }
+    }
+
+    /// Runs the changes of direction that are due on `beat`: if a command is about to run, those
+    /// that were made before it. They never wait for a command that is held back.
+    pub fn run_walks(
+        &mut self,
+        walks: &Walks,
+        world: &mut World,
+        actor: ActorId,
+        beat: Beat,
+        is_before_command: bool,
+    ) {
+        let next = walks.partition_point(|walk| walk.number <= self.walks_run);
+        for walk in walks.range(next..) {
+            if walk.beat > beat || is_before_command && walk.commands_before > self.commands_run {
+                break;
+            }
+            self.walks_run = walk.number;
+            // This fails only if the actor has gone.
+            let _ = world.walk(actor, walk.heading.way(world.rules().up()));
         }
     }
 
@@ -93,6 +117,9 @@ impl CommandProgress {
 
     pub fn wire<A: Archive>(&mut self, archive: &mut A, rules: &Rules) -> Result<(), WireError> {
         archive.varint(&mut self.commands_run)?;
+        if rules.has_movement() {
+            archive.varint(&mut self.walks_run)?;
+        }
         let most = spellwire::limits::ACTIVATIONS_PER_ACTOR;
         archive.list(&mut self.delays, most, |archive, delay| {
             codec::id(archive, rules, &mut delay.ability)?;

@@ -4,7 +4,7 @@ mod group;
 mod rule_files;
 mod task;
 
-pub(crate) use group::{Cast, Member, SharedEvent};
+pub(crate) use group::{Cast, Member, SharedEvent, ShotStop};
 pub(crate) use rule_files::RuleFiles;
 use spellwire::internals::state::{ActorState, Note};
 use spellwire::{ActorId, Audience, EventKind, PredictionKey, Rules, Time};
@@ -49,6 +49,9 @@ pub(crate) enum RecordKind {
     Message,
     /// How many of the client's messages the game has been given.
     MessagesTaken,
+    /// As `Leave`, for an actor that has hidden.
+    Vanish,
+    ShotStop,
 }
 
 impl Wire for RecordKind {
@@ -60,6 +63,7 @@ impl Wire for RecordKind {
         let kinds = [
             Later, Long, Welcome, Rules, Phase, TaskAdded, TaskRemoved, Possess, Owner, Roster,
             Enter, Leave, Event, Cast, PhaseEnds, OwnEvents, Message, MessagesTaken,
+            Vanish, ShotStop,
         ];
         let mut first = (*self as u32).min(ESCAPE);
         let mut more = *self as u32 - first;

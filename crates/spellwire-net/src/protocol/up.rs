@@ -28,7 +28,7 @@ impl Wire for Hello {
     }
 }
 
-/// The start of a client's data packet. [`Input`]s follow, then [`StampedCommand`]s and messages, each
+/// The start of a client's data packet. Its walks follow if the rules have movement, then [`Input`]s, then [`StampedCommand`]s and messages, each
 /// behind a set bit, and each list ends with a clear one.
 #[derive(Debug, Default)]
 pub(crate) struct UpHeader {
@@ -101,7 +101,11 @@ impl StampedCommand {
 }
 
 /// A beat, as how long before the header's it is.
-fn age<A: Archive>(archive: &mut A, beat: &mut Beat, now: Beat) -> Result<(), WireError> {
+pub(super) fn age<A: Archive>(
+    archive: &mut A,
+    beat: &mut Beat,
+    now: Beat,
+) -> Result<(), WireError> {
     let mut age = u32::try_from(now - *beat).unwrap_or(u32::MAX);
     archive.small(&mut age)?;
     *beat = now - Beat::from(age);

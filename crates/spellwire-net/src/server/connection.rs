@@ -10,7 +10,7 @@ pub(super) mod possession;
 
 use std::time::Duration;
 
-use spellwire::{ActorId, Rules, TickRate, World};
+use spellwire::{ActorId, Rules, Team, TickRate, World};
 use spellwire_wire::{Archive, Reader, Wire, WireError};
 
 use self::downlink::Downlink;
@@ -21,13 +21,15 @@ use super::replication::actor::ReplicatedActors;
 use super::replication::frame::{Frame, Merge, Pieces, Rank};
 use super::replication::interest::{self, Interest};
 use super::replication::presence::Presence;
+use super::replication::room::Room;
 use super::{ConnectionStats, Group, PlayerId};
 use crate::bucket::Bucket;
 use crate::limits::{
     MAX_CLIENT_MESSAGE_BYTES, MAX_COMMANDS_PER_SECOND, MAX_LOG_BACKLOG, MAX_LOG_OVERFLOW,
-    MAX_PACKETS_PER_SECOND, MAX_PENDING_COMMANDS, MAX_PENDING_MESSAGES,
+    MAX_PACKETS_PER_SECOND, MAX_PENDING_COMMANDS, MAX_PENDING_MESSAGES, MAX_WALKS_PER_SECOND,
 };
 use crate::protocol::timeline::Timeline;
+use crate::protocol::walk::Walk;
 use crate::protocol::{self, Beat, Input, Owner, Possess, RecordKind, StampedCommand, UpHeader};
 use crate::{DisconnectReason, ServerConfig};
 
@@ -37,6 +39,7 @@ pub(super) struct Connection {
     pub heard_at: Duration,
     pub packet_limit: Bucket,
     pub command_limit: Bucket,
+    walk_limit: Bucket,
     pub loading: Loading,
     pub downlink: Downlink,
     pub inbox: Inbox,
@@ -54,9 +57,11 @@ pub(super) struct Connection {
     pub watching: Option<Group>,
     /// The group of its actor, or of the last one that it had.
     pub home: Group,
-    /// The group whose every record the client has been given.
-    pub group: Option<Group>,
-    /// The group that it sees, and those that it saw lately.
+    /// The team of its actor, or of the last one that it had. Kept only once actors can hide.
+    pub team: Option<Team>,
+    /// The room whose every record the client has been given.
+    pub room: Option<Room>,
+    /// The room that it sees, and those that it saw lately.
     watched: Presence,
     /// How much of the backlog is snapshots and messages, which are no sign of a slow client.
     snapshot_bytes: usize,
@@ -80,12 +85,14 @@ impl Connection {
     ) -> Self {
         let packets = MAX_PACKETS_PER_SECOND.into();
         let commands = f64::from(MAX_COMMANDS_PER_SECOND);
+        let walks = f64::from(MAX_WALKS_PER_SECOND);
         Self {
             player,
             heard_at: now,
             packet_limit: Bucket::new(now, packets, 2.0 * packets),
             // Room for an honest client's clock to run fast, and for what an outage held back.
             command_limit: Bucket::new(now, 1.25 * commands, 2.0 * MAX_PENDING_COMMANDS as f64),
+            walk_limit: Bucket::new(now, walks, walks / 2.0),
             loading: Loading::default(),
             downlink: Downlink::new(now, config, tick_rate),
             inbox: Inbox::new(now),
@@ -97,7 +104,8 @@ impl Connection {
             epoch_told: 0,
             watching: None,
             home: Group::default(),
-            group: None,
+            team: None,
+            room: None,
             watched: Presence::default(),
             snapshot_bytes: 0,
             log_beat: 0,
@@ -142,7 +150,7 @@ impl Connection {
         Ok(())
     }
 
-    /// Takes the inputs, commands and messages of a packet that it does not have yet.
+    /// Takes the walks, inputs, commands and messages of a packet that it does not have yet.
     pub fn receive(
         &mut self,
         now: Duration,
@@ -151,6 +159,13 @@ impl Connection {
         rules: &Rules,
     ) -> Result<(), DisconnectReason> {
         let mut possession = self.possession.as_mut().filter(|_| header.epoch != 0);
+        if let Some(possession) = possession.as_mut().filter(|_| rules.has_movement()) {
+            let mut walks = Vec::new();
+            Walk::wire_all(reader, &mut walks, header)?;
+            for walk in walks {
+                possession.keep_walk(walk, || self.walk_limit.take(now));
+            }
+        }
         while let Some(possession) = &mut possession
             && flag(reader)?
         {
@@ -215,11 +230,19 @@ impl Connection {
         beat - timeline.beats(interest::grace(self.downlink.in_flight.round_trip()))
     }
 
-    /// Notes the group that the client sees from this send on.
-    pub fn look_at(&mut self, group: Group, timeline: Timeline, beat: Beat) {
-        if !self.watched.is_in(group) {
+    /// The room that the client is to see.
+    pub fn wanted_room(&self) -> Room {
+        Room {
+            group: self.watching.unwrap_or(self.home),
+            team: self.team,
+        }
+    }
+
+    /// Notes the room that the client sees from this send on.
+    pub fn look_at(&mut self, room: Room, timeline: Timeline, beat: Beat) {
+        if !self.watched.is_in(room) {
             self.watched.leave(timeline, beat, |_| true);
-            self.watched.enter(group, beat);
+            self.watched.enter(room, beat);
         }
     }
 

@@ -2,7 +2,7 @@
 
 use spellwire::internals::Replication;
 use spellwire::internals::state::ActorState;
-use spellwire::{AbilityId, ActorId};
+use spellwire::{AbilityId, ActorId, Vec3};
 
 use super::connection::possession::Possession;
 use super::{ClientId, Group, PlayerId, Server, ServerError};
@@ -82,7 +82,7 @@ impl Server {
             return;
         };
         // A client has no picture of its own actor from outside, so a change needs a new roster.
-        connection.group = None;
+        connection.room = None;
         if let Some(old) = connection.unpossess() {
             self.replicator.touch(old.actor).commands_run = old.progress.commands_run;
         }
@@ -90,7 +90,7 @@ impl Server {
             actor.map(|actor| Possession::new(actor, self.replicator.touch(actor).commands_run));
     }
 
-    /// Releases every key that an actor's player may have been holding, now that it cannot.
+    /// Releases every key that an actor's player may have been holding, and its direction.
     pub(super) fn let_go(&mut self, actor: ActorId) {
         let rules = self.world.rules().clone();
         let is_held = |ability: &AbilityId| rules.waits_for_release(*ability);
@@ -105,10 +105,15 @@ impl Server {
             }
         }
         let mut state = ActorState::default();
-        if self.world.owner_state(actor, &mut state).is_ok()
-            && let Some(queued) = state.queued.filter(|queued| is_held(&queued.ability))
-        {
+        if self.world.owner_state(actor, &mut state).is_err() {
+            return;
+        }
+        if let Some(queued) = state.queued.filter(|queued| is_held(&queued.ability)) {
             let _ = self.world.cancel(actor, queued.ability);
+        }
+        // A chase is the rules' doing, and leaving is no way out of one.
+        if state.motion.walk != Vec3::ZERO && state.motion.chase.is_none() {
+            let _ = self.world.walk(actor, Vec3::ZERO);
         }
     }
 

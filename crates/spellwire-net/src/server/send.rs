@@ -11,7 +11,8 @@ use super::connection::downlink::Buffers;
 use super::connection::outgoing::Outgoing;
 use super::connection::{Connection, Greeting};
 use super::replication::frame::{Merge, Rank};
-use super::{ClientId, Group, Server};
+use super::replication::room::{Room, TeamRooms};
+use super::{ClientId, Server};
 use crate::DisconnectReason;
 use crate::limits::MAX_VIEW_GRACE;
 use crate::protocol::{OwnEvent, Owner};
@@ -28,6 +29,7 @@ pub(super) struct Scratch {
 impl Server {
     pub(super) fn replicate(&mut self, now: Duration, send: &mut impl FnMut(ClientId, &[u8])) {
         self.world.drain_changed(&mut self.replicator.touched);
+        self.choose_rooms();
         self.replicator
             .publish(&self.world, &self.config, self.timeline, self.beat);
         let written = self
@@ -51,6 +53,27 @@ impl Server {
         for (client, reason) in dropped {
             self.disconnect(client, reason);
         }
+    }
+
+    /// Works out which room each client is to see, and keeps those of teams that are in use.
+    fn choose_rooms(&mut self) {
+        let has_stealth = self.replicator.has_stealth(&self.world);
+        let mut rooms = TeamRooms::new();
+        for connection in self.connections.values_mut() {
+            if let Some(actor) = connection.actor() {
+                let own = self.replicator.actors.get(&actor);
+                connection.home = own.map_or(connection.home, |replicated| replicated.home);
+                let team = has_stealth.then(|| self.world.team(actor).ok()).flatten();
+                connection.team = team.or(connection.team);
+            }
+            // A client that moves still hears its old room out.
+            let used = connection
+                .room
+                .into_iter()
+                .chain([connection.wanted_room()]);
+            rooms.extend(used.filter(|room| room.team.is_some()));
+        }
+        self.replicator.open_rooms(rooms);
     }
 
     /// Hands each event to the possession of its actor, if that has one.
@@ -90,13 +113,9 @@ impl Server {
         connection.begin_send();
         self.scratch.records.clear();
         let is_greeted = self.greet(connection)?;
-        let own = connection
-            .actor()
-            .and_then(|it| self.replicator.actors.get(&it));
-        connection.home = own.map_or(connection.home, |replicated| replicated.home);
-        let group = connection.watching.unwrap_or(connection.home);
-        connection.look_at(group, self.timeline, self.beat);
-        let follows_frame = self.fill_log(connection, group, is_greeted)?;
+        let room = connection.wanted_room();
+        connection.look_at(room, self.timeline, self.beat);
+        let follows_frame = self.fill_log(connection, room, is_greeted)?;
 
         let actors = &self.replicator.actors;
         let own = connection.actor().and_then(|actor| actors.get(&actor));
@@ -105,7 +124,7 @@ impl Server {
             beat: self.beat,
             rules: self.world.rules(),
             actors,
-            view: self.replicator.views.get(&group).filter(|_| follows_frame),
+            view: self.replicator.views.get(&room).filter(|_| follows_frame),
             is_first: true,
             own_actor: connection.actor(),
             own_game_state: own.map_or(&[], |replicated| &replicated.game_state),
@@ -116,11 +135,11 @@ impl Server {
     }
 
     /// Puts this send's records in a client's log. Says whether the client follows the frame of its
-    /// `group`; if not, it gets a roster as soon as there is room.
+    /// `room`; if not, it gets a roster as soon as its log is short.
     fn fill_log(
         &mut self,
         connection: &mut Connection,
-        group: Group,
+        room: Room,
         is_greeted: bool,
     ) -> Result<bool, WireError> {
         let (world, actors) = (&self.world, &self.replicator.actors);
@@ -132,21 +151,21 @@ impl Server {
         } = &mut self.scratch;
         let views = &mut self.replicator.views;
         // A client that moves hears its old group out, so that it misses no cue.
-        let known = connection.group.filter(|it| {
+        let known = connection.room.filter(|it| {
             views
                 .get(it)
                 .is_none_or(|view| connection.keeps_up_with(&view.frame))
         });
-        let follows_frame = known == Some(group);
+        let follows_frame = known == Some(room);
         let has_roster = !follows_frame && connection.has_room_for_roster();
         if has_roster {
             views
-                .entry(group)
+                .entry(room)
                 .or_default()
                 .prepare_roster(world, actors)?;
         }
         let known = known.and_then(|it| views.get(&it));
-        let roster = views.get(&group).filter(|_| has_roster);
+        let roster = views.get(&room).filter(|_| has_roster);
         let mut roster = roster.map(|view| &view.frame.roster);
         let phases = (!is_greeted).then(|| self.phase_replicator.phases());
         let (own, is_choked) = (connection.actor(), connection.downlink.is_choked());
@@ -171,7 +190,7 @@ impl Server {
         if let Some(roster) = roster {
             connection.add_roster(roster, records);
         }
-        connection.group = (follows_frame || has_roster).then_some(group);
+        connection.room = (follows_frame || has_roster).then_some(room);
         connection.commit(self.beat, records, prefix)?;
         if shared.changed_roster || has_roster {
             connection.downlink.roster_end = connection.downlink.log.end();

@@ -8,7 +8,7 @@ use crate::state::ShotState;
 use crate::{ActorId, Body, Tick, Vec3, WallHit};
 
 /// What moves stops at least this far from a wall, so that it stays on one side of a thin one.
-const SKIN: f64 = 2e-7;
+pub(crate) const SKIN: f64 = 2e-7;
 /// Up to this many solid actors are simply all tested.
 const FEW_SOLIDS: usize = 16;
 

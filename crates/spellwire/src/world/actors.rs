@@ -54,6 +54,9 @@ impl World {
 
     /// Tells the world where an actor is, for areas, auras and ranges.
     ///
+    /// With `[movement]`, a move of more than a metre counts as a [jump](World::jumps), so that
+    /// clients draw no glide to the new place.
+    ///
     /// # Errors
     /// If the actor has gone, or the position is not finite.
     pub fn set_position(
@@ -65,6 +68,10 @@ impl World {
         self.check().actor(actor)?;
         self.check().position(position)?;
         self.note(|| Input::SetPosition(actor, position));
+        let moved = &mut self.store.actors[actor];
+        if self.rules.has_movement() && moved.position.distance(position) > 1.0 {
+            (moved.came_from, moved.motion.jumps) = (None, moved.motion.jumps.wrapping_add(1));
+        }
         self.engine().set_position(actor, position);
         Ok(())
     }

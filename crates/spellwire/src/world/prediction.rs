@@ -2,7 +2,7 @@
 
 use crate::state::ActorState;
 use crate::store::Follower;
-use crate::{ActorId, PhaseId, Rules, Seed, Tick, Time, World, WorldError};
+use crate::{ActorId, PhaseId, Rules, Seed, Tick, Time, Vec3, World, WorldError};
 
 /// What a server and a predicting client do with a world.
 pub trait Replication: Sized {
@@ -31,6 +31,12 @@ pub trait Replication: Sized {
 
     /// Tells a client's world the server's phase. It raises no `phase` event.
     fn follow_phase(&mut self, phase: PhaseId);
+
+    /// Tells a client's world the centre and radius of each solid actor, and says whether they changed.
+    fn set_obstacles(&mut self, obstacles: impl Iterator<Item = (Vec3, f64)>) -> bool;
+
+    /// Whether the game holds the positions, so that an actor may move with no change being noted.
+    fn is_moved_by_game(&self) -> bool;
 
     /// Starts or stops noting which actors change.
     fn track_changes(&mut self, on: bool);
@@ -82,6 +88,10 @@ impl Replication for World {
     fn owner_state(&self, actor: ActorId, state: &mut ActorState) -> Result<(), WorldError> {
         self.check().actor(actor)?;
         self.view().state_into(actor, state);
+        if self.store.space_holds_positions && self.rules.has_movement() {
+            let position = self.view().position(actor).filter(|it| it.is_finite());
+            state.position = position.unwrap_or(state.position);
+        }
         state.redact(&self.rules, actor);
         Ok(())
     }
@@ -90,6 +100,19 @@ impl Replication for World {
         if self.store.predicting && self.rules.contains(phase) && phase != self.phase() {
             self.act(|engine| engine.follow_phase(phase));
         }
+    }
+
+    fn set_obstacles(&mut self, obstacles: impl Iterator<Item = (Vec3, f64)>) -> bool {
+        let known = &mut self.store.ground.obstacles;
+        let old = known.len();
+        known.extend(obstacles);
+        let has_changed = known[..old] != known[old..];
+        known.drain(..old);
+        has_changed
+    }
+
+    fn is_moved_by_game(&self) -> bool {
+        self.store.space_holds_positions
     }
 
     fn track_changes(&mut self, on: bool) {

@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use smallvec::SmallVec;
 use spellwire::{
-    AbilityId, ActorId, Audience, Event, EventKind, EventSubject, EventType, PredictionKey, TagId,
-    World,
+    AbilityId, ActorId, Audience, Event, EventKind, EventSubject, EventType, PredictionKey, ShotId,
+    TagId, World,
 };
 
 use super::simulation::{RaisedBy, Simulation};
@@ -60,6 +60,8 @@ struct Unconfirmed {
     /// Whether the present prediction still has it.
     predicted: bool,
     raised_by: RaisedBy,
+    /// For a launch, the id under which the game knows its shot.
+    shot: Option<ShotId>,
 }
 
 impl Unconfirmed {
@@ -116,14 +118,18 @@ impl Ledger {
             }
             return;
         };
+        let timer = (raised_by == RaisedBy::Timer).then_some(beat);
+        let seen = self.find(identity, timer, |seen| !seen.predicted);
         let entry = Unconfirmed {
             identity,
             beat,
             predicted: true,
             raised_by,
+            shot: match seen {
+                Some(seen) => self.entries[seen].shot,
+                None => outbox.shots.launch(&mut event, beat, true),
+            },
         };
-        let timer = (raised_by == RaisedBy::Timer).then_some(beat);
-        let seen = self.find(identity, timer, |seen| !seen.predicted);
         match seen {
             Some(seen) => self.entries[seen] = entry,
             None => {
@@ -148,9 +154,13 @@ impl Ledger {
     pub fn confirm(&mut self, mut event: Event, beat: Beat, stale: bool, outbox: &mut Outbox) {
         self.rekey(&mut event, beat, |_| true);
         let seen = Identity::of(&event).and_then(|it| self.find(it, Some(beat), |_| true));
-        if seen.and_then(|seen| self.entries.remove(seen)).is_some() || stale {
+        if let Some(entry) = seen.and_then(|seen| self.entries.remove(seen)) {
+            entry.shot.inspect(|&it| outbox.shots.confirm(&event, it));
+            return;
+        } else if stale || !outbox.shots.stop(&mut event) {
             return;
         }
+        outbox.shots.launch(&mut event, beat, false);
         let correction = self.correction_for(&event);
         self.show(event, outbox);
         correction.into_iter().for_each(|event| outbox.show(event));
@@ -227,7 +237,7 @@ impl Ledger {
         }
     }
 
-    /// Takes back each activation that the server, having come that far, did not make.
+    /// Takes back each activation and shot that the server, having come that far, did not make.
     pub fn end_replay(&mut self, simulation: &Simulation, outbox: &mut Outbox) {
         let confirmed = simulation.confirmed_at;
         self.entries.retain(|entry| {
@@ -241,6 +251,10 @@ impl Ledger {
             if let Some(ability) = entry.identity.activation() {
                 let corrected = EventKind::Corrected { ability };
                 outbox.show(Event::new(Some(simulation.actor), key, corrected));
+                return false;
+            }
+            if let Some(shot) = entry.shot.filter(|_| entry.beat <= confirmed) {
+                outbox.withdraw_shot(simulation.actor, shot);
                 return false;
             }
             let patience = key.map_or(KEYLESS_PATIENCE, |_| KEYED_PATIENCE);

@@ -7,8 +7,10 @@ use spellwire::internals::state::ActorState;
 use spellwire::{ActorId, Event, Rules, World};
 use spellwire_wire::WireError;
 
+use crate::Pose;
 use crate::protocol::progress::CommandProgress;
 use crate::protocol::timeline::Timeline;
+use crate::protocol::walk::Walks;
 use crate::protocol::{Beat, Owner, StampedCommand};
 
 const UNFIT_STATE: WireError = WireError::Invalid("an actor's state does not fit the rules");
@@ -32,7 +34,11 @@ pub(in crate::client) struct Simulation {
     pub commands_confirmed: u32,
     /// The commands after those.
     pub pending: VecDeque<StampedCommand>,
+    /// The changes of direction that it does not include.
+    pub walks: Walks,
     pub progress: CommandProgress,
+    /// The actor at the end of the beat before.
+    pub pose_before: Option<Pose>,
 }
 
 impl Simulation {
@@ -54,6 +60,8 @@ impl Simulation {
             commands_confirmed: first.progress.commands_run,
             progress: first.progress.clone(),
             pending: VecDeque::new(),
+            walks: Walks::new(),
+            pose_before: None,
         })
     }
 
@@ -77,9 +85,10 @@ impl Simulation {
         }
     }
 
-    /// Starts the next beat as the server would: timers, then the commands that are due.
+    /// Starts the next beat as the server would: timers, then the commands and walks that are due.
     pub fn next_beat(&mut self, mut raise: impl FnMut(Event, RaisedBy)) {
         self.beat += 1;
+        self.pose_before = Pose::of(&self.world, self.actor);
         if self.beat > self.timeline.origin {
             self.world
                 .step()
@@ -100,7 +109,9 @@ impl Simulation {
             if progress.due(stamped, world, self.actor) > self.beat {
                 break;
             }
+            progress.run_walks(&self.walks, world, self.actor, self.beat, true);
             progress.run(stamped, world, self.actor, self.timeline, self.beat);
         }
+        progress.run_walks(&self.walks, world, self.actor, self.beat, false);
     }
 }

@@ -1,12 +1,12 @@
-//! Reads the records about the actors in view: who they are, their cues and their casts.
+//! Reads the records about the actors in view: who they are, their cues, casts and shots.
 
-use spellwire::{AbilityId, EventKind, Time};
+use spellwire::{AbilityId, Event, EventKind, Time};
 use spellwire_wire::{NetIndex, Reader, WireError};
 
 use crate::client::{Client, ongoing};
 use crate::limits::MAX_CUE_AGE;
 use crate::protocol::codec::{self, Dense};
-use crate::protocol::{self, Beat, Cast, Member, SharedEvent};
+use crate::protocol::{self, Beat, Cast, Member, SharedEvent, ShotStop};
 use crate::{CastBroadcast, CastInfo, ContextCodec};
 
 impl Client {
@@ -33,16 +33,35 @@ impl Client {
         self.replicas.leave(index, &mut self.outbox);
     }
 
+    pub(super) fn vanish(&mut self, index: NetIndex) {
+        self.replicas.vanish(index, &mut self.outbox);
+    }
+
+    pub(super) fn read_shot_stop(&mut self, reader: &mut Reader<'_>) -> Result<(), WireError> {
+        let mut stop = ShotStop::default();
+        stop.wire(reader, &self.rules)?;
+        let ShotStop { shooter, shot, at } = stop;
+        let mut event = Event::new(Some(shooter), None, EventKind::ShotStopped { shot, at });
+        if self.outbox.shots.stop(&mut event) {
+            self.outbox.show(event);
+        }
+        Ok(())
+    }
+
     pub(super) fn read_event(&mut self, reader: &mut Reader<'_>) -> Result<(), WireError> {
         let map = &self.replicas.map;
         let mut record = SharedEvent {
             index: NetIndex::default(),
             kind: codec::event::placeholder(),
+            age: 0,
         };
         record.wire(reader, &self.rules, ContextCodec::new(&self.rules, map))?;
         let is_stale_cue = matches!(record.kind, EventKind::Cue { .. }) && self.is_stale();
         if let Some(&actor) = map.key(record.index).filter(|_| !is_stale_cue) {
-            self.outbox.show_on(actor, record.kind);
+            let mut event = Event::new(Some(actor), None, record.kind);
+            let beat = self.log_beat - Beat::from(record.age);
+            self.outbox.shots.launch(&mut event, beat, false);
+            self.outbox.show(event);
         }
         Ok(())
     }
@@ -80,6 +99,16 @@ impl Client {
         let mut ended = self
             .replicas
             .enter(&mut member, self.log_beat, &mut self.outbox)?;
+        if self.rules.has_movement()
+            && let Some(track) = self.replicas.track_mut(member.index, Beat::MAX)
+        {
+            track.add(
+                member.sighting,
+                self.log_beat,
+                self.log_beat - 1,
+                self.moment,
+            );
+        }
         for cast in member.casts {
             let ability = self.ability_of(cast.broadcast)?;
             self.start_cast(

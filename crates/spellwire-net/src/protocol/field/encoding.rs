@@ -29,6 +29,10 @@ impl Field {
                 Self::ExpiryFrom(effect, NOBODY),
                 Self::Duration(effect),
                 Self::DurationFrom(effect, NOBODY),
+                Self::Sighting,
+                Self::Radius,
+                Self::Body,
+                Self::Summoner(NOBODY),
             ];
             codec::variant(archive, self, &kinds, 16)?;
         } else if A::READING {
@@ -66,7 +70,17 @@ impl Field {
                 archive.number(value)
             }
             Self::Team => archive.number(value),
-            Self::GameState => Ok(()),
+            Self::Radius => {
+                archive.number(value)?;
+                let is_sound = (0.0..f64::INFINITY).contains(value);
+                is_sound.then_some(()).ok_or(WireError::OutOfRange)
+            }
+            Self::Body => count(archive, value, (1 << super::BODY_FLAGS.len()) - 1),
+            Self::Summoner(summoner) => {
+                codec::actor(archive, summoner)?;
+                count(archive, value, 1)
+            }
+            Self::GameState | Self::Sighting => Ok(()),
         }
     }
 }

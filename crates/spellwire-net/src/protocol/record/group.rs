@@ -1,12 +1,13 @@
 //! The records about the actors in a client's view.
 
-use spellwire::{ActorId, ArchetypeId, Audience, EventKind, Rules, Time};
+use spellwire::{ActorId, ArchetypeId, Audience, EventKind, Rules, ShotId, Time, Vec3};
 use spellwire_wire::{Archive, NetIndex, Wire, WireError};
 
 use super::MAX_ITEMS;
 use crate::limits::MAX_GAME_STATE_BYTES;
 use crate::protocol::codec::{self, PLACEHOLDER_ACTOR};
 use crate::protocol::field::Field;
+use crate::protocol::sighting::Sighting;
 use crate::{CastBroadcast, ContextCodec};
 
 /// An actor that comes into view, with all that observers may know of it.
@@ -18,6 +19,8 @@ pub(crate) struct Member {
     pub fields: Vec<(Field, f64)>,
     pub game_state: Vec<u8>,
     pub casts: Vec<Cast>,
+    /// Sent only if the rules have movement.
+    pub sighting: Sighting,
 }
 
 impl Default for Member {
@@ -29,6 +32,7 @@ impl Default for Member {
             fields: Vec::new(),
             game_state: Vec::new(),
             casts: Vec::new(),
+            sighting: Sighting::default(),
         }
     }
 }
@@ -41,6 +45,9 @@ impl Member {
         archive.list(&mut self.fields, MAX_ITEMS, |a, (field, value)| {
             field.wire(a, rules, value)
         })?;
+        if rules.has_movement() {
+            self.sighting.wire(archive, rules.up())?;
+        }
         archive.bytes(&mut self.game_state, MAX_GAME_STATE_BYTES)?;
         archive.list(&mut self.casts, MAX_ITEMS, |archive, cast| {
             cast.wire(archive)
@@ -63,6 +70,8 @@ impl Member {
 pub(crate) struct SharedEvent {
     pub index: NetIndex,
     pub kind: EventKind,
+    /// How many beats before its record it happened. Sent only for the launch of a shot.
+    pub age: u32,
 }
 
 impl SharedEvent {
@@ -79,7 +88,37 @@ impl SharedEvent {
             contexts,
             Audience::Observers,
             &mut self.kind,
-        )
+        )?;
+        if matches!(self.kind, EventKind::ShotLaunched { .. }) {
+            archive.small(&mut self.age)?;
+        }
+        Ok(())
+    }
+}
+
+/// The end of a shot. Its shooter may have left the view, and so has no index.
+#[derive(Debug)]
+pub(crate) struct ShotStop {
+    pub shooter: ActorId,
+    pub shot: ShotId,
+    pub at: Vec3,
+}
+
+impl Default for ShotStop {
+    fn default() -> Self {
+        Self {
+            shooter: PLACEHOLDER_ACTOR,
+            shot: ShotId(0),
+            at: Vec3::ZERO,
+        }
+    }
+}
+
+impl ShotStop {
+    pub fn wire<A: Archive>(&mut self, archive: &mut A, rules: &Rules) -> Result<(), WireError> {
+        codec::actor(archive, &mut self.shooter)?;
+        archive.small(&mut self.shot.0)?;
+        ContextCodec::whole(rules).vector(archive, &mut self.at)
     }
 }
 

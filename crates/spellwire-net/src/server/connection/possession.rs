@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use spellwire::internals::Replication;
 use spellwire::internals::state::ActorState;
-use spellwire::{ActorId, World};
+use spellwire::{ActorId, Vec3, World};
 use spellwire_wire::WireError;
 
 use crate::DisconnectReason;
@@ -12,11 +12,12 @@ use crate::limits::MAX_PENDING_COMMANDS;
 use crate::protocol::codec::{self, StateCodec};
 use crate::protocol::progress::CommandProgress;
 use crate::protocol::timeline::Timeline;
+use crate::protocol::walk::{Walk, Walks};
 use crate::protocol::{self, Beat, Input, OwnEvent, Owner, RecordKind, StampedCommand};
 use crate::server::replication::frame::{Merge, Rank};
 use crate::server::replication::interest::Interest;
 
-/// The most changes of input that wait for their beat. Later ones are dropped.
+/// The most changes of input, and of direction, that wait for their beat. Later ones are dropped.
 const MAX_WAITING_INPUTS: usize = 256;
 
 #[derive(Debug)]
@@ -24,6 +25,8 @@ pub(in crate::server) struct Possession {
     pub actor: ActorId,
     /// The commands that have not run yet, in order.
     commands: VecDeque<StampedCommand>,
+    /// The changes of direction that have not.
+    walks: Walks,
     pub progress: CommandProgress,
     pub late_commands: u64,
     pub input: Input,
@@ -42,6 +45,7 @@ impl Possession {
         Self {
             actor,
             commands: VecDeque::new(),
+            walks: Walks::new(),
             progress: CommandProgress::after(commands_run),
             late_commands: 0,
             input: Input {
@@ -57,7 +61,19 @@ impl Possession {
     }
 
     pub fn is_busy(&self) -> bool {
-        !self.commands.is_empty() || !self.inputs.is_empty()
+        !self.commands.is_empty() || !self.inputs.is_empty() || !self.walks.is_empty()
+    }
+
+    /// Takes a change of direction that is newer than any before, if it is `allowed`. One that is
+    /// not taken comes again, unless newer ones have taken its place.
+    pub fn keep_walk(&mut self, walk: Walk, allowed: impl FnOnce() -> bool) {
+        let known = self
+            .walks
+            .back()
+            .map_or(self.progress.walks_run, |it| it.number);
+        if walk.number > known && self.walks.len() < MAX_WAITING_INPUTS && allowed() {
+            self.walks.push_back(walk);
+        }
     }
 
     /// Takes the command at a position among the actor's, unless it has that already. A new one
@@ -100,9 +116,20 @@ impl Possession {
         }) {
             self.late_commands += u64::from(stamped.beat < beat);
             self.owed = true;
+            self.progress
+                .run_walks(&self.walks, world, self.actor, beat, true);
             interest.restrict(&mut stamped.command.action);
             self.progress
                 .run(&stamped, world, self.actor, timeline, beat);
+        }
+        self.progress
+            .run_walks(&self.walks, world, self.actor, beat, false);
+        while (self
+            .walks
+            .pop_front_if(|it| it.number <= self.progress.walks_run))
+        .is_some()
+        {
+            self.owed = true;
         }
         self.is_busy()
     }
@@ -135,7 +162,9 @@ impl Possession {
         changed: bool,
         scratch: &mut Owner,
     ) -> bool {
-        let owed = std::mem::take(&mut self.owed) || !self.events.is_empty();
+        // The client may think that it moves on while something that it cannot see holds it back.
+        let is_walking = self.told.motion.walk != Vec3::ZERO;
+        let owed = std::mem::take(&mut self.owed) || !self.events.is_empty() || is_walking;
         if !owed && !changed {
             return false;
         }

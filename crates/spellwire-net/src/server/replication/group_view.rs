@@ -1,4 +1,4 @@
-//! One group: its members, the indices that stand for them, and its frame.
+//! One room of a group: its members, the indices that stand for them, and its frame.
 
 use std::collections::BTreeSet;
 
@@ -7,10 +7,11 @@ use spellwire::{AbilityId, ActiveCast, ActorId, Context, EventKind, Rules, Tick,
 use spellwire_wire::{NetIndex, PackageMap, Wire, WireError, Writer};
 
 use super::actor::{ReplicatedActor, ReplicatedActors};
+use super::cadence::Cadence;
 use super::frame::{FieldKey, Frame, News, Rank};
 use crate::protocol::codec;
 use crate::protocol::field::{self, Field};
-use crate::protocol::{self, Cast, Member, RecordKind, SharedEvent, Update};
+use crate::protocol::{self, Cast, Member, RecordKind, SharedEvent, ShotStop, Update};
 use crate::{CastBroadcast, ContextCodec, ServerConfig};
 
 /// What became of a cast.
@@ -34,6 +35,7 @@ pub(in crate::server) struct GroupView {
     members: BTreeSet<ActorId>,
     /// Those who entered in this frame, whose records have all their fields.
     newcomers: BTreeSet<ActorId>,
+    cadence: Cadence,
     pub frame: Frame,
 }
 
@@ -42,7 +44,8 @@ impl GroupView {
         self.members.is_empty()
     }
 
-    pub fn begin_frame(&mut self) {
+    pub fn begin_frame(&mut self, send_rate: u32) {
+        self.cadence.begin_send(send_rate);
         self.frame.clear();
         self.newcomers.clear();
     }
@@ -106,11 +109,34 @@ impl GroupView {
         }
     }
 
-    pub fn leave(&mut self, actor: ActorId) {
+    /// Tells where a member is, if that is `urgent`, or it is moving and has its turn.
+    pub fn sight(
+        &mut self,
+        rules: &Rules,
+        actor: ActorId,
+        replicated: &ReplicatedActor,
+        urgent: bool,
+    ) {
+        let is_moving = replicated.sighting.is_some_and(|it| it.is_moving);
+        let index = self.map.index(&actor).filter(|_| is_moving);
+        if index.is_some_and(|index| self.cadence.take_turn(index)) || urgent {
+            self.change(rules, (actor, Field::Sighting), replicated);
+        }
+    }
+
+    pub fn stop_shot(&mut self, rules: &Rules, rank: Rank, mut stop: ShotStop) {
+        let bytes = &mut self.frame.records.bytes;
+        if protocol::write(bytes, RecordKind::ShotStop, |w| stop.wire(w, rules)).is_ok() {
+            self.frame.records.label((rank, News::Event(stop.shooter)));
+        }
+    }
+
+    /// `how` is the record that says so: `Leave` or `Vanish`.
+    pub fn leave(&mut self, actor: ActorId, how: RecordKind) {
         self.members.remove(&actor);
         if let Some(mut index) = self.map.release(&actor) {
             let label = (Rank::Departure, News::Roster);
-            self.record(label, RecordKind::Leave, |writer| index.wire(writer));
+            self.record(label, how, |writer| index.wire(writer));
         }
     }
 
@@ -121,6 +147,7 @@ impl GroupView {
         config: &ServerConfig,
         (rank, actor): (Rank, ActorId),
         kind: &EventKind,
+        age: u32,
     ) {
         let Some(index) = self.map.index(&actor) else {
             return;
@@ -146,7 +173,10 @@ impl GroupView {
                     *context = Context::new();
                 }
             });
-            let (mut event, bytes) = (SharedEvent { index, kind }, &mut self.frame.records.bytes);
+            let (mut event, bytes) = (
+                SharedEvent { index, kind, age },
+                &mut self.frame.records.bytes,
+            );
             if protocol::write(bytes, RecordKind::Event, |w| event.wire(w, rules, contexts)).is_ok()
             {
                 return self.frame.records.label((rank, news));
@@ -243,6 +273,7 @@ impl GroupView {
                 .collect(),
             game_state: replicated.game_state.clone(),
             casts: casts.collect(),
+            sighting: replicated.sighting.unwrap_or_default(),
         })
     }
 
@@ -289,6 +320,7 @@ fn write_update(
         field,
         value: field::value_in(&replicated.fields, field),
         bytes,
+        sighting: replicated.sighting.unwrap_or_default(),
     };
     let start = out.len();
     update

@@ -112,6 +112,16 @@ impl Interest<'_> {
         for in_flight in &mut state.flights {
             self.redact_context(&mut in_flight.context);
         }
+        let motion = &mut state.motion;
+        if let Some(sweep) = &mut motion.displacement {
+            self.redact_actor(&mut sweep.holder);
+            self.redact_actor(&mut sweep.source);
+            self.redact_context(&mut sweep.context);
+        }
+        let followed = motion.chase.iter_mut().flat_map(|it| &mut it.actor);
+        let summoner = state.summoned.iter_mut().map(|it| &mut it.owner);
+        let summons = state.summons.iter_mut().map(|(_, summon)| summon);
+        (followed.chain(summoner).chain(summons)).for_each(|it| self.redact_actor(it));
     }
 
     fn redact_actor(self, actor: &mut ActorId) {
@@ -134,7 +144,11 @@ impl Interest<'_> {
         let mut hit = context.hit();
         hit.iter_mut()
             .for_each(|hit| hit.actor = hit.actor.filter(known));
+        // A point is often where its maker stood.
+        let point = context.point();
+        let point = point.filter(|_| context.instigator().as_ref().is_none_or(known));
         *context = (context.clone())
+            .with_point(point)
             .with_instigator(context.instigator().filter(known))
             .with_causer(context.causer().filter(known))
             .with_actors(context.actors().iter().copied().filter(known))

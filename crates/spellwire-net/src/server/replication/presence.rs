@@ -1,15 +1,15 @@
-//! In which groups an actor is shown, or a client is looking, now and lately.
+//! In which rooms an actor is shown, or a client is looking, now and lately.
 
 use smallvec::SmallVec;
 
+use super::room::Room;
 use crate::limits::MAX_VIEW_GRACE;
 use crate::protocol::Beat;
 use crate::protocol::timeline::Timeline;
-use crate::server::Group;
 
 #[derive(Clone, Copy, Debug)]
 struct Stay {
-    group: Group,
+    room: Room,
     from: Beat,
     /// [`Beat::MAX`] while it lasts.
     until: Beat,
@@ -19,38 +19,38 @@ struct Stay {
 pub(in crate::server) struct Presence(SmallVec<[Stay; 2]>);
 
 impl Presence {
-    /// The groups that it is in now.
-    pub fn groups(&self) -> impl Iterator<Item = Group> {
+    /// The rooms that it is in now.
+    pub fn rooms(&self) -> impl Iterator<Item = Room> {
         let lasting = self.0.iter().filter(|stay| stay.until == Beat::MAX);
-        lasting.map(|stay| stay.group)
+        lasting.map(|stay| stay.room)
     }
 
-    pub fn is_in(&self, group: Group) -> bool {
-        self.groups().any(|present| present == group)
+    pub fn is_in(&self, room: Room) -> bool {
+        self.rooms().any(|present| present == room)
     }
 
-    pub fn enter(&mut self, group: Group, beat: Beat) {
+    pub fn enter(&mut self, room: Room, beat: Beat) {
         self.0.push(Stay {
-            group,
+            room,
             from: beat,
             until: Beat::MAX,
         });
     }
 
-    /// Leaves the groups that a test picks, and forgets those that no grace can reach any more.
-    pub fn leave(&mut self, timeline: Timeline, beat: Beat, mut leaves: impl FnMut(Group) -> bool) {
+    /// Leaves the rooms that a test picks, and forgets those that no grace can reach any more.
+    pub fn leave(&mut self, timeline: Timeline, beat: Beat, mut leaves: impl FnMut(Room) -> bool) {
         self.0.retain(|stay| {
-            if stay.until == Beat::MAX && leaves(stay.group) {
+            if stay.until == Beat::MAX && leaves(stay.room) {
                 stay.until = beat;
             }
             stay.until >= beat || beat - stay.until <= timeline.beats(MAX_VIEW_GRACE)
         });
     }
 
-    /// Whether the two were in one group together, on `since` or later.
+    /// Whether the two were in one room together, on `since` or later.
     pub fn has_met(&self, other: &Self, since: Beat) -> bool {
         self.0.iter().any(|one| {
-            let mut shared = other.0.iter().filter(|other| other.group == one.group);
+            let mut shared = other.0.iter().filter(|other| other.room == one.room);
             shared.any(|other| one.until.min(other.until) >= since.max(one.from).max(other.from))
         })
     }

@@ -100,6 +100,7 @@ impl Engine<'_> {
             })
         {
             self.store.actors[actor].motion.chase = None;
+            self.store.actors.mark_changed(actor);
             self.store.list_mover(actor);
         }
         left
@@ -134,6 +135,7 @@ impl Engine<'_> {
 
     /// An actor's own input.
     pub fn walk(&mut self, actor: ActorId, direction: Vec3) {
+        self.store.actors.mark_changed(actor);
         self.store.actors[actor].motion.chase = None;
         self.hold_direction(
             actor,
@@ -155,6 +157,9 @@ impl Engine<'_> {
     fn hold_direction(&mut self, actor: ActorId, direction: Vec3) {
         let before = std::mem::replace(&mut self.store.actors[actor].motion.walk, direction);
         self.store.list_mover(actor);
+        if before != direction {
+            self.store.actors.mark_changed(actor);
+        }
         if direction != Vec3::ZERO {
             self.turn(actor, direction);
         }
