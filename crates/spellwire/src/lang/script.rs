@@ -8,7 +8,7 @@ use super::steps::flow::cost;
 use super::steps::tasks::Wait;
 use super::steps::{Action, On, Parts, Step, Verb, Writes, walk};
 use crate::TagId;
-use crate::formula::{Expr, Slot, Slots, Who};
+use crate::formula::{Slot, Slots, Who};
 use crate::vm::{
     ActionIndex, Address, Compiler, Control, Counter, Formula, Jumps, Op, Position, Program, Walk,
 };
@@ -235,11 +235,11 @@ impl<'a> ScriptCompiler<'a> {
     }
 
     /// Compiles the first of some lists whose condition holds.
-    pub fn first_of<'s>(&mut self, lists: impl Iterator<Item = (Option<Formula>, &'s [Step])>) {
+    pub fn first_of<'s>(&mut self, lists: impl Iterator<Item = (Option<&'s Formula>, &'s [Step])>) {
         let (outer, mut to_end) = (mem::replace(&mut self.is_optional, true), Jumps::default());
         let mut lists = lists.peekable();
         while let Some((condition, steps)) = lists.next() {
-            let to_next = condition.map(|it| self.code.jump_unless(&it));
+            let to_next = condition.map(|it| self.code.jump_unless(it));
             self.list(steps);
             if lists.peek().is_some() {
                 to_end = to_end.and(self.code.jump());
@@ -250,17 +250,12 @@ impl<'a> ScriptCompiler<'a> {
         self.code.land(to_end);
     }
 
-    /// Keeps a value for the instructions that follow, up to the next step.
-    pub fn keep(&mut self, value: &Formula) -> Expr {
-        if let Some(number) = value.constant().filter(|it| it.is_finite()) {
-            return Expr::Number(number);
-        }
-        let slot = self.slots.fresh();
-        // A value that is not finite leaves the slot alone.
+    /// Keeps a value for the instructions that follow, or 0 if it is not finite. It is no step, so
+    /// nothing runs in between.
+    pub fn keep(&mut self, slot: Slot, value: &Formula) {
         self.code.push(Op::LetNumber(slot, 0.0));
         self.script.lets_set = self.script.lets_set.max(slot.index() + 1);
         self.code.define(slot, value);
-        Expr::Let(slot)
     }
 
     fn action(&mut self, step: &Step, action: &Arc<Action>, parts: &Parts) {

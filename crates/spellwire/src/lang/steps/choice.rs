@@ -3,7 +3,8 @@
 use super::declaration::keywords;
 use super::keys::{STEPS_AND_TASKS, WHEN};
 use super::{Declaration, Keyword, Parts, Step, VerbFacts, Written};
-use crate::formula::{Binary, Expr};
+use crate::formula::{Binary, Expr, Slot};
+use crate::lang::scope::Scope;
 use crate::lang::script::ScriptCompiler;
 use crate::source::shape::{Kind, QUANTITY, Shape, key, required, shape};
 use crate::vm::Formula;
@@ -46,7 +47,7 @@ impl Declaration for If {
 
 impl If {
     pub fn compile(&self, script: &mut ScriptCompiler) {
-        let then = (Some(self.condition.clone()), &self.then[..]);
+        let then = (Some(&self.condition), &self.then[..]);
         let otherwise = Some((None, &self.otherwise[..])).filter(|(_, steps)| !steps.is_empty());
         script.first_of([then].into_iter().chain(otherwise));
     }
@@ -58,9 +59,13 @@ static OUTCOME: Shape = shape("outcome", &[&[
     key("steps", STEPS_AND_TASKS, "What happens. Default: nothing."),
 ]]);
 
-/// At least one outcome, each with its weight.
 #[derive(Debug)]
-pub(crate) struct Pick(Vec<(Formula, Vec<Step>)>);
+pub(crate) struct Pick {
+    /// The weights that are not constant, their sums, and the roll.
+    kept: Vec<(Slot, Formula)>,
+    /// The first whose condition holds comes up.
+    outcomes: Vec<(Formula, Vec<Step>)>,
+}
 
 impl Declaration for Pick {
     keywords! {
@@ -82,13 +87,13 @@ impl Declaration for Pick {
             };
             Some((weight, scope.list(table.get("steps"), allowed)))
         });
-        Some(Self(outcomes))
+        Some(Self::new(outcomes, step.scope))
     }
 
     fn parts(&self) -> Parts<'_> {
         Parts {
-            lists: self.0.iter().map(|(_, steps)| &steps[..]).collect(),
-            stores: self.0.iter().map(|(weight, _)| &weight.expr).collect(),
+            lists: self.outcomes.iter().map(|(_, steps)| &steps[..]).collect(),
+            stores: self.kept.iter().map(|(_, value)| &value.expr).collect(),
             ..Parts::default()
         }
     }
@@ -97,24 +102,46 @@ impl Declaration for Pick {
 impl Pick {
     /// The outcome is the first whose weight, with those before it, is a greater share than the
     /// roll. One without weight has no greater share than the last had.
-    pub fn compile(&self, script: &mut ScriptCompiler) {
+    fn new(weighted: Vec<(Formula, Vec<Step>)>, scope: &mut Scope) -> Self {
+        let mut kept = Vec::new();
+        let mut keep = |value: Formula| match value.constant() {
+            Some(number) if number.is_finite() => Expr::Number(number),
+            _ => {
+                let slot = scope.fresh_let("pick", "");
+                kept.push((slot, value));
+                Expr::Let(slot)
+            }
+        };
         let join = |operator, a, b| Expr::Binary(operator, Box::new([a, b]));
-        let (mut total, mut sums) = (Expr::Number(0.0), Vec::new());
-        for (weight, _) in &self.0 {
-            let weight = join(Binary::Max, script.keep(weight), Expr::Number(0.0));
-            total = script.keep(&derived(join(Binary::Add, total, weight)));
-            sums.push(total.clone());
+        let (mut total, mut summed) = (Expr::Number(0.0), Vec::new());
+        for (weight, steps) in weighted {
+            let weight = join(Binary::Max, keep(weight), Expr::Number(0.0));
+            total = keep(derived(join(Binary::Add, total, weight)));
+            summed.push((total.clone(), steps));
         }
         let total = join(Binary::Max, total, Expr::Number(f64::MIN_POSITIVE));
-        let roll = Expr::Random(Box::new([Expr::Number(0.0), Expr::Number(HIGHEST_ROLL)]));
-        let roll = script.keep(&derived(roll));
-        script.first_of(sums.into_iter().zip(&self.0).map(|(sum, (_, steps))| {
+        let roll = keep(derived(Expr::Random(Box::new(
+            [0.0, HIGHEST_ROLL].map(Expr::Number),
+        ))));
+        let outcomes = summed.into_iter().map(|(sum, steps)| {
             let share = join(Binary::Divide, sum, total.clone());
-            (
-                Some(derived(join(Binary::Less, roll.clone(), share))),
-                &steps[..],
-            )
-        }));
+            (derived(join(Binary::Less, roll.clone(), share)), steps)
+        });
+        Self {
+            kept,
+            outcomes: outcomes.collect(),
+        }
+    }
+
+    pub fn compile(&self, script: &mut ScriptCompiler) {
+        self.kept
+            .iter()
+            .for_each(|(slot, value)| script.keep(*slot, value));
+        script.first_of(
+            self.outcomes
+                .iter()
+                .map(|(condition, steps)| (Some(condition), &steps[..])),
+        );
     }
 }
 
