@@ -1,9 +1,12 @@
 //! Priority lists: how bots and simulated actors choose an ability.
 
+mod follow;
 mod pause;
+mod steer;
 
 pub use self::pause::{Pause, as_range, costs, decide, follows_clock};
 use crate::engine::{Foresight, Obstacle, check_target};
+use crate::lang::steps::tasks::TargetStep;
 use crate::store::Store;
 use crate::{
     AbilityId, Action, ActorId, AttributeId, Command, Query, Reading, Seed, Subjects, Target, View,
@@ -31,7 +34,8 @@ impl Priority {
 }
 
 /// Plays a `priority` list: whenever none of its abilities is running, it uses the first one that
-/// it can, on the nearest enemy that the ability's `target` step would accept.
+/// it can, on the nearest enemy that the ability's `target` step would accept. It lets go of a held key
+/// after a second, and with `[movement]` it [walks](Self::steer) into range.
 #[derive(Clone, Copy, Debug)]
 pub struct Bot<'a> {
     list: &'a [Priority],
@@ -71,7 +75,7 @@ impl<'a> Bot<'a> {
         enemies: impl Iterator<Item = ActorId> + Clone,
     ) -> Option<Command> {
         if self.is_busy(world, actor) {
-            return None;
+            return self.follow_through(view, world, actor, enemies).ok();
         }
         self.pick(view, world, actor, enemies).ok()
     }
@@ -107,6 +111,13 @@ impl<'a> Bot<'a> {
             };
             match world.foresee(view, actor, entry.ability, aim.actor()) {
                 Ok(()) => {
+                    let is_late =
+                        world.rules.has_movement() && follow::aims_late(world, entry.ability);
+                    let aim = if is_late && !entry.on_self {
+                        Choice::Nothing
+                    } else {
+                        aim
+                    };
                     return Ok(Command::new(
                         entry.ability,
                         Action::Activate(aim.target(view)),
@@ -128,22 +139,46 @@ impl<'a> Bot<'a> {
         actor: ActorId,
         enemies: impl Iterator<Item = ActorId>,
     ) -> Option<Choice> {
-        let entry = &self.list[place];
-        let level = world.store.actors.get(actor)?.level_of(entry.ability)?;
-        if world.view().ready_at(actor, entry.ability) > world.now() {
-            return None;
-        }
+        let is_ready = world.contains(actor)
+            && world.view().ready_at(actor, self.list[place].ability) <= world.now();
+        is_ready.then(|| self.aim(place, view, world, actor, enemies))?
+    }
+
+    /// `place` is that of the entry, so that each rolls its own chances.
+    fn subjects(
+        &self,
+        world: &World,
+        actor: ActorId,
+        ability: AbilityId,
+        level: f64,
+        place: usize,
+    ) -> Subjects<'a> {
         let seed = Seed(
             self.seed.0
                 ^ world.tick().0.rotate_left(32)
                 ^ u64::from(actor.index) << 8
                 ^ place as u64,
         );
-        let subjects = Subjects::of(actor)
+        Subjects::of(actor)
             .with_level(level)
-            .with_ability(entry.ability)
+            .with_ability(ability)
             .with_named(self.named)
-            .with_seed(seed);
+            .with_seed(seed)
+    }
+
+    /// As [`Self::wish`], whatever its cooldown.
+    #[inline]
+    fn aim(
+        &self,
+        place: usize,
+        view: &(impl View + ?Sized),
+        world: &World,
+        actor: ActorId,
+        enemies: impl Iterator<Item = ActorId>,
+    ) -> Option<Choice> {
+        let entry = &self.list[place];
+        let level = world.store.actors.get(actor)?.level_of(entry.ability)?;
+        let subjects = self.subjects(world, actor, entry.ability, level, place);
         let step = world.rules.plan().abilities[entry.ability.index()].first_target_step();
         let holds = |subjects| {
             entry
@@ -151,12 +186,16 @@ impl<'a> Bot<'a> {
                 .as_ref()
                 .is_none_or(|when| when.holds(view, subjects))
         };
-        let is_hidden = |enemy| view.read(enemy, Reading::Hidden) > 0.0;
+        let takes_any = step.is_some_and(|step| step.untargetable);
+        let is_passed_over = |enemy| {
+            view.read(enemy, Reading::Hidden) > 0.0
+                || !takes_any && view.read(enemy, Reading::Untargetable) > 0.0
+        };
         let own = entry.on_self.then_some(actor);
         let mut candidates = own.into_iter().chain(
             enemies
                 .take_while(|_| !entry.on_self)
-                .filter(|&it| !is_hidden(it)),
+                .filter(|&it| !is_passed_over(it)),
         );
         let mut next = candidates.next();
         while let Some(other) = next {
@@ -167,23 +206,37 @@ impl<'a> Bot<'a> {
             if next.is_none() && !holds(subjects) {
                 return None;
             }
-            let aim = if step.is_some_and(|step| step.point) {
-                Choice::PlaceOf(other)
-            } else {
-                Choice::Actor(other)
-            };
-            let mut judge = Foresight {
-                world: world.view(),
-                view,
-                holder: actor,
-                subjects,
-            };
-            if step.is_none_or(|step| check_target(&mut judge, step, &aim.target(view)).is_ok()) {
+            if let Some(aim) = accepted(view, world, actor, step, subjects, other) {
                 return (next.is_none() || holds(subjects)).then_some(aim);
             }
         }
         (step.is_none() && holds(subjects)).then_some(Choice::Nothing)
     }
+}
+
+/// How to aim at `other`, if an ability's `target` step would accept that.
+#[inline]
+fn accepted(
+    view: &(impl View + ?Sized),
+    world: &World,
+    actor: ActorId,
+    step: Option<&TargetStep>,
+    subjects: Subjects<'_>,
+    other: ActorId,
+) -> Option<Choice> {
+    let aim = if step.is_some_and(|step| step.point) {
+        Choice::PlaceOf(other)
+    } else {
+        Choice::Actor(other)
+    };
+    let mut judge = Foresight {
+        world: world.view(),
+        view,
+        holder: actor,
+        subjects: subjects.with_target(other),
+    };
+    step.is_none_or(|step| check_target(&mut judge, step, &aim.target(view)).is_ok())
+        .then_some(aim)
 }
 
 /// What an entry would be used on. It is much smaller than the [`Target`] that it becomes.

@@ -34,13 +34,16 @@ pub struct Tally {
 }
 
 impl Pilot {
-    /// Predicts up to `now`, and uses an ability if `fighting` and one can be used.
+    /// Predicts up to `now`, and if `fighting`, walks into range and uses an ability that can be used.
     pub fn fly(&mut self, client: &mut Client, now: Duration, fighting: bool) {
         self.watch(client);
         let stepped = client.step(now);
         client.update(now);
         if stepped && fighting {
             self.act(client);
+        } else if !fighting {
+            // This fails if there is nobody to stop, or nobody walks.
+            let _ = client.walk(Vec3::ZERO);
         }
     }
 
@@ -58,8 +61,14 @@ impl Pilot {
         if !self.briefed {
             self.briefed = self.brief(client, actor).is_some();
         }
+        let rules = client.rules().clone();
+        let bot = Bot::new(rules.priority(self.archetype?));
+        if rules.has_movement() {
+            Bot::find_enemies(client, actor, &mut self.enemies);
+            let way = bot.steer(client, client.world()?, actor, self.enemies.iter().copied());
+            client.walk(way).ok()?;
+        }
         let enemies = self.enemies.iter().copied();
-        let bot = Bot::new(client.rules().priority(self.archetype?));
         let command = bot.choose(&Sight(client), client.world()?, actor, enemies)?;
         // In an outage the queue of commands fills, and the bot tries again later.
         client.command(command).ok().map(drop)
@@ -69,11 +78,14 @@ impl Pilot {
     fn brief(&mut self, client: &Client, actor: ActorId) -> Option<()> {
         let own = seat(client, actor)?;
         self.archetype = own.archetype(client.rules());
-        let mut enemies = Vec::new();
-        for other in client.actors() {
+        let (rules, mut enemies) = (client.rules(), Vec::new());
+        for other in client
+            .actors()
+            .filter(|&it| client.summoner(it).is_none() && !rules.has_movement())
+        {
             let theirs = seat(client, other)?;
             if theirs.team() != own.team() {
-                enemies.push((own.position().distance(theirs.position()), other));
+                enemies.push((own.position(rules).distance(theirs.position(rules)), other));
             }
         }
         enemies.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
@@ -161,7 +173,16 @@ impl View for Sight<'_> {
     }
 
     fn locate(&self, actor: ActorId) -> Option<Vec3> {
-        seat(self.0, actor).map(Seat::position)
+        let seated = || Some(seat(self.0, actor)?.position(self.rules()));
+        self.0.locate(actor).or_else(seated)
+    }
+
+    fn summoner(&self, actor: ActorId) -> Option<ActorId> {
+        self.0.summoner(actor)
+    }
+
+    fn is_in_sight(&self, from: Vec3, to: Vec3, ignored: &[ActorId]) -> bool {
+        self.0.is_in_sight(from, to, ignored)
     }
 
     fn for_each_actor(&self, see: &mut dyn FnMut(ActorId)) {

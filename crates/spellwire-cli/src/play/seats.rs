@@ -3,13 +3,15 @@
 use std::collections::{BTreeSet, HashMap};
 use std::f64::consts::TAU;
 
-use spellwire::{ActorSpec, ArchetypeId, Rules, Team, Vec3};
+use spellwire::{ActorSpec, ArchetypeId, Rules, Team, Up, Vec3};
 use spellwire_net::{Group, PlayerId, Server};
 
 const GROUP_SIZE: u32 = 50;
 
 /// Each group stands in a ring this wide, which is within any range.
 const RING_METRES: f64 = 0.9;
+/// Where actors walk, the teams start in two lines, this far apart and this long.
+const FIELD_METRES: f64 = 12.0;
 
 /// Groups stand in a grid, far enough apart that no area reaches another.
 const GRID_METRES: f64 = 1000.0;
@@ -33,12 +35,27 @@ impl Seat {
         Team(if self.0.is_multiple_of(2) { 1 } else { 2 })
     }
 
-    pub fn position(self) -> Vec3 {
-        let Group(group) = self.group();
-        let angle = TAU * f64::from(self.0 % GROUP_SIZE) / f64::from(GROUP_SIZE);
-        let x = f64::from(group % GRID_COLUMNS) * GRID_METRES + angle.cos() * RING_METRES / 2.0;
-        let y = f64::from(group / GRID_COLUMNS) * GRID_METRES + angle.sin() * RING_METRES / 2.0;
-        Vec3::new(x, y, 0.0)
+    /// Where its actor starts.
+    pub fn position(self, rules: &Rules) -> Vec3 {
+        let (Group(group), place) = (self.group(), self.0 % GROUP_SIZE);
+        let (x, y) = if rules.has_movement() {
+            // Steps of the golden ratio fill a line evenly, however few have come.
+            let along = (0.5 + f64::from(place / 2) * std::f64::consts::GOLDEN_RATIO).fract();
+            let side = f64::from(place % 2);
+            ((side - 0.5) * FIELD_METRES, (along - 0.5) * FIELD_METRES)
+        } else {
+            let angle = TAU * f64::from(place) / f64::from(GROUP_SIZE);
+            (
+                angle.cos() * RING_METRES / 2.0,
+                angle.sin() * RING_METRES / 2.0,
+            )
+        };
+        let x = x + f64::from(group % GRID_COLUMNS) * GRID_METRES;
+        let y = y + f64::from(group / GRID_COLUMNS) * GRID_METRES;
+        match rules.up() {
+            Up::Y => Vec3::new(x, 0.0, y),
+            Up::Z => Vec3::new(x, y, 0.0),
+        }
     }
 
     /// Seats take, in turn, the archetypes that have a priority list, or failing those any.
@@ -75,7 +92,7 @@ impl Seats {
         let spec = spec
             .with_player(true)
             .with_team(seat.team())
-            .with_position(seat.position());
+            .with_position(seat.position(server.world().rules()));
         let actor = server.world_mut().spawn(spec)?;
         server.set_group(actor, seat.group())?;
         server.set_game_state(actor, &seat.0.to_le_bytes())?;

@@ -7,7 +7,8 @@ use rand_core::{Rng, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 use spellwire::internals::decide;
 use spellwire::{
-    AbilityId, ActorId, Bot, EffectId, Event, Report, Seed, Team, Tick, World, WorldError,
+    AbilityId, Action, ActorId, Bot, Command, Context, EffectId, Event, Report, Seed, Team, Tick,
+    World, WorldError,
 };
 
 use super::FightResult;
@@ -15,6 +16,13 @@ use super::fighter::Fighter;
 use super::lineup::Lineup;
 use super::replay::Chronicle;
 use super::tally::Tally;
+
+/// A command, short of its target. A bot gives each at most once in a tick.
+pub(super) type Deed = (AbilityId, std::mem::Discriminant<Action>);
+
+pub(super) fn deed(command: &Command) -> Deed {
+    (command.ability, std::mem::discriminant(&command.action))
+}
 
 /// What holds the world that a fight is played on.
 pub(super) trait Host {
@@ -36,8 +44,10 @@ pub(super) struct Fight<'a> {
     order: Vec<usize>,
     /// The lasting effects that came or went since the world was last looked at.
     stirred: Vec<(usize, EffectId)>,
-    /// What the actor whose turn it is has used in this tick.
-    used_now: Vec<AbilityId>,
+    /// The damage that summons have dealt since then: by whom, how much, and in what context.
+    unclaimed: Vec<(ActorId, f64, Context)>,
+    /// What the actor whose turn it is has done in this tick.
+    used_now: Vec<Deed>,
     next_sample: Tick,
     /// A buffer for one sample of the resources.
     levels: Vec<f64>,
@@ -72,6 +82,7 @@ impl<'a> Fight<'a> {
         let mut fight = Self {
             fighters: lineup.enemies.iter().map(fighter).collect(),
             stirred: Vec::new(),
+            unclaimed: Vec::new(),
             used_now: Vec::new(),
             next_sample: Tick(0),
             levels: Vec::new(),
@@ -145,7 +156,10 @@ impl<'a> Fight<'a> {
         self.used_now.clear();
         while !self.is_decided && !self.fighters[slot].is_defeated {
             let (world, id) = (host.world(), self.ids[slot]);
-            let enemies = self.fighters[slot].enemies.iter().copied();
+            if self.lineup.rules.has_movement() {
+                self.steer(slot, world)?;
+            }
+            let enemies = self.fighters[slot].targets().iter().copied();
             let decision = decide(&self.bot(slot), world, id, enemies);
             let lack = decision.as_ref().err().and_then(|pause| pause.lacks);
             if lack != self.fighters[slot].lack() {
@@ -155,11 +169,13 @@ impl<'a> Fight<'a> {
                 Ok(command) => command,
                 Err(pause) => return Ok(pause.until),
             };
-            if self.fighters[slot].is_remote || self.used_now.contains(&command.ability) {
+            if self.fighters[slot].is_remote || self.used_now.contains(&deed(&command)) {
                 return Ok(world.tick().next());
             }
-            if let Some(chronicle) = &mut self.chronicle {
-                let nearest = self.fighters[slot].enemies.first().copied();
+            if let Some(chronicle) = &mut self.chronicle
+                && matches!(command.action, Action::Activate(_))
+            {
+                let nearest = self.fighters[slot].targets().first().copied();
                 chronicle.explain_choice(
                     world,
                     id,
@@ -168,12 +184,31 @@ impl<'a> Fight<'a> {
                     nearest,
                 )?;
             }
-            self.used_now.push(command.ability);
+            self.used_now.push(deed(&command));
             world.command(id, command)?;
             self.count(host);
             self.judge(host)?;
         }
         Ok(self.lineup.last_tick)
+    }
+
+    fn steer(&mut self, slot: usize, world: &mut World) -> Result<(), WorldError> {
+        let id = self.ids[slot];
+        Bot::find_enemies(
+            world,
+            id,
+            self.fighters[slot].pickable.get_or_insert_default(),
+        );
+        let fighter = &self.fighters[slot];
+        if fighter.is_remote {
+            return Ok(());
+        }
+        let way = (self.bot(slot)).steer(world, world, id, fighter.targets().iter().copied());
+        // As a player's, only a change of direction is input, and ends a `chase`.
+        if std::mem::replace(&mut self.fighters[slot].way, way) == way {
+            return Ok(());
+        }
+        world.walk(id, way)
     }
 
     fn winner(&self) -> Option<Team> {

@@ -1,6 +1,6 @@
 //! One actor's part in one fight, and the stretches of time that it has open.
 
-use spellwire::{AbilityId, ActorId, AttributeId, EffectId, Time};
+use spellwire::{AbilityId, ActorId, AttributeId, EffectId, Time, Vec3};
 
 use super::tally::ActorTally;
 
@@ -12,6 +12,10 @@ pub(super) struct Fighter {
     pub damage: f64,
     /// Its undefeated enemies, nearest first.
     pub enemies: Vec<ActorId>,
+    /// With movement, those that it can pick now, summons included.
+    pub pickable: Option<Vec<ActorId>>,
+    /// The direction that its bot last chose.
+    pub way: Vec3,
     used: Vec<AbilityId>,
     /// The lasting effects that it holds, each with the time since when.
     held: Vec<(EffectId, Time)>,
@@ -24,6 +28,11 @@ impl Fighter {
             enemies,
             ..Self::default()
         }
+    }
+
+    /// Whom its bot may choose from, nearest first.
+    pub fn targets(&self) -> &[ActorId] {
+        self.pickable.as_ref().unwrap_or(&self.enemies)
     }
 
     pub fn note_use(&mut self, ability: AbilityId) {

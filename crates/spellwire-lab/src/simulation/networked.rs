@@ -1,14 +1,15 @@
 //! A fight on a server, with each player's priority list played on its own predicting client.
 
 use spellwire::{
-    ActorId, Event, PhaseId, PredictionKey, Reading, Rules, Runs, Tick, Vec3, View, World,
+    Action, ActorId, Bot, Event, PhaseId, PredictionKey, Reading, Rules, Runs, Tick, Vec3, View,
+    World,
 };
 use spellwire_net::{
     Client, ClientEvent, ClientStatus, Conditions, Harness, PlayerId, Server, ServerConfig, Turn,
 };
 
 use super::SimulationError;
-use super::fight::{Fight, Host};
+use super::fight::{Fight, Host, deed};
 
 /// How long a player waits for the answer to a request that is not predicted, before asking again.
 const PATIENCE_SECONDS: u64 = 5;
@@ -103,27 +104,36 @@ impl Player {
     fn act(&mut self, fight: &Fight<'_>, client: &mut Client) {
         let (id, rules) = (fight.ids[self.slot], &fight.lineup.rules);
         let mut used = Vec::new();
-        while self.awaited.is_none()
-            && client.tick() < fight.lineup.last_tick
-            && let Some(world) = client.world()
-        {
-            let enemies = fight.lineup.enemies[self.slot]
-                .iter()
-                .map(|&slot| fight.ids[slot]);
-            let in_sight = enemies.filter(|&enemy| !client.read(enemy, Reading::Team).is_nan());
-            let choice = fight
-                .bot(self.slot)
-                .choose(&Sight { client, fight }, world, id, in_sight);
-            let Some(command) = choice.filter(|command| !used.contains(&command.ability)) else {
+        let enemies = fight.lineup.enemies[self.slot].iter();
+        let mut enemies: Vec<_> = enemies.map(|&slot| fight.ids[slot]).collect();
+        enemies.retain(|&enemy| client.contains(enemy));
+        if rules.has_movement() {
+            Bot::find_enemies(client, id, &mut enemies);
+        }
+        while client.tick() < fight.lineup.last_tick {
+            let (bot, enemies) = (fight.bot(self.slot), enemies.iter().copied());
+            if let Some(world) = client.world().filter(|_| rules.has_movement()) {
+                let way = bot.steer(&Sight { client, fight }, world, id, enemies.clone());
+                // Only a client that is not connected refuses.
+                let _ = client.walk(way);
+            }
+            let Some(world) = client.world().filter(|_| self.awaited.is_none()) else {
                 return;
             };
-            let ability = command.ability;
-            used.push(ability);
+            let choice = bot.choose(&Sight { client, fight }, world, id, enemies);
+            let Some(command) = choice.filter(|command| !used.contains(&deed(command))) else {
+                return;
+            };
+            let (ability, starts) = (
+                command.ability,
+                matches!(command.action, Action::Activate(_)),
+            );
+            used.push(deed(&command));
             // A client that is over its limit on commands tries again on the next tick.
             let Ok(key) = client.command(command) else {
                 return;
             };
-            if rules.runs(ability) == Runs::Server {
+            if starts && rules.runs(ability) == Runs::Server {
                 let patience = PATIENCE_SECONDS * u64::from(rules.tick_rate().get());
                 self.awaited = Some((key, Tick(client.tick().0 + patience)));
             }
@@ -177,7 +187,16 @@ impl View for Sight<'_> {
     }
 
     fn locate(&self, actor: ActorId) -> Option<Vec3> {
-        Some(self.fight.lineup.actors()[self.fight.slot(actor)].position)
+        let start = || Some(self.fight.lineup.actors()[self.fight.slot(actor)?].position);
+        self.client.locate(actor).or_else(start)
+    }
+
+    fn summoner(&self, actor: ActorId) -> Option<ActorId> {
+        self.client.summoner(actor)
+    }
+
+    fn is_in_sight(&self, from: Vec3, to: Vec3, ignored: &[ActorId]) -> bool {
+        self.client.is_in_sight(from, to, ignored)
     }
 
     fn for_each_actor(&self, see: &mut dyn FnMut(ActorId)) {

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use super::{Bot, Priority};
 use crate::formula::{Expr, Facts, Who};
 use crate::vm::Formula;
-use crate::{AbilityId, ActorId, AttributeId, Command, Query, Reading, Rules, Tick, World};
+use crate::{AbilityId, ActorId, AttributeId, Command, Query, Reading, Rules, Tick, Time, World};
 
 const NEVER: Tick = Tick(u64::MAX);
 
@@ -26,10 +26,18 @@ pub fn decide(
     actor: ActorId,
     enemies: impl Iterator<Item = ActorId> + Clone,
 ) -> Result<Command, Pause> {
-    if !world.contains(actor) || bot.is_busy(world, actor) {
-        return Err(Pause {
-            until: NEVER,
-            lacks: None,
+    let idle = |until| Pause { until, lacks: None };
+    if !world.contains(actor) {
+        return Err(idle(NEVER));
+    } else if bot.is_busy(world, actor) {
+        let next = bot.follow_through(world, world, actor, enemies);
+        let tick = |time| world.rules.tick_rate().tick_at(time);
+        return next.map_err(|time| {
+            idle(if time == Time::NEVER {
+                NEVER
+            } else {
+                tick(time)
+            })
         });
     }
     bot.pick(world, world, actor, enemies).map_err(|lacks| {

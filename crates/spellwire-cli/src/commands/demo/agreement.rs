@@ -18,6 +18,9 @@ use crate::terminal;
 /// How long a client may still disagree, once the last command has arrived.
 const PATIENCE: Duration = Duration::from_secs(20);
 
+/// To what observers' positions are rounded.
+const POSITION_STEP: f64 = 1.0 / 128.0;
+
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Audience {
     Owner,
@@ -133,6 +136,10 @@ impl Witness {
 /// A hash of all that an audience is told about an actor.
 fn fingerprint(view: &impl View, actor: ActorId, audience: Audience) -> u64 {
     let rules = view.rules();
+    // Of a hidden actor, an observer need only know that it is not in plain view.
+    if audience == Audience::Observer && view.read(actor, Reading::Hidden) != 0.0 {
+        return 0;
+    }
     let mut hasher = DefaultHasher::new();
     // Adding zero makes -0 the same as 0.
     let mut add = |value: f64| hasher.write_u64((value + 0.0).to_bits());
@@ -147,6 +154,14 @@ fn fingerprint(view: &impl View, actor: ActorId, audience: Audience) -> u64 {
             (Audience::Observer, Replicate::All, None) => add(value),
             (Audience::Observer, Replicate::All, Some(step)) => add((value / step).round()),
             (Audience::Owner | Audience::Observer, _, _) => {}
+        }
+    }
+    if rules.has_movement() {
+        for axis in view.locate(actor).map_or([f64::NAN; 3], Into::into) {
+            add(match audience {
+                Audience::Owner => axis,
+                Audience::Observer => (axis / POSITION_STEP).round(),
+            });
         }
     }
     for tag in rules.all::<TagId>() {
@@ -192,6 +207,18 @@ mod tests {
             &states,
         );
         !witness.doubts.is_empty()
+    }
+
+    #[test]
+    fn a_position_counts_where_actors_walk() {
+        let mut world = World::new("movement.speed = 1".parse().unwrap(), Seed(1));
+        let actor = world.spawn(ActorSpec::new()).unwrap();
+        let mut at = |x| {
+            world.set_position(actor, [x, 0.0, 0.0]).unwrap();
+            [Audience::Owner, Audience::Observer].map(|it| fingerprint(&world, actor, it))
+        };
+        let (start, near, far) = (at(0.0), at(1e-3), at(0.01));
+        assert!(near[0] != start[0] && near[1] == start[1] && far[1] != start[1]);
     }
 
     #[test]

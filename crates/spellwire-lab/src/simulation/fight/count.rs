@@ -64,8 +64,21 @@ impl Fight<'_> {
         if !self.stirred.is_empty() {
             self.count_uptimes(world);
         }
+        if !self.unclaimed.is_empty() {
+            self.count_damage_of_summons(world);
+        }
         if let Some(chronicle) = &mut self.chronicle {
             chronicle.write_events(world);
+        }
+    }
+
+    /// It counts as that of the fighter at the head of the line of summoners.
+    fn count_damage_of_summons(&mut self, world: &World) {
+        for (summon, amount, context) in std::mem::take(&mut self.unclaimed) {
+            let mut line = std::iter::successors(Some(summon), |&it| world.summoner(it));
+            if let Some(slot) = line.find_map(|actor| self.slot(actor)) {
+                self.count_damage_dealt(slot, amount, &context);
+            }
         }
     }
 
@@ -110,7 +123,8 @@ impl Fight<'_> {
                 | EventKind::Removed { effect }),
                 Some(actor),
             ) if self.lineup.rules.is_lasting(effect) => {
-                self.stirred.push((self.slot(actor), effect));
+                self.stirred
+                    .extend(self.slot(actor).map(|slot| (slot, effect)));
             }
             (EventKind::Error(fault), _) => {
                 self.tally.errors += 1;
@@ -123,13 +137,17 @@ impl Fight<'_> {
     }
 
     fn count_use(&mut self, actor: ActorId, ability: AbilityId) {
-        let slot = self.slot(actor);
+        let Some(slot) = self.slot(actor) else {
+            return;
+        };
         self.fighters[slot].note_use(ability);
         self.tally.actors[slot].ability(Some(ability)).uses += 1;
     }
 
     fn count_damage(&mut self, victim: ActorId, amount: f64, context: &Context) {
-        let victim_slot = self.slot(victim);
+        let Some(victim_slot) = self.slot(victim) else {
+            return;
+        };
         self.tally.actors[victim_slot].damage_taken += amount;
         let Some(source) = context.instigator() else {
             return;
@@ -142,7 +160,15 @@ impl Fight<'_> {
         {
             return;
         }
-        let (slot, lineup) = (self.slot(source), self.lineup);
+        match self.slot(source) {
+            Some(slot) => self.count_damage_dealt(slot, amount, context),
+            None => self.unclaimed.push((source, amount, context.clone())),
+        }
+    }
+
+    #[inline]
+    fn count_damage_dealt(&mut self, slot: usize, amount: f64, context: &Context) {
+        let lineup = self.lineup;
         self.fighters[slot].damage += amount;
         // A reaction, such as thorns, may carry the ability of whoever provoked it.
         let ability = context
@@ -159,7 +185,9 @@ impl Fight<'_> {
         }
     }
 
-    pub fn slot(&self, actor: ActorId) -> usize {
-        self.order[actor.index()]
+    /// A summon has none.
+    pub fn slot(&self, actor: ActorId) -> Option<usize> {
+        let slot = *self.order.get(actor.index())?;
+        (self.ids[slot] == actor).then_some(slot)
     }
 }

@@ -17,6 +17,7 @@ pub(in crate::simulation) struct Chronicle {
     /// By slot, with control characters escaped.
     names: Vec<String>,
     slots: BTreeMap<ActorId, usize>,
+    summons: BTreeMap<ActorId, String>,
     /// The events that wait for a look at the world, which knows their time.
     heard: Vec<Event>,
     log: Vec<String>,
@@ -32,6 +33,7 @@ impl Chronicle {
                 .map(|actor| actor.name.escape_debug().to_string())
                 .collect(),
             slots: BTreeMap::new(),
+            summons: BTreeMap::new(),
             heard: Vec::new(),
             log: Vec::new(),
             timeline: Timeline::default(),
@@ -67,6 +69,14 @@ impl Chronicle {
     pub fn write_events(&mut self, world: &World) {
         let mut changed = Vec::new();
         for event in std::mem::take(&mut self.heard) {
+            if let (Some(summon), EventKind::Spawned { archetype }) = (event.actor, &event.kind) {
+                let summoner = world.summoner(summon).map_or("?", |it| self.name(it));
+                let name = format!(
+                    "{summoner}'s {}",
+                    world.rules().name(*archetype).escape_debug()
+                );
+                self.summons.insert(summon, name);
+            }
             let line = event
                 .display_with(world.rules(), |actor| self.name(actor))
                 .to_string();
@@ -185,14 +195,15 @@ impl Chronicle {
             ),
             _ => return,
         };
-        self.timeline
-            .set(self.slots[&actor], kind, name, is_on, world.now());
+        if let Some(&slot) = self.slots.get(&actor) {
+            self.timeline.set(slot, kind, name, is_on, world.now());
+        }
     }
 
     fn name(&self, actor: ActorId) -> &str {
-        self.slots
-            .get(&actor)
-            .map_or("?", |&slot| &self.names[slot])
+        let of_fighter = self.slots.get(&actor).map(|&slot| &self.names[slot]);
+        let name = of_fighter.or_else(|| self.summons.get(&actor));
+        name.map_or("?", String::as_str)
     }
 
     fn write(&mut self, now: Time, text: impl Display) {
