@@ -30,7 +30,7 @@ bitflags::bitflags! {
         const ACTIVATION = 1 << 9;
         /// It reads the point. Of a whole ruleset: its effects do, and so keep one.
         const POINT = 1 << 10;
-        /// Of a whole ruleset: it has an `area` that rewinds.
+        /// Of a whole ruleset: it has an `area` or a shot that rewinds.
         const REWINDS = 1 << 11;
     }
 }

@@ -32,6 +32,27 @@ fn a_step_has_one_verb_and_only_that_verbs_keys() {
 }
 
 #[test]
+fn only_a_shot_that_arrives_at_once_rewinds() {
+    accepted(&in_ability(
+        "{ emit = 'Ray', toward = 'facing', range = 9, rewind = true }",
+    ));
+    refused(
+        &in_ability("{ emit = 'Ray', toward = 'facing', range = 9, speed = 1, rewind = true }"),
+        "rewind",
+        "remove `speed`",
+    );
+}
+
+#[test]
+fn only_a_handler_acts_in_the_name_of_the_other_party() {
+    refused(
+        "effects.E.on_apply = [{ apply = 'Hit', by = 'other' }]",
+        "other",
+        "`on_event` handler",
+    );
+}
+
+#[test]
 fn only_an_ability_has_tasks() {
     for task in [
         "wait = 1",

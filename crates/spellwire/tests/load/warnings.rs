@@ -170,7 +170,7 @@ fn targets_that_a_player_picks_unchecked_draw_a_warning() {
         ("{ modify = 'Health', add = -1, on = 'targets' }", "modify"),
         ("{ each = 'targets', steps = [] }", "each"),
         ("{ emit = 'Arrow', effect = 'Hit' }", "emit"),
-        ("{ area = 5, around = 'point' }", "area"),
+        ("{ area = 5, around = 'point' }", "'point"),
         ("{ modify = 'Health', add = 'target.Armor' }", "target."),
         (
             "{ repeat = 2, steps = [{ apply = 'Hit', on = 'targets' }] }",

@@ -9,7 +9,7 @@ use crate::lang::steps::targeting::ShotStep;
 use crate::space::geometry::first_touch;
 use crate::state::{FlightState, ShotState, SweepState};
 use crate::store::Weight;
-use crate::{ActorId, EventKind, FaultKind, Shot, ShotId, Time, Vec3, limits};
+use crate::{ActorId, EventKind, FaultKind, Shot, ShotId, Tick, Time, Vec3, limits};
 
 /// What sweeps, and from where.
 #[derive(Clone, Copy)]
@@ -18,6 +18,8 @@ struct Sphere {
     radius: f64,
     /// The shooter, or the actor that is moved.
     own: ActorId,
+    /// The tick at which others stand, if not this one.
+    seen_at: Option<Tick>,
 }
 
 /// What a sweep met in one go.
@@ -143,10 +145,18 @@ impl<'r> Engine<'r> {
         self.raise(frame.holder, frame.key, || EventKind::ShotLaunched {
             shot: Box::new(flight),
         });
+        let seen_at = frame
+            .activation
+            .filter(|_| step.rewinds)
+            .and_then(|place| self.store.activations[place].state.seen_at);
         match speed {
             _ if self.store.predicting => {}
             Some(_) => self.store.add_shot(shot),
-            None => _ = self.nested(frame.holder, "emit", |engine| engine.fly_shot(shot, None)),
+            None => {
+                _ = self.nested(frame.holder, "emit", |engine| {
+                    engine.fly_shot(shot, None, seen_at)
+                })
+            }
         }
         Some(())
     }
@@ -172,7 +182,7 @@ impl<'r> Engine<'r> {
             match self.store.take_shot() {
                 // What this tick's motion launched flies from the next.
                 Some(shot) if shot.sweep.began > from => self.store.add_shot(shot),
-                Some(shot) => self.fly_shot(shot, Some((from, until))),
+                Some(shot) => self.fly_shot(shot, Some((from, until)), None),
                 None => {}
             }
             self.end_chain();
@@ -180,11 +190,12 @@ impl<'r> Engine<'r> {
     }
 
     /// Flies a shot over a span of time, or else all the way at once.
-    fn fly_shot(&mut self, mut shot: ShotState, span: Option<(Time, Time)>) {
+    fn fly_shot(&mut self, mut shot: ShotState, span: Option<(Time, Time)>, seen_at: Option<Tick>) {
         let sphere = Sphere {
             position: shot.position,
             radius: shot.radius,
             own: shot.sweep.holder,
+            seen_at,
         };
         let leg = self.advance(&mut shot.sweep, sphere, span);
         shot.position = leg.end;
@@ -265,6 +276,7 @@ impl<'r> Engine<'r> {
             position: self.position(actor)?,
             radius: self.store.actors[actor].body.radius,
             own: actor,
+            seen_at: None,
         };
         let leg = self.advance(&mut sweep, sphere, span);
         match span {
@@ -341,7 +353,10 @@ impl<'r> Engine<'r> {
     ) -> Vec<(f64, u64, ActorId)> {
         let (mut near, mut touched) = (self.spare_list(), std::mem::take(&mut self.work.ranking));
         let (ground, team) = (&self.store.ground, self.step_of(sweep).team);
-        let reach = way.length() / 2.0 + sphere.radius + ground.widest + ground.longest_step;
+        let stray = sphere
+            .seen_at
+            .map_or(ground.longest_step, |_| self.furthest_stray());
+        let reach = way.length() / 2.0 + sphere.radius + ground.widest + stray;
         self.view()
             .actors_near(sphere.position + way * 0.5, reach, &mut near);
         self.work.budget.charge(near.len() as u32 / 8);
@@ -351,7 +366,7 @@ impl<'r> Engine<'r> {
                 && self.store.actors[actor].body.targetable
                 && sweep.hit.binary_search(&actor).is_err()
                 && self.is_on_side(team, sweep.source, actor)
-                && let Some(centre) = self.position(actor)
+                && let Some(centre) = self.position_as_seen(actor, sphere.seen_at)
             {
                 let other = &self.store.actors[actor];
                 let reach = sphere.radius + other.body.radius;

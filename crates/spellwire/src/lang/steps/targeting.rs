@@ -92,10 +92,7 @@ impl Declaration for Area {
         let table = step.table;
         let (size, around, shape) = (step.formula(), step.place_at(table, "around"), shape(step));
         step.scope.slips.note_targets_replaced();
-        let rewinds = table.bool("rewind").unwrap_or(false);
-        if rewinds {
-            step.scope.note_facts(Facts::REWINDS);
-        }
+        let rewinds = rewinds(step);
         Some(Self {
             size,
             team: Side::read(table).unwrap_or(Side::Enemy),
@@ -118,6 +115,14 @@ impl Declaration for Area {
             ..Parts::default()
         }
     }
+}
+
+fn rewinds(step: &mut Written) -> bool {
+    let rewinds = step.table.bool("rewind").unwrap_or(false);
+    if rewinds {
+        step.scope.note_facts(Facts::REWINDS);
+    }
+    rewinds
 }
 
 fn shape(step: &mut Written) -> Option<AreaShape> {
@@ -192,6 +197,8 @@ pub(crate) struct ShotStep {
     /// Absent: as far as the place that it goes toward.
     pub range: Option<Formula>,
     pub radius: Option<Formula>,
+    /// Only without a `speed`.
+    pub rewinds: bool,
     pub sweep: Arc<Sweep>,
 }
 
@@ -203,6 +210,7 @@ impl Declaration for Emit {
             key("from", PLACE, "Where a shot starts. Default: self."),
             key("range", Kind::Formula, "How far a shot flies. Default: as far as the place in `toward`."),
             key("radius", Kind::Formula, "A shot is a sphere this large. Default: 0."),
+            key("rewind", Kind::Bool, "For a shot without a `speed`, in a player's ability: others stand where that player saw them when it aimed."),
             WHEN,
         ], WAY, SWEEP;
     }
@@ -215,6 +223,7 @@ impl Declaration for Emit {
         step.scope.slips.note_use_of_targets(step.verb.key.span);
         let of_shots = [
             "from", "range", "radius", "turn", "hits", "team", "where", "through", "on_stop",
+            "rewind",
         ];
         refuse_keys(
             step,
@@ -242,7 +251,10 @@ impl Declaration for Emit {
                 makes: Some(&it.effect),
                 ..Parts::default()
             },
-            Self::Shot(it) => it.sweep.parts(),
+            Self::Shot(it) => Parts {
+                rewinds: it.rewinds,
+                ..it.sweep.parts()
+            },
         }
     }
 }
@@ -259,6 +271,15 @@ fn shot(step: &mut Written, speed: Option<Formula>) -> Option<ShotStep> {
         .optional("range")
         .map(|it| step.scope.modifiable(QuantityKind::Range, it));
     let (radius, sweep) = (step.optional("radius"), Sweep::read(step, Some(kind)));
+    let rewinds = rewinds(step);
+    if rewinds && speed.is_some() {
+        refuse_keys(
+            step,
+            &["rewind"],
+            "a shot with a `speed`",
+            "remove `speed`: only a shot that arrives at once can hit the past",
+        );
+    }
     if range.is_none() && way.as_ref()?.toward.is_none() {
         return missing(
             step,
@@ -272,6 +293,7 @@ fn shot(step: &mut Written, speed: Option<Formula>) -> Option<ShotStep> {
         speed,
         range,
         radius,
+        rewinds,
         sweep: sweep?,
     })
 }
