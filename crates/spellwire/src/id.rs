@@ -117,6 +117,20 @@ impl std::hash::Hash for Hint {
 }
 
 impl EffectHandle {
+    /// Builds a handle from its parts, as another language carries them.
+    pub const fn new(actor: ActorId, number: u32) -> Self {
+        Self {
+            actor,
+            age: Age(number),
+            place: Hint(0),
+        }
+    }
+
+    /// Tells the instance from the others that its actor has had. It is never 0.
+    pub const fn number(self) -> u32 {
+        self.age.0
+    }
+
     /// The actor that holds, or held, the instance.
     pub const fn actor(self) -> ActorId {
         self.actor
