@@ -1,0 +1,185 @@
+//! The events of the latest step, kept so that the game can ask about them while it acts on them.
+
+use spellwire::{ActorId, Event};
+use spellwire_net::{ClientEvent, ServerEvent};
+
+use crate::*;
+
+#[derive(Debug)]
+pub(crate) enum Entry {
+    World(Event),
+    Connection(Box<Notice>),
+}
+
+/// An event of a server's or a client's own.
+#[derive(Debug, Default)]
+pub(crate) struct Notice {
+    pub kind: SwEventType,
+    pub reason: SwReason,
+    pub actor: Option<ActorId>,
+    pub connection: u64,
+    pub player: u64,
+    /// A message, or the words of a reason.
+    pub bytes: Vec<u8>,
+}
+
+impl Notice {
+    fn new(kind: SwEventType) -> Self {
+        Self {
+            kind,
+            ..Self::default()
+        }
+    }
+
+    fn about(self, actor: Option<ActorId>) -> Self {
+        Self { actor, ..self }
+    }
+
+    fn with_bytes(self, bytes: impl Into<Vec<u8>>) -> Self {
+        Self {
+            bytes: bytes.into(),
+            ..self
+        }
+    }
+
+    pub fn ending(kind: SwEventType, reason: SwReason, words: String) -> Self {
+        Self {
+            reason,
+            ..Self::new(kind)
+        }
+        .with_bytes(words)
+    }
+}
+
+impl From<Notice> for Entry {
+    fn from(notice: Notice) -> Self {
+        Self::Connection(Box::new(notice))
+    }
+}
+
+impl From<ClientEvent> for Entry {
+    fn from(event: ClientEvent) -> Self {
+        use SwEventType as Type;
+        Self::from(match event {
+            ClientEvent::World(event) => return Self::World(event),
+            ClientEvent::Connected => Notice::new(Type::Connected),
+            ClientEvent::Assigned(actor) => Notice::new(Type::Assigned).about(actor),
+            ClientEvent::ActorEntered(actor) => Notice::new(Type::ActorEntered).about(Some(actor)),
+            ClientEvent::ActorLeft(actor) => Notice::new(Type::ActorLeft).about(Some(actor)),
+            ClientEvent::Message(bytes) => Notice::new(Type::Message).with_bytes(bytes),
+            ClientEvent::RulesReloaded => Notice::new(Type::RulesReloaded),
+            ClientEvent::Disconnected(why) => {
+                Notice::ending(Type::Disconnected, (&why).into(), why.to_string())
+            }
+            _ => Notice::new(Type::Other),
+        })
+    }
+}
+
+impl From<ServerEvent> for Entry {
+    fn from(event: ServerEvent) -> Self {
+        use SwEventType as Type;
+        let (client, player, notice) = match event {
+            ServerEvent::Joined {
+                client,
+                player,
+                actor,
+                ..
+            } => (client, player.0, Notice::new(Type::Joined).about(actor)),
+            ServerEvent::Loaded { client, player, .. } => {
+                (client, player.0, Notice::new(Type::Loaded))
+            }
+            ServerEvent::Message {
+                client,
+                player,
+                bytes,
+                ..
+            } => (
+                client,
+                player.0,
+                Notice::new(Type::Message).with_bytes(bytes),
+            ),
+            ServerEvent::Left {
+                client,
+                player,
+                reason,
+                ..
+            } => (
+                client,
+                player.0,
+                Notice::ending(Type::Left, (&reason).into(), reason.to_string()),
+            ),
+            ServerEvent::Closed { client, .. } => (client, 0, Notice::new(Type::Closed)),
+            _ => return Notice::new(Type::Other).into(),
+        };
+        Notice {
+            connection: client.get(),
+            player,
+            ..notice
+        }
+        .into()
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct Batch {
+    pub entries: Vec<Entry>,
+    /// The serial number of the first entry. They count on from step to step.
+    first: u64,
+    ids: Ids,
+    /// After a client's reload: how many entries came before it, and their ids.
+    earlier: Option<(usize, Ids)>,
+}
+
+impl Batch {
+    pub fn new(ids: &Ids) -> Self {
+        Self {
+            entries: Vec::new(),
+            first: 1,
+            ids: ids.clone(),
+            earlier: None,
+        }
+    }
+
+    /// Empties it for a step whose events begin under the rules that the last ones ended under.
+    pub fn clear(&mut self) {
+        self.first += self.entries.len() as u64;
+        self.entries.clear();
+        self.earlier = None;
+    }
+
+    /// Empties it for a step under these rules.
+    pub fn begin(&mut self, ids: &Ids) {
+        self.clear();
+        self.ids = ids.clone();
+    }
+
+    /// The entries from here on belong to other rules.
+    pub fn switch_to(&mut self, ids: &Ids) {
+        let old = std::mem::replace(&mut self.ids, ids.clone());
+        self.earlier.get_or_insert((self.entries.len(), old));
+    }
+
+    #[inline]
+    fn ids_at(&self, position: usize) -> &Ids {
+        match &self.earlier {
+            Some((count, ids)) if position < *count => ids,
+            _ => &self.ids,
+        }
+    }
+
+    pub fn get(&self, serial: u64) -> Fallible<(&Entry, &Ids)> {
+        let position = usize::try_from(serial.wrapping_sub(self.first)).unwrap_or(usize::MAX);
+        match self.entries.get(position) {
+            Some(entry) => Ok((entry, self.ids_at(position))),
+            None => Err(SwStatus::Gone.because(format_args!(
+                "event {serial} is not one of the latest step's"
+            ))),
+        }
+    }
+
+    pub fn flatten(&self) -> impl Iterator<Item = SwEvent> {
+        let entries = self.entries.iter().enumerate();
+        entries.map(|(at, entry)| SwEvent::new(entry, self.first + at as u64, self.ids_at(at)))
+    }
+}
