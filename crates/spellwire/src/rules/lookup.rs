@@ -209,6 +209,13 @@ impl Rules {
             .is_some_and(|def| def.consumable)
     }
 
+    /// The abilities that an archetype starts with and their levels, in the order that it lists
+    /// them: for an action bar, or a screen on which to pick a hero.
+    pub fn starting_abilities(&self, archetype: ArchetypeId) -> &[(AbilityId, f64)] {
+        let def = self.defs().archetypes.get(archetype.index());
+        def.map_or(&[], |def| &def.spec.abilities)
+    }
+
     /// How bots play an archetype. Empty if it has no `priority` list.
     pub fn priority(&self, archetype: ArchetypeId) -> &[Priority] {
         self.defs()
