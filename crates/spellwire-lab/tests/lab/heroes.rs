@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use spellwire::{Rules, TickRate};
-use spellwire_lab::{Scenario, find_scenarios};
+use spellwire_lab::{Scenario, Simulation, find_scenarios};
 
 fn root() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
@@ -43,6 +43,17 @@ fn every_entry_has_its_numbers_when_predicted() {
     for file in scenarios() {
         let scenario = Scenario::load(file).unwrap();
         assert_passes_cleanly(scenario.with_net("average".parse().unwrap()));
+    }
+}
+
+#[test]
+fn both_duellists_close_in_and_fight() {
+    let duel = Simulation::load(root().join("examples/heroes/duel.toml")).unwrap();
+    let summary = duel.with_fights(2).run().unwrap();
+    assert_eq!(summary.errors, 0);
+    for (actor, ability) in [("cutpurse", "Nick"), ("vesper", "Stars")] {
+        let used = summary.actor(actor).unwrap().ability(ability).unwrap();
+        assert!(used.damage > 100.0, "{used:?}");
     }
 }
 
