@@ -4,12 +4,15 @@ use spellwire::World;
 use spellwire::record::Replay;
 use spellwire::save::Save;
 
-const RECORDING: &[u8] = include_bytes!(env!("RECORDING"));
-
-/// Replays a match that x86-64 recorded, which verifies every tick, and plays on from a save.
 #[unsafe(no_mangle)]
 pub extern "C" fn play() {
-    let mut replay = Replay::open(RECORDING).unwrap();
+    play_on_from(include_bytes!(env!("RECORDING")));
+    play_on_from(include_bytes!(env!("RECORDING_IN_SPACE")));
+}
+
+/// Replays a match that x86-64 recorded, which verifies every tick, and plays on from a save.
+fn play_on_from(recording: &[u8]) {
+    let mut replay = Replay::open(recording).unwrap();
     while replay.step().unwrap() {}
     assert!(replay.verifies() && replay.ticks() > 100);
 

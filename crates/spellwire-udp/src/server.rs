@@ -15,6 +15,9 @@ use crate::{Security, SetupError};
 /// How long overdue ticks may keep their packets back.
 const MAX_HOLD: Duration = Duration::from_millis(100);
 
+/// The most clients whose packets always leave in the tick that made them.
+const FLUSHED_AT_ONCE: usize = 400;
+
 /// A [`Server`] that clients reach over QUIC.
 ///
 /// On each tick, call [`receive`](Self::receive), act on
@@ -28,6 +31,8 @@ pub struct UdpServer {
     listener: Listener,
     start: Instant,
     flushed: Instant,
+    /// The last tick made no packets, so the next will probably make none either.
+    has_rested: bool,
     clients: HashMap<PeerId, ClientId>,
     peers: HashMap<ClientId, PeerId>,
     events: VecDeque<ServerEvent>,
@@ -59,6 +64,7 @@ impl UdpServer {
             listener,
             start: Instant::now(),
             flushed: Instant::now(),
+            has_rested: false,
             clients: HashMap::new(),
             peers: HashMap::new(),
             events: VecDeque::new(),
@@ -135,7 +141,8 @@ impl UdpServer {
         self.events.pop_front()
     }
 
-    /// Ends the tick, and sends its packets.
+    /// Ends the tick, and sends its packets. Past 400 clients, and if the server does not send on
+    /// every tick, those of up to three fifths of the clients leave with the next tick.
     pub fn finish_tick(&mut self) {
         self.end_tick(true);
     }
@@ -156,6 +163,13 @@ impl UdpServer {
                 bytes.extend_from_slice(packet);
             });
         let busy = ThreadTime::now();
+        let is_sending = !packets.is_empty();
+        // This tick has also made the packets, so it takes the smaller share.
+        let most = if std::mem::replace(&mut self.has_rested, !is_sending) && is_sending {
+            FLUSHED_AT_ONCE.max(self.peers.len() * 2 / 5)
+        } else {
+            usize::MAX
+        };
         for (client, range) in packets.drain(..) {
             if let Some(&peer) = self.peers.get(&client) {
                 // A packet for a client that has just gone is lost, as any packet may be.
@@ -163,7 +177,7 @@ impl UdpServer {
             }
         }
         if flush {
-            self.listener.flush(Instant::now());
+            self.listener.flush_some(Instant::now(), most);
             self.flushed = Instant::now();
         }
         self.transport_time += busy.elapsed();

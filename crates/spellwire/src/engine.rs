@@ -17,9 +17,6 @@ mod steps;
 mod tick;
 mod warm;
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-
 pub(crate) use ability::{Obstacle, Request, admit};
 pub(crate) use actor::Changes;
 pub(crate) use attribute::{Bounds, Change};
@@ -58,17 +55,15 @@ pub(crate) struct Work {
     cancelled_for: Option<Why>,
     /// There is something for [`Engine::settle`] to do.
     unsettled: bool,
-    /// The attributes to work out again on the actor that is being changed, by rank.
-    stale: BinaryHeap<Reverse<u32>>,
-    is_stale: Vec<bool>,
+    stale: attribute::Stale,
     recheck_conditions: bool,
     recheck_grants: bool,
     notify_watchers: bool,
     /// The attributes whose stored base a bound is about to move.
     unstored: Vec<AttributeId>,
-    /// What has changed since the actor was last at rest, each with what it was.
-    moved: Vec<(AttributeId, f64)>,
-    recounted: Vec<(TagId, u32)>,
+    /// What has changed since the actor was last at rest, sorted.
+    moved: Vec<attribute::Shift<AttributeId, f64>>,
+    recounted: Vec<attribute::Shift<TagId, u32>>,
     flipped: Vec<InstanceRef>,
     /// For each `strongest` group whose active instance has stopped: when that was next to execute.
     beats: Vec<(u32, crate::Time)>,

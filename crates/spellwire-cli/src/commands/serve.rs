@@ -202,7 +202,7 @@ fn serve(
             tracing::error!("the recording has failed; the match goes on without it");
         }
         let cpu = busy.elapsed();
-        timings.record(cpu, due.elapsed());
+        timings.record(cpu, Instant::now() > pace.due());
         if let Some(metrics) = &metrics {
             metrics.record(&host, cpu, timings.late);
         }

@@ -124,6 +124,11 @@ impl Hub {
     }
 
     pub(super) fn flush(&mut self, now: Instant) {
+        self.flush_some(now, usize::MAX);
+    }
+
+    /// Leaves the joined peers beyond `most` for the next flush.
+    pub(super) fn flush_some(&mut self, now: Instant, mut most: usize) {
         for index in 0..self.peers.len() {
             if self.quiet_until[index].is_some_and(|until| now < until) {
                 continue;
@@ -131,6 +136,12 @@ impl Hub {
             let Some(peer) = &mut self.peers[index] else {
                 continue;
             };
+            if peer.is_joined() {
+                let Some(left) = most.checked_sub(1) else {
+                    continue;
+                };
+                most = left;
+            }
             self.quiet_until[index] = peer.is_joined().then(|| now + MAX_QUIET);
             // Sending first restarts the loss timer. The other way round, it
             // would send probes whenever an acknowledgement waits for a send tick.

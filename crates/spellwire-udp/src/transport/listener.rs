@@ -158,6 +158,12 @@ impl Listener {
         self.hub.flush(now);
     }
 
+    /// As [`flush`](Self::flush), for at most so many of the clients that have joined. The others
+    /// wait for the next call, which spreads the work of a send over several ticks.
+    pub fn flush_some(&mut self, now: Instant, most: usize) {
+        self.hub.flush_some(now, most);
+    }
+
     /// Throws a client out, and tells it why.
     pub fn close(&mut self, now: Instant, peer: PeerId, reason: &str) {
         self.hub.close(now, peer, Some(reason));

@@ -190,3 +190,19 @@ fn most_clients_join_within_four_round_trips_on_an_awful_link() {
     let joined = pair.client.connected.len();
     assert!(joined >= 75, "{joined}");
 }
+
+#[test]
+fn a_partial_flush_leaves_the_other_clients_for_the_next() {
+    let mut pair = Pair::pinned();
+    let peers: Vec<_> = (0..5).map(|_| pair.join(None).unwrap().1).collect();
+    (0..10).for_each(|_| pair.tick());
+    for &peer in &peers {
+        pair.listener.send(peer, b"news").unwrap();
+    }
+    let before = pair.listener.traffic().packets_sent;
+    for sent in [3, 5] {
+        pair.listener.flush_some(pair.now, 3);
+        assert_eq!(pair.listener.traffic().packets_sent - before, sent);
+    }
+    pair.until(|pair| pair.client.datagrams.len() == 5);
+}

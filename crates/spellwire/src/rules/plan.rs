@@ -59,6 +59,7 @@ pub(crate) struct AttributePlan {
     pub has_unpooled: bool,
     pub min: Bound,
     pub max: Bound,
+    pub bounded: bool,
     /// For `keep_ratio`: the maximum that the stored base was last scaled to.
     pub scaled_to: Option<Slot>,
     /// For `on_change`: the value that its last run began with.
@@ -185,6 +186,7 @@ fn plan_attribute(
         id,
         rank,
         terms: TermId(first as u32)..TermId(end as u32),
+        bounded: def.min.is_some() || def.max.is_some(),
         has_unpooled: terms[first..end].iter().any(|term| !term.pooled),
         min,
         max,

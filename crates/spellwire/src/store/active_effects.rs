@@ -61,11 +61,21 @@ impl ActiveEffects {
         start..start + count_before(&self.terms[start..], |entry| entry.term < terms.end)
     }
 
+    /// The entries of a term and of all later ones.
+    #[inline(always)]
+    pub fn terms_from(&self, term: TermId) -> &[TermEntry] {
+        let entries = self.terms.as_slice();
+        &entries[count_before(entries, |entry| entry.term < term)..]
+    }
+
     /// Changes an entry's tally. An entry comes as that leaves zero, and goes as it gets there.
     #[inline(always)]
     pub fn shift(&mut self, key: TermKey, change: u32) {
-        let at = count_before(&self.terms, |entry| entry.key() < key);
-        match self.terms.get_mut(at).filter(|entry| entry.key() == key) {
+        let entries = self.terms.as_mut_slice();
+        let at = count_before(entries, |entry| {
+            entry.term < key.0 || entry.term == key.0 && entry.order < key.1
+        });
+        match entries.get_mut(at).filter(|entry| entry.key() == key) {
             Some(entry) => {
                 entry.tally = entry.tally.wrapping_add(change);
                 if entry.tally == 0 {
@@ -112,13 +122,17 @@ pub fn add_count<K: Ord + Copy, A: Array<Item = (K, u32)>>(
     key: K,
     change: i32,
 ) -> u32 {
-    let at = count_before(counts, |it| it.0 < key);
-    let previous = counts.get(at).filter(|it| it.0 == key).map_or(0, |it| it.1);
+    let entries = counts.as_mut_slice();
+    let at = count_before(entries, |it| it.0 < key);
+    let previous = entries
+        .get(at)
+        .filter(|it| it.0 == key)
+        .map_or(0, |it| it.1);
     match (previous, previous.saturating_add_signed(change)) {
         (0, 0) => {}
         (0, count) => counts.insert(at, (key, count)),
         (_, 0) => drop(counts.remove(at)),
-        (_, count) => counts[at].1 = count,
+        (_, count) => entries[at].1 = count,
     }
     previous
 }

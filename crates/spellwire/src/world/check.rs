@@ -141,7 +141,7 @@ impl<'a> Check<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn effect_spec(self, spec: &EffectSpec) -> Result<(), WorldError> {
         if spec.made_under.0.is_some_and(|it| it != self.rules.hash()) {
             return Err(WorldError::ForeignId("made effect"));

@@ -46,10 +46,7 @@ impl Metrics {
             tick_cpu,
             clients_dropped: counter("clients_dropped", "Clients that did not leave cleanly"),
             ticks: counter("ticks", "Ticks run"),
-            ticks_late: counter(
-                "ticks_late",
-                "Ticks that ended over 50 ms after they were due",
-            ),
+            ticks_late: counter("ticks_late", "Ticks that ended after the next was due"),
             casts_started: counter("casts_started", "Casts started"),
             sent_bytes: counter("sent_bytes", "UDP payload sent"),
             received_bytes: counter("received_bytes", "UDP payload received"),

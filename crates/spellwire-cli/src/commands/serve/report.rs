@@ -8,9 +8,6 @@ use serde::Serialize;
 
 use crate::play::{self, Host};
 
-/// A tick that ends this long after it was due is late.
-const LATE: Duration = Duration::from_millis(50);
-
 pub struct Timings {
     pub late: u64,
     cpu: Duration,
@@ -49,8 +46,8 @@ impl Timings {
         })
     }
 
-    pub fn record(&mut self, cpu: Duration, since_due: Duration) {
-        self.late += u64::from(since_due > LATE);
+    pub fn record(&mut self, cpu: Duration, is_late: bool) {
+        self.late += u64::from(is_late);
         self.cpu += cpu;
         self.cpu_micros.saturating_record(cpu.as_micros() as u64);
     }

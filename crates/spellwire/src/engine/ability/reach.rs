@@ -15,8 +15,12 @@ impl Engine<'_> {
     }
 
     /// Applies an effect that has travelled from `holder`, unless its target is spared.
+    #[inline]
     pub fn land_on(&mut self, on: ActorId, holder: ActorId, effect: Outgoing) -> Application {
-        if on == holder || self.reaches(on, effect.source, effect.level, &effect.context) {
+        if on == holder
+            || self.defs.on_reach.script.is_empty()
+            || self.reaches(on, effect.source, effect.level, &effect.context)
+        {
             return self.apply(on, effect);
         }
         self.discard(&effect);
@@ -25,8 +29,7 @@ impl Engine<'_> {
 
     fn reaches(&mut self, on: ActorId, source: ActorId, level: f64, context: &Context) -> bool {
         let (steps, ability) = (&self.defs.on_reach, context.ability());
-        if steps.script.is_empty()
-            || self.work.is_reaching
+        if self.work.is_reaching
             || self.store.predicting
             || ability.is_none_or(|ability| self.ability(ability).0.is_excepted)
         {

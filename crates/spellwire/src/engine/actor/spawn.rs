@@ -144,9 +144,7 @@ impl<'r> Engine<'r> {
     /// Drops the notes of what has changed, for an actor that is being built or taken apart.
     pub fn forget_changes(&mut self) {
         let work = &mut *self.work;
-        work.stale
-            .drain()
-            .for_each(|rank| work.is_stale[rank.0 as usize] = false);
+        work.stale.clear();
         work.moved.clear();
         work.recounted.clear();
         work.unstored.clear();

@@ -83,20 +83,28 @@ impl Engine<'_> {
     /// so a removal restores a value exactly.
     #[inline(always)]
     pub fn aggregate(&mut self, actor: ActorId, plan: &AttributePlan, base: f64) -> f64 {
-        let span = self.span_of(actor, plan);
-        if span.is_empty() {
+        if plan.terms.is_empty() {
             return base;
         }
-        if let [only] = self.store.actors.active_effects(actor).terms[span.clone()]
-            && let Term {
-                pooled: true,
-                operation,
-                ..
-            } = self.plan.terms[only.term.index()]
-        {
-            return Channel::single(base, operation, f64::from_bits(only.order), only.tally);
+        let entries = self
+            .store
+            .actors
+            .active_effects(actor)
+            .terms_from(plan.terms.start);
+        let is_own = |entry: &&TermEntry| entry.term < plan.terms.end;
+        let Some(first) = entries.first().filter(is_own) else {
+            return base;
+        };
+        let term = &self.plan.terms[first.term.index()];
+        if term.pooled && entries.get(1).filter(is_own).is_none() {
+            return Channel::single(
+                base,
+                term.operation,
+                f64::from_bits(first.order),
+                first.tally,
+            );
         }
-        self.aggregate_several(actor, span, base)
+        self.aggregate_several(actor, self.span_of(actor, plan), base)
     }
 
     #[inline(never)]
@@ -149,13 +157,13 @@ impl Engine<'_> {
     }
 
     /// Works out again what an instance's lasting modifiers feed. The caller must settle.
+    #[inline]
     pub fn touch_terms(&mut self, place: InstanceRef) {
         let instance = &self.store.instances[place];
         let holder = instance.holder;
         let active = instance.active;
-        let (_, plan) = self.effect(instance.effect);
-        let has_other_outputs =
-            plan.terms.len() > 1 || !self.effect(instance.effect).0.grants.is_empty();
+        let (def, plan) = self.effect(instance.effect);
+        let has_other_outputs = plan.terms.len() > 1 || !def.grants.is_empty();
         for &id in &plan.terms {
             let term = &self.plan.terms[id.index()];
             // What it reads may be about to change, so it waits for its attribute's turn.

@@ -93,14 +93,17 @@ impl<'r> Engine<'r> {
         let attribute = change.attribute;
         let plan = &self.plan.attributes[attribute.index()];
         let row = self.store.actors.row_of(on);
-        // A meta attribute's base is always 0.
-        let before = self.store.values[(row, attribute.base_slot())];
+        let before = if plan.meta {
+            0.0
+        } else {
+            self.store.values[(row, attribute.base_slot())]
+        };
         let result = Channel::execute(before, change.operation, change.value, count);
         if !result.is_finite() {
             self.store.overflowed(self.rules, on, attribute);
             return None;
         }
-        let after = self.store.bounds(row, plan).hold(result) + 0.0;
+        let after = self.store.bounds_if_any(row, plan).hold(result) + 0.0;
         Some(Move {
             on,
             row,
@@ -130,11 +133,12 @@ impl<'r> Engine<'r> {
             return;
         }
         // Reactions that are still due run after any change, followed or not.
-        if !it.plan.direct || self.store.report.changes || !self.work.reacting.is_empty() {
+        if !it.plan.direct || self.work.unsettled || !self.work.reacting.is_empty() {
             return self.move_followed_base(it.on, it.attribute, it.after);
         }
         self.store.set_direct(it.row, it.attribute, it.after);
         self.store.actors.mark_changed(it.on);
+        self.report_value(it.on, it.attribute, it.before, it.after);
         if it.plan.announced.is_some() {
             self.react_to_change(it.on, it.attribute);
         }

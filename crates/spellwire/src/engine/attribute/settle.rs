@@ -3,10 +3,37 @@
 use crate::engine::Engine;
 use crate::rules::{Reach, Readers};
 use crate::store::{Due, add_count};
-use crate::{ActorId, EventKind, FaultKind, TagId};
+use crate::{ActorId, AttributeId, EventKind, FaultKind, TagId};
 
 /// How often stored bounds may set off further changes before the actor counts as restless.
 const BOUND_ROUNDS: u32 = 64;
+
+/// How an attribute or a tag's count has changed since its actor was last at rest.
+#[derive(Clone, Copy)]
+pub(crate) struct Shift<K, V> {
+    of: K,
+    from: V,
+    to: V,
+}
+
+impl<K: Ord + Copy, V: Copy> Shift<K, V> {
+    /// Adds a change to a sorted list.
+    #[inline(always)]
+    pub fn note(list: &mut Vec<Self>, of: K, from: V, to: V) {
+        let mut at = list.len();
+        while at > 0 && list[at - 1].of > of {
+            at -= 1;
+        }
+        if at > 0 && list[at - 1].of == of {
+            list[at - 1].to = to;
+            return;
+        }
+        list.push(Self { of, from, to });
+        for place in (at + 1..list.len()).rev() {
+            list.swap(place - 1, place);
+        }
+    }
+}
 
 impl Engine<'_> {
     /// Follows every single change to an actor.
@@ -65,6 +92,13 @@ impl Engine<'_> {
     #[inline(never)]
     pub fn come_to_rest(&mut self, actor: ActorId) {
         self.rest_alone(actor);
+        if !self.work.ripples.is_empty() {
+            self.rest_watchers(actor);
+        }
+    }
+
+    #[inline(never)]
+    fn rest_watchers(&mut self, actor: ActorId) {
         let mut next = 0;
         while let Some(&watcher) = self.work.ripples.get(next) {
             next += 1;
@@ -83,7 +117,29 @@ impl Engine<'_> {
         self.work.ripples.clear();
     }
 
+    #[inline(always)]
     fn rest_alone(&mut self, actor: ActorId) {
+        self.refresh_stale(actor);
+        if self.work.recheck_conditions || !self.work.unstored.is_empty() {
+            self.rest_conditions_and_bounds(actor);
+        }
+        if !self.work.flipped.is_empty() || !self.work.beats.is_empty() {
+            self.announce_flips();
+        }
+        self.announce_values(actor);
+        self.announce_tags(actor);
+        if std::mem::take(&mut self.work.recheck_grants) {
+            self.refresh_grants(actor);
+        }
+        if std::mem::take(&mut self.work.notify_watchers) {
+            self.ripple_from(actor);
+        }
+        self.work.unsettled = false;
+    }
+
+    /// Each of the two can unsettle the other.
+    #[inline(never)]
+    fn rest_conditions_and_bounds(&mut self, actor: ActorId) {
         for round in 0.. {
             self.refresh_stale(actor);
             if self.work.recheck_conditions {
@@ -102,52 +158,55 @@ impl Engine<'_> {
                 break;
             }
         }
-        self.announce_flips();
-        self.announce_values(actor);
-        self.announce_tags(actor);
-        if std::mem::take(&mut self.work.recheck_grants) {
-            self.refresh_grants(actor);
-        }
-        if std::mem::take(&mut self.work.notify_watchers) {
-            self.ripple_from(actor);
-        }
-        self.work.unsettled = false;
     }
 
+    #[inline(always)]
     fn announce_values(&mut self, actor: ActorId) {
-        if self.work.moved.len() > 1 {
-            // Only the first note of each attribute has the value that it had at rest.
-            self.work.moved.sort_by_key(|&(attribute, _)| attribute);
-            self.work
-                .moved
-                .dedup_by_key(|&mut (attribute, _)| attribute);
-        }
         for at in 0..self.work.moved.len() {
-            let (attribute, previous) = self.work.moved[at];
-            let value =
-                self.store.values[(self.store.actors.row_of(actor), attribute.current_slot())];
-            if value != previous && self.store.report.changes {
-                self.raise(actor, None, || EventKind::AttributeChanged {
-                    attribute,
-                    previous,
-                    value,
-                });
-            }
-            if value != previous && self.plan.attributes[attribute.index()].announced.is_some() {
-                self.make_due(actor, Due::CHANGE);
+            let Shift {
+                of: attribute,
+                from: previous,
+                to: value,
+            } = self.work.moved[at];
+            if value != previous {
+                self.report_value(actor, attribute, previous, value);
+                if self.plan.attributes[attribute.index()].announced.is_some() {
+                    self.make_due(actor, Due::CHANGE);
+                }
             }
         }
         self.work.moved.clear();
     }
 
+    #[inline(always)]
+    pub fn report_value(
+        &mut self,
+        actor: ActorId,
+        attribute: AttributeId,
+        previous: f64,
+        value: f64,
+    ) {
+        if self.store.report.changes {
+            self.raise(actor, None, || EventKind::AttributeChanged {
+                attribute,
+                previous,
+                value,
+            });
+        }
+    }
+
+    #[inline(always)]
     fn announce_tags(&mut self, actor: ActorId) {
-        self.work.recounted.sort_by_key(|&(tag, _)| tag);
-        self.work.recounted.dedup_by_key(|&mut (tag, _)| tag);
-        for at in 0..self.work.recounted.len() {
-            let (tag, previous) = self.work.recounted[at];
-            let count = self.store.actors.active_effects(actor).tag_count(tag);
-            if count != previous {
-                self.raise(actor, None, || EventKind::TagChanged { tag, count });
+        for &Shift {
+            of: tag,
+            from,
+            to: count,
+        } in &self.work.recounted
+        {
+            if count != from {
+                self.store
+                    .events
+                    .raise(actor, None, || EventKind::TagChanged { tag, count });
             }
         }
         self.work.recounted.clear();
@@ -170,7 +229,12 @@ impl Engine<'_> {
             );
             self.notify(&self.plan.wiring.tags[tag.index()]);
             if self.store.report.changes {
-                self.work.recounted.push((tag, previous));
+                Shift::note(
+                    &mut self.work.recounted,
+                    tag,
+                    previous,
+                    previous.saturating_add_signed(change),
+                );
                 self.work.unsettled = true;
             }
         }
@@ -197,6 +261,7 @@ impl Engine<'_> {
     }
 
     /// Queues the actors that still read this one, and forgets the others.
+    #[inline(never)]
     fn ripple_from(&mut self, actor: ActorId) {
         let mut watchers = std::mem::take(&mut self.store.actors[actor].watchers);
         watchers.retain(|&watcher| self.is_watching(watcher, actor));

@@ -1,7 +1,6 @@
 //! Working out one attribute: its bounds, its base and its current value.
 
-use std::cmp::Reverse;
-
+use super::Shift;
 use crate::engine::{Engine, Frame};
 use crate::formula::Slot;
 use crate::formula::tolerance::{highest, lowest};
@@ -35,7 +34,23 @@ impl Bounds {
     }
 }
 
+/// Most attributes have no bounds, and are spared the work of holding them.
+#[derive(Clone, Copy)]
+pub(crate) struct AnyBounds(Option<Bounds>);
+
+impl AnyBounds {
+    #[inline(always)]
+    pub fn hold(self, value: f64) -> f64 {
+        self.0.map_or(value, |bounds| bounds.hold(value))
+    }
+}
+
 impl Store {
+    #[inline(always)]
+    pub fn bounds_if_any(&self, row: Row, plan: &AttributePlan) -> AnyBounds {
+        AnyBounds(plan.bounded.then(|| self.bounds(row, plan)))
+    }
+
     /// An attribute's bounds as last worked out.
     #[inline(always)]
     pub fn bounds(&self, row: Row, plan: &AttributePlan) -> Bounds {
@@ -96,35 +111,37 @@ impl Engine<'_> {
             return self.mark_stale(plan.rank);
         }
         let row = self.store.actors.row_of(actor);
-        let bounds = self.store.bounds(row, plan);
+        let bounds = self.store.bounds_if_any(row, plan);
         let base = bounds.hold(self.store.values[(row, attribute.base_slot())]);
         let value = bounds.hold(self.aggregate(actor, plan, base));
         self.publish(actor, (row, attribute), plan, value);
     }
 
-    #[inline(never)]
+    #[inline]
     pub fn mark_stale(&mut self, rank: u32) {
-        if self.work.is_stale.len() <= rank as usize {
-            self.work.is_stale.resize(self.plan.attributes.len(), false);
-        }
-        if !std::mem::replace(&mut self.work.is_stale[rank as usize], true) {
-            self.work.stale.push(Reverse(rank));
-            self.work.unsettled = true;
-        }
+        self.work.stale.insert(rank);
+        self.work.unsettled = true;
     }
 
     /// Works out every stale attribute, each after those that it reads.
+    #[inline]
     pub fn refresh_stale(&mut self, actor: ActorId) {
-        while let Some(Reverse(rank)) = self.work.stale.pop() {
-            self.work.is_stale[rank as usize] = false;
+        while let Some(rank) = self.work.stale.pop() {
             self.refresh_attribute(actor, self.defs.live_order[rank as usize]);
         }
     }
 
     /// The scope of an attribute's own live formulas.
+    #[inline]
     pub fn attribute_frame(&self, actor: ActorId) -> Frame {
+        // Few rulesets have any, and looking for them is a cache miss.
+        let has_snapshots = !self.plan.row_snapshots.is_empty();
         Frame {
-            vars: self.store.actors[actor].snapshots,
+            vars: if has_snapshots {
+                self.store.actors[actor].snapshots
+            } else {
+                Block::default()
+            },
             ..Frame::of(actor)
         }
     }
@@ -162,7 +179,7 @@ impl Engine<'_> {
         if plan.meta {
             return;
         }
-        let bounds = self.store.bounds(row, plan);
+        let bounds = self.store.bounds_if_any(row, plan);
         let stored = self.store.values[(row, attribute.base_slot())];
         let base = if let Some(derive) = &def.derive {
             let base = bounds.hold(self.value(derive, &mut frame).unwrap_or(stored));
@@ -196,19 +213,16 @@ impl Engine<'_> {
             &mut self.store.values[(row, attribute.current_slot())],
             value + 0.0,
         );
-        if (!plan.isolated || self.store.report.changes) && value != previous {
-            self.note_move(attribute, previous);
+        if value == previous {
+            return;
         }
-    }
-
-    #[inline(never)]
-    fn note_move(&mut self, attribute: AttributeId, previous: f64) {
-        if self.plan.attributes[attribute.index()].announced.is_some() || self.store.report.changes
-        {
-            self.work.moved.push((attribute, previous));
+        if plan.announced.is_some() || self.store.report.changes {
+            Shift::note(&mut self.work.moved, attribute, previous, value + 0.0);
             self.work.unsettled = true;
         }
-        self.notify(&self.plan.wiring.current[attribute.index()]);
+        if !plan.isolated {
+            self.notify(&self.plan.wiring.current[attribute.index()]);
+        }
     }
 
     /// The stored base as the present bounds would have it.
@@ -229,6 +243,7 @@ impl Engine<'_> {
         bounds.hold(if scaled.is_finite() { scaled } else { stored }) + 0.0
     }
 
+    #[inline(never)]
     pub fn store_bounds(&mut self, actor: ActorId) {
         let row = self.store.actors.row_of(actor);
         while let Some(attribute) = self.work.unstored.pop() {

@@ -171,6 +171,7 @@ impl Engine<'_> {
     }
 
     /// Acts on the outcome of inhibition, whatever states it passed through.
+    #[inline(never)]
     pub fn announce_flips(&mut self) {
         let mut flipped = std::mem::take(&mut self.work.flipped);
         flipped.sort_unstable_by_key(|&place| self.store.instances[place].age);
@@ -200,7 +201,7 @@ impl Engine<'_> {
     }
 
     /// Starts or stops an instance's looping cue, its grants of abilities and its aura.
-    #[inline]
+    #[inline(always)]
     pub fn announce_activity(&mut self, place: InstanceRef, active: bool) {
         let instance = &self.store.instances[place];
         let holder = instance.holder;

@@ -71,6 +71,17 @@ impl Engine<'_> {
         times: (Time, Time),
     ) {
         self.free_extra(place);
+        self.give_extra(place, context, held_by, times);
+    }
+
+    #[inline(always)]
+    fn give_extra(
+        &mut self,
+        place: InstanceRef,
+        context: &Context,
+        held_by: Option<(ActorId, Age)>,
+        times: (Time, Time),
+    ) {
         let instance = &mut self.store.instances[place];
         let follows = held_by.is_none()
             && self.plan.effects[instance.effect.index()].fixed_times() == Some(times)
@@ -86,7 +97,7 @@ impl Engine<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn free_extra(&mut self, place: InstanceRef) {
         if let Some(extra) = self.store.instances[place].extra.take() {
             let old = std::mem::take(&mut self.store.extras[extra]);
@@ -112,7 +123,7 @@ impl Engine<'_> {
                 held: made.held_by.is_some(),
                 ..Instance::blank(on, made.source, made.effect, age)
             });
-        self.set_extra(
+        self.give_extra(
             place,
             &made.context,
             made.held_by,
@@ -139,7 +150,7 @@ impl Engine<'_> {
     }
 
     /// Enters the newest instance in its holder's indexes, and sets its timers.
-    #[inline]
+    #[inline(always)]
     pub fn link(&mut self, place: InstanceRef) {
         let instance = &self.store.instances[place];
         let holder = instance.holder;
@@ -181,7 +192,7 @@ impl Engine<'_> {
         self.store.set_instance_timer(place, TimerKind::Expiry);
     }
 
-    #[inline(never)]
+    #[inline(always)]
     pub fn free_instance(&mut self, place: InstanceRef) {
         let instance = &self.store.instances[place];
         let (_, plan) = self.effect(instance.effect);

@@ -1,4 +1,4 @@
-//! EffectUse an effect: fixing its source, level, parameters and snapshots of the source.
+//! Making an effect: fixing its source, level, parameters and snapshots of the source.
 
 use crate::engine::{Engine, Frame};
 use crate::formula::{Facts, Slot};
@@ -162,7 +162,7 @@ impl Engine<'_> {
     }
 
     /// Makes what the game asks for. The spec has been checked against the rules.
-    #[inline]
+    #[inline(always)]
     pub fn make_from_spec(
         &mut self,
         spec: &EffectSpec,
@@ -204,12 +204,15 @@ impl Engine<'_> {
     }
 
     /// Checks that every parameter will have a value, and takes the snapshots of the source.
-    #[inline]
+    #[inline(always)]
     fn launch(&mut self, made: Outgoing, on: ActorId) -> Option<Outgoing> {
         let (def, _) = self.effect(made.effect);
-        if def.params.is_empty() && def.captures.launch.is_empty() {
-            return Some(made);
-        }
+        let has_no_inputs = def.params.is_empty() && def.captures.launch.is_empty();
+        (has_no_inputs || self.take_inputs(&made, on)).then_some(made)
+    }
+
+    fn take_inputs(&mut self, made: &Outgoing, on: ActorId) -> bool {
+        let (def, _) = self.effect(made.effect);
         let given = self.store.values.slice(made.vars, def.params.len());
         if let Some((param, _)) = def
             .params
@@ -225,15 +228,15 @@ impl Engine<'_> {
                     def.name, param.name
                 ),
             );
-            self.discard(&made);
-            return None;
+            self.discard(made);
+            return false;
         }
         let mut frame = Frame {
             vars: made.vars,
             ..Frame::of(made.source)
         };
         self.capture(&def.captures.launch, &mut frame);
-        Some(made)
+        true
     }
 
     /// Gives an arriving effect's parameters their defaults, and says whether all have a value.

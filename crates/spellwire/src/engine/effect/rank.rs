@@ -28,6 +28,7 @@ impl Engine<'_> {
     }
 
     /// Follows the coming, the going or a change of an instance. The caller must settle.
+    #[inline(never)]
     pub fn rerank(&mut self, place: InstanceRef) -> Option<()> {
         let (holder, effect) = (
             self.store.instances[place].holder,

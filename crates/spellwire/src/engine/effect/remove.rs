@@ -74,7 +74,7 @@ impl Engine<'_> {
     }
 
     /// Takes an instance out of its holder's lists.
-    #[inline]
+    #[inline(always)]
     pub fn unlink(&mut self, place: InstanceRef) {
         self.store.detach(place);
         let instance = &self.store.instances[place];
@@ -85,6 +85,7 @@ impl Engine<'_> {
         self.work.retired_instances.push(place);
     }
 
+    #[inline(never)]
     fn unlist(&mut self, place: InstanceRef) {
         let Instance {
             holder,

@@ -87,7 +87,7 @@ impl Engine<'_> {
     }
 
     /// Tells those who follow an instance's stacks or clock that they may have changed.
-    #[inline]
+    #[inline(always)]
     pub fn stacks_changed(&mut self, place: InstanceRef, count_differs: bool) {
         let instance = &self.store.instances[place];
         let (effect, is_there) = (instance.effect, !instance.gone);

@@ -189,7 +189,7 @@ impl Host for Running<'_, '_> {
 
     #[inline(always)]
     fn define(&mut self, slot: Slot, value: f64) {
-        self.engine.store.values[(self.frame.lets, slot)] = value;
+        self.engine.store.values[(self.banks[Bank::Lets as usize], slot)] = value;
     }
 
     #[inline(always)]
