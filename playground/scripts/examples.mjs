@@ -27,7 +27,10 @@ function titleOf(path) {
 /** @param {string} root @returns {Catalogue} */
 export function gatherExamples(root) {
   const heroes = filesIn(join(root, "examples/heroes"));
-  const recipes = filesIn(join(root, "cookbook"));
+  const cookbook = filesIn(join(root, "cookbook"));
+  const recipes = cookbook.filter((it) => it.path.endsWith(".toml"));
+  /** @param {{ text: string }} recipe */
+  const tablesOf = ({ text }) => cookbook.filter((it) => text.includes(`"${it.path}"`));
   const kits = heroes.flatMap(({ path, text }) => {
     const hero = /^\[archetypes\.(\w+)\]\n(?:(?!\[).*\n)*?priority\b/m.exec(text)?.[1];
     const title = hero?.replaceAll(/(?<=[a-z])(?=[A-Z])/g, " ");
@@ -37,7 +40,7 @@ export function gatherExamples(root) {
     folders: {
       heroes,
       starter: filesIn(join(root, "crates/spellwire-cli/starter")),
-      ...Object.fromEntries(recipes.map((file) => [file.path, [file]])),
+      ...Object.fromEntries(recipes.map((file) => [file.path, [file, ...tablesOf(file)]])),
     },
     examples: [
       ...kits.toSorted((a, b) => Number(b.hero === FIRST_HERO) - Number(a.hero === FIRST_HERO)),

@@ -10,6 +10,7 @@ await page.goto("http://127.0.0.1:8040/");
 await page.getByLabel("Number of opponents").selectOption("19");
 await page.getByLabel("Opponents", { exact: true }).selectOption("Mixed bots");
 await page.getByLabel("Abilities").getByRole("button").first().waitFor();
+await page.getByRole("application").click();
 const rates = await page.evaluate(async (seconds) => {
   const counts = { drawn: 0, computed: 0 };
   const post = Worker.prototype.postMessage;

@@ -17,7 +17,7 @@ test("every recipe of the cookbook starts a match, and passes", async ({ playgro
   expect(recipes.length).toBeGreaterThan(20);
   for (const recipe of recipes) {
     await recipe.click();
-    const file = await page.getByRole("tab", { name: /\.toml$/ }).innerText();
+    const file = await page.getByRole("tab", { name: /\.toml$/, selected: true }).innerText();
     await playground.tab("Timeline");
     await expect(playground.label("Scenario")).toHaveValue(file);
     await playground.button("Run scenario").click();

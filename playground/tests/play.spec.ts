@@ -58,6 +58,8 @@ test("bots fight back, twenty actors at once", async ({ playground }) => {
   await playground.play();
   await playground.label("Number of opponents").selectOption("19");
   await playground.label("Opponents").selectOption("Mage bots");
+  await expect(playground.arena).toContainText("Paused");
+  await playground.arena.click();
   await expect(playground.attribute("Health")).toHaveText(/Health -/);
   await playground.button("Look back").click();
   await expect(playground.label("Lanes").locator("summary")).toHaveCount(20);

@@ -37,7 +37,7 @@ test("a failed check leads to its line", async ({ playground, page }) => {
 
 test("a scenario that goes on and on can be stopped", async ({ playground }) => {
   const busy = `${RULES}\n[effects.Churn]\nduration = "infinite"\nperiod = "20ms"
-on_execute = [{ repeat = 900, steps = [{ modify = "Power", add = 1 }] }]`;
+on_execute = [${'{ modify = "Power", add = "random(0, 1)" },'.repeat(2000)}]`;
   const endless = scenario(1, "60min").replace("team = 2", 'team = 2, effects = ["Churn"]');
   await playground.play(busy, { "endless.toml": endless, "zap.toml": scenario(440) });
   await playground.tab("Timeline");

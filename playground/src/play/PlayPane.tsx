@@ -113,12 +113,15 @@ function Views() {
   const keyDown = (event: KeyboardEvent) => {
     if (event.ctrlKey || event.metaKey || event.altKey) return;
     if (event.code === "KeyT") arena.selectNext();
-    if (input.key(event.code, true)) event.preventDefault();
+    if (!input.key(event.code, true)) return;
+    event.preventDefault();
+    isPaused.value = false;
   };
   return (
     <div
       class="arena"
       onKeyDown={keyDown}
+      onPointerDown={() => (isPaused.value = false)}
       onKeyUp={(event) => input.key(event.code, false)}
       onFocusOut={() => input.letGo()}
     >
@@ -138,6 +141,7 @@ function Views() {
         <Banner />
         <p id="keys">
           <span class="unfocused">Click to play</span>
+          {isPaused.value && <b class="warning"> · Paused</b>}
           <kbd>WASD</kbd> walk <kbd>1–9</kbd> cast <kbd>T</kbd> next target <kbd>Mouse</kbd> aim
         </p>
       </div>

@@ -44,7 +44,8 @@ export async function restart(): Promise<void> {
     await match.call("start", { project: playing.project, lineup, network: network.value });
     if (attempt !== started) return;
     running.value = attempt;
-    isPaused.value = false;
+    // Bots would not wait for the player to get to the keys.
+    isPaused.value = lineup.opponents !== "dummies";
   } catch (error) {
     if (attempt === started) end(messageOf(error));
   }

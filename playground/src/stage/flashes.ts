@@ -39,7 +39,7 @@ export class Flashes {
       if (line) {
         painter.line(camera.toScreen(line[0]), camera.toScreen(line[1]), warning, 3, 1 - age);
       } else if (kind === "damage" || kind === "healing") {
-        const place: Point = [x + drift * (8 + 6 * age), y - 30 - 34 * Math.sqrt(age)];
+        const place: Point = [x + drift * (12 + 6 * age), y - 34 - 6 * (drift % 2) - 34 * age];
         painter.text(text, place, kind === "damage" ? warning : good, 15, alpha);
       } else if (kind === "correction") {
         ripple(bad, 2);

@@ -148,7 +148,8 @@ impl Hands {
     }
 }
 
-/// The abilities that a player may ask for, in the order of their keys.
+/// The abilities that a player may ask for, in the order of their keys: as its archetype lists
+/// them, and then any that it was granted.
 pub fn slots(client: &Client) -> Vec<AbilityId> {
     let Some((world, hero)) = client.world().zip(client.actor()) else {
         return Vec::new();
@@ -157,11 +158,15 @@ pub fn slots(client: &Client) -> Vec<AbilityId> {
         client.rules().runs(it) != Runs::ServerOnly
             && why(client, hero, it, &Target::none()) != Some(Why::NotAllowed)
     };
-    world
+    let archetype = world.archetype(hero);
+    let written = archetype.map_or(&[][..], |it| client.rules().starting_abilities(it));
+    let mut slots: Vec<_> = world
         .abilities(hero)
         .map(|it| it.0)
         .filter(is_usable)
-        .collect()
+        .collect();
+    slots.sort_by_key(|&slot| written.iter().take_while(|it| it.0 != slot).count());
+    slots
 }
 
 /// Whether it starts with a `target` step, which misses either the actor or the point.
