@@ -1,7 +1,9 @@
 //! The components that make an entity an actor, and its way into and out of the world.
 
 mod game_data;
+pub(crate) mod pose;
 mod readings;
+pub(crate) mod summon;
 
 use std::borrow::Cow;
 
@@ -11,6 +13,7 @@ use bevy_ecs::world::DeferredWorld;
 use bevy_math::Vec3;
 use bevy_transform::prelude::*;
 pub use game_data::{GameInput, GameState};
+pub use pose::Pose;
 pub(crate) use readings::refresh;
 pub use readings::{Attributes, Tags};
 use spellwire::{ActorSpec, Rules, UnknownName};
@@ -22,12 +25,13 @@ type Name = Cow<'static, str>;
 
 /// Makes an entity an actor, from now or from the start of the match, until the component is
 /// removed or the entity despawned. Its position is its [`Transform`], with those of its parents.
+/// On a server, that follows when the rules move the actor, and the plugin spawns an entity for each summon.
 ///
 /// If it does not fit the rules, the component is removed with a [`Failed`](crate::Failed) event.
 /// On a client, the plugin spawns an entity with a blank one for each actor in view.
 #[derive(Component, Clone, Debug, Default)]
 #[component(immutable, on_remove = dismiss)]
-#[require(Transform, Team, Attributes, Tags, GameInput, GameState)]
+#[require(Transform, Team, Attributes, Tags, GameInput, GameState, Pose)]
 #[must_use]
 pub struct Actor {
     archetype: Option<Name>,
@@ -134,9 +138,10 @@ fn spawn(actor: Actor, entity: Entity, world: &mut World) -> Result<(), Error> {
         spec.with_team(spellwire::Team(team.0))
             .with_position(position),
     )?;
+    let anchored = pose::anchored(position, game.facing(id)?);
     spellwire.roster.insert(entity, id);
     refresh(world, entity);
-    world.entity_mut(entity).insert(Admitted);
+    world.entity_mut(entity).insert((Admitted, anchored));
     owner.map_or(Ok(()), |owner| assign(world, entity, owner))
 }
 

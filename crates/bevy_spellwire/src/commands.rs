@@ -7,6 +7,7 @@ use std::borrow::Cow;
 
 pub use aim::Aim;
 use bevy_ecs::prelude::*;
+use bevy_math::Vec3;
 pub use message::MessageCommands;
 use spellwire::{Action, ActorId, Command, EffectSpec, Operation, Target};
 
@@ -14,7 +15,7 @@ use crate::{Error, Spellwire, actor};
 
 /// The commands of an actor's entity.
 ///
-/// A client may use the abilities of its [`LocalActor`](crate::LocalActor), and predicts them. The
+/// A client may walk, and use the abilities of, its [`LocalActor`](crate::LocalActor), and predicts them. The
 /// rest needs [authority](crate::has_authority). What the rules refuse comes as a
 /// [`AbilityRejected`](crate::AbilityRejected) event, and a mistake, such as a wrong name, as a
 /// [`Failed`](crate::Failed) one.
@@ -46,6 +47,24 @@ pub trait ActorCommands: sealed::Sealed {
     /// Cancels an ability.
     fn cancel(&mut self, ability: impl Into<Cow<'static, str>>) -> &mut Self {
         order(self, ability.into(), Aim::None, |_| Action::Cancel)
+    }
+
+    /// Holds a direction until the next call, if the rules have `[movement]`. Zero stops. Repeating
+    /// it is no new input, so it may be given on every frame.
+    fn walk(&mut self, direction: Vec3) -> &mut Self {
+        queue(self, move |world, actor| {
+            let way = direction.as_dvec3().to_array();
+            let mut spellwire = world.resource_mut::<Spellwire>();
+            if let Some(client) = spellwire.client_mut()
+                && client.actor() == Some(actor)
+            {
+                client.walk(way)?;
+            } else if spellwire.roster.directions.get(&actor) != Some(&direction) {
+                spellwire.require_server()?.world_mut().walk(actor, way)?;
+                spellwire.roster.directions.insert(actor, direction);
+            }
+            Ok(())
+        })
     }
 
     /// Applies an effect by name, at level 1, with the actor as its own source.

@@ -48,7 +48,8 @@
 //! | Players | [`PlayerJoined`], [`Owner`], [`LocalActor`] |
 //! | Cooldowns, effects, cast bars, and the world underneath | [`Spellwire`] |
 //! | States and loading screens | [`Phase`], [`PhaseTask`] |
-//! | Predicted movement | [`GameInput`], [`GameState`] |
+//! | Walking, and where to draw | [`ActorCommands::walk`], [`Pose`], [`Spellwire::shots`] |
+//! | Predicted movement of your own | [`GameInput`], [`GameState`] |
 //! | Chat, loot and equipment | [`MessageCommands`] |
 //! | Networking of your own | [`Transport`], and the `replicon` example |
 
@@ -68,7 +69,7 @@ mod transport;
 #[cfg(feature = "udp")]
 pub mod udp;
 
-pub use actor::{Actor, Attributes, GameInput, GameState, LocalActor, Owner, Tags, Team};
+pub use actor::{Actor, Attributes, GameInput, GameState, LocalActor, Owner, Pose, Tags, Team};
 pub use commands::{ActorCommands, Aim, MessageCommands};
 pub use error::Error;
 pub use event::{
@@ -90,8 +91,8 @@ pub mod prelude {
         AbilityCancelled, AbilityCorrected, AbilityRejected, Actor, ActorCommands, Aim, Attributes,
         CastStarted, CastStopped, Connected, Cue, CueAdded, CueRemoved, Disconnected,
         EffectRefused, Emitted, Failed, GameInput, GameState, LocalActor, MessageCommands,
-        MessageFailed, Owner, Phase, PhaseTask, PlayerJoined, PlayerLeft, PlayerMessage, Role,
-        RulesRejected, RulesReloaded, ServerMessage, Spellwire, SpellwirePlugin, SpellwireSystems,
-        Tags, Team, has_authority,
+        MessageFailed, Owner, Phase, PhaseTask, PlayerJoined, PlayerLeft, PlayerMessage, Pose,
+        Role, RulesRejected, RulesReloaded, ServerMessage, Spellwire, SpellwirePlugin,
+        SpellwireSystems, Tags, Team, has_authority,
     };
 }

@@ -8,7 +8,7 @@ use spellwire::{Extensions, Rules, Seed};
 use spellwire_net::{ClientConfig, ServerConfig};
 
 use crate::rules::{self, LatestRules};
-use crate::{Phase, Spellwire, Transport, WorldEvent, session, tick};
+use crate::{Phase, Spellwire, Transport, WorldEvent, actor, session, tick};
 
 /// Runs a match in `FixedUpdate`, once its rules are loaded and a [`Role`](crate::Role) is inserted.
 ///
@@ -137,6 +137,10 @@ impl Plugin for SpellwirePlugin {
                 (Receive, StartTick, Act.run_if(is_running), FinishTick, Send).chain(),
             )
             .add_systems(FixedUpdate, begin.in_set(StartTick))
+            .add_systems(
+                RunFixedMainLoop,
+                actor::pose::draw.in_set(RunFixedMainLoopSystems::AfterFixedMainLoop),
+            )
             .add_systems(
                 FixedUpdate,
                 tick::finish.run_if(is_running).in_set(FinishTick),

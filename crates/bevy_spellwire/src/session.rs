@@ -51,6 +51,8 @@ pub fn has_authority(spellwire: Res<Spellwire>) -> bool {
 pub struct Spellwire {
     pub(crate) session: Option<Session>,
     pub(crate) roster: Roster,
+    /// How far the frame is past the latest tick.
+    pub(crate) overstep: Duration,
 }
 
 #[derive(Debug)]
@@ -72,6 +74,8 @@ pub(crate) enum End {
 pub(crate) struct Roster {
     entities: HashMap<ActorId, Entity>,
     actors: EntityHashMap<ActorId>,
+    /// The direction that each was last told to walk in, on a server.
+    pub directions: HashMap<ActorId, bevy_math::Vec3>,
 }
 
 impl Roster {
@@ -83,6 +87,7 @@ impl Roster {
     pub fn remove(&mut self, entity: Entity) -> Option<ActorId> {
         let actor = self.actors.remove(&entity)?;
         self.entities.remove(&actor);
+        self.directions.remove(&actor);
         Some(actor)
     }
 

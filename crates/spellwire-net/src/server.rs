@@ -25,7 +25,7 @@ use players::Player;
 use replication::Replicator;
 use replication::phases::PhaseReplicator;
 use spellwire::internals::Replication;
-use spellwire::{Event, World};
+use spellwire::{ActorId, Event, World};
 
 use crate::protocol::Beat;
 use crate::protocol::timeline::Timeline;
@@ -65,6 +65,8 @@ pub struct Server {
     scratch: send::Scratch,
 
     world_events: Vec<Event>,
+    /// The actors that have changed since the game last asked, once it has.
+    changed: Option<BTreeSet<ActorId>>,
     events: VecDeque<ServerEvent>,
 }
 
@@ -97,6 +99,7 @@ impl Server {
             rules_record: Vec::new(),
             scratch: send::Scratch::default(),
             world_events: Vec::new(),
+            changed: None,
             events: VecDeque::new(),
             world,
             config,
@@ -185,6 +188,16 @@ impl Server {
         self.world_events.drain(..)
     }
 
+    /// The actors that were spawned or despawned, or may have moved or changed, since the last
+    /// call. The first call gives every actor. A game that mirrors actors need look at no others.
+    pub fn take_changed(&mut self) -> Vec<ActorId> {
+        self.collect_changes();
+        match self.changed.replace(BTreeSet::new()) {
+            Some(changed) => changed.into_iter().collect(),
+            None => self.world.actors().collect(),
+        }
+    }
+
     /// The next thing that happened to a connection.
     pub fn poll_event(&mut self) -> Option<ServerEvent> {
         let event = self.events.pop_front()?;
@@ -221,6 +234,15 @@ impl Server {
 
     pub(crate) fn timeline(&self) -> Timeline {
         self.timeline
+    }
+
+    fn collect_changes(&mut self) {
+        let touched = &mut self.replicator.touched;
+        let known = touched.len();
+        self.world.drain_changed(touched);
+        if let Some(changed) = &mut self.changed {
+            changed.extend(&touched[known..]);
+        }
     }
 
     fn collect_events(&mut self) {

@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use bevy_ecs::prelude::*;
 use spellwire::{
-    AbilityDescription, ActorId, Cooldown, Denial, Describe, EffectDescription, EffectHandle,
-    EffectId, EffectSummary, Reading, Time, View,
+    AbilityDescription, ActorId, Body, Cooldown, Denial, Describe, EffectDescription, EffectHandle,
+    EffectId, EffectSummary, Reading, Shot, Time, View,
 };
 
 use crate::{Aim, Error, Spellwire};
@@ -57,7 +57,7 @@ impl Spellwire {
     }
 
     /// Why an actor could not use an ability now, if it could not: for greying out a button. See
-    /// [`World::why_not`](spellwire::World::why_not). A client tests ranges once it has been
+    /// [`World::why_not`](spellwire::World::why_not). Without `[movement]`, a client tests ranges once it has been
     /// [given](spellwire_net::Client::set_space) a space.
     ///
     /// # Errors
@@ -116,6 +116,35 @@ impl Spellwire {
             None => self.world()?.archetype(actor),
         };
         Some(self.rules()?.name(archetype?))
+    }
+
+    /// An actor's size, and whether it is hidden, targetable and solid, as it is now.
+    pub fn body(&self, entity: Entity) -> Option<Body> {
+        let actor = self.actor(entity)?;
+        match self.client() {
+            Some(client) => client.body(actor),
+            None => self.world()?.body(actor).ok(),
+        }
+    }
+
+    /// Who summoned an actor, if anyone did who is known here.
+    pub fn summoner(&self, entity: Entity) -> Option<Entity> {
+        self.entity(self.view()?.summoner(self.actor(entity)?)?)
+    }
+
+    /// Every shot in flight, each with its shooter unless that has gone. Its `from` is where to draw
+    /// it on this frame, and [`Rules::shot_name`](spellwire::Rules::shot_name) names its kind.
+    pub fn shots(&self) -> impl Iterator<Item = (Option<Entity>, Shot)> {
+        let own = self.server().into_iter().flat_map(|it| it.world().shots());
+        let own = own.map(|(shooter, mut shot)| {
+            let way = shot.to - shot.from;
+            let flown = way.length().min(shot.speed * self.overstep.as_secs_f64());
+            shot.from = shot.from + way.direction().unwrap_or_default() * flown;
+            (shooter, shot)
+        });
+        let told = self.client().into_iter().flat_map(|it| it.shots());
+        own.chain(told)
+            .map(|(shooter, shot)| (self.entity(shooter), shot))
     }
 
     /// The lasting effects on an actor with their sources and durations, for a party frame. See

@@ -7,6 +7,7 @@ use spellwire_net::{Client, ConfigError, Server};
 
 use super::{End, Session};
 use crate::actor::Admitted;
+use crate::actor::summon::Summoned;
 use crate::phase::{self, Registered};
 use crate::plugin::Settings;
 use crate::rules::{self, LatestRules};
@@ -68,12 +69,14 @@ fn start(world: &mut World, role: Role, rules: Rules) -> Result<(), ConfigError>
     Ok(())
 }
 
-/// A client's actors were the plugin's, and go. A server's are the game's, and join the next match.
+/// A client's actors, and summons, were the plugin's, and go. The rest are the game's, and join the next match.
 fn end(world: &mut World) {
     let ended = std::mem::take(&mut *world.resource_mut::<Spellwire>());
     for (_, entity) in ended.roster.pairs() {
         match world.get_entity_mut(entity) {
-            Ok(entity) if ended.client().is_some() => entity.despawn(),
+            Ok(entity) if ended.client().is_some() || entity.contains::<Summoned>() => {
+                entity.despawn()
+            }
             Ok(mut entity) => _ = entity.remove::<(Admitted, LocalActor)>(),
             Err(_) => {}
         }

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use bevy_ecs::prelude::*;
+use bevy_transform::prelude::*;
 use spellwire::{ActorId, Rules, View};
 use spellwire_net::{ClientEvent, ClientStatus, DisconnectReason};
 
@@ -11,7 +12,7 @@ use super::run;
 use crate::actor::{self, Admitted};
 use crate::transport::Arrival;
 use crate::{
-    Actor, Connected, Disconnected, Error, GameInput, GameState, LocalActor, PeerId, Phase,
+    Actor, Connected, Disconnected, Error, GameInput, GameState, LocalActor, PeerId, Phase, Pose,
     RulesReloaded, ServerMessage, Spellwire, Transport, phase,
 };
 
@@ -122,6 +123,11 @@ fn spawn(world: &mut World, actor: ActorId, own: Option<ActorId>) {
         .roster
         .insert(entity, actor);
     copy_state(world, actor, entity);
+    let client = world.resource::<Spellwire>().client();
+    if let Some(pose) = client.and_then(|client| client.pose(actor)).map(Pose::from) {
+        let transform = Transform::from_translation(pose.position);
+        world.entity_mut(entity).insert((pose, transform));
+    }
     if own == Some(actor) {
         world.entity_mut(entity).insert((Actor::new(), LocalActor));
     } else {

@@ -3,11 +3,13 @@
 use bevy_ecs::prelude::*;
 use bevy_transform::prelude::*;
 use spellwire::EventKind;
+use spellwire_net::Server;
 
 use super::announce::announce;
 use super::connections::{self, Connections, greet_players};
 use super::run;
-use crate::actor::{self, Admitted};
+use crate::actor::pose::{self, Anchor};
+use crate::actor::{self, Admitted, summon};
 use crate::transport::Arrival;
 use crate::{
     Error, GameInput, GameState, Owner, PeerId, Role, Spellwire, Team, Transport, phase, rules,
@@ -20,6 +22,7 @@ pub(super) fn begin(world: &mut World, arrivals: Vec<(PeerId, Arrival)>) {
     publish(world);
     rules::reload(world);
     tell_world(world);
+    run(world, pose::remember);
     let mut spellwire = world.resource_mut::<Spellwire>();
     let events = spellwire.server_mut().map(|it| it.start_tick().collect());
     run(world, read_inputs);
@@ -46,6 +49,10 @@ type Moved = (With<Admitted>, Or<(Changed<Transform>, With<ChildOf>)>);
 fn move_actors(world: &mut World, moved: &mut QueryState<Entity, Moved>) {
     for entity in Vec::from_iter(moved.iter(world)) {
         let position = actor::locate(world, entity);
+        match world.get_mut::<Anchor>(entity) {
+            Some(mut anchor) if anchor.in_transform != position => *anchor = Anchor::at(position),
+            Some(_) | None => continue,
+        }
         change(world, entity, |server, actor| {
             Ok(server.world_mut().set_position(actor, position)?)
         });
@@ -86,7 +93,7 @@ fn write_game_states(world: &mut World, states: &mut QueryState<(Entity, &GameSt
 fn change(
     world: &mut World,
     entity: Entity,
-    change: impl FnOnce(&mut spellwire_net::Server, spellwire::ActorId) -> Result<(), Error>,
+    change: impl FnOnce(&mut Server, spellwire::ActorId) -> Result<(), Error>,
 ) {
     let mut spellwire = world.resource_mut::<Spellwire>();
     if let Some((actor, server)) = spellwire.actor(entity).zip(spellwire.server_mut())
@@ -131,6 +138,12 @@ fn publish(world: &mut World) {
 
 /// Only the actors that changed are looked at, so idle ones cost nothing.
 fn publish_events(world: &mut World, events: Vec<spellwire::Event>) {
+    for event in &events {
+        if let (Some(actor), &EventKind::Spawned { archetype }) = (event.actor, &event.kind) {
+            summon::spawn(world, actor, archetype);
+        }
+    }
+    let gone = follow_actors(world);
     let spellwire = world.resource::<Spellwire>();
     let Some(rules) = spellwire.rules().cloned() else {
         return;
@@ -150,4 +163,21 @@ fn publish_events(world: &mut World, events: Vec<spellwire::Event>) {
     for event in events {
         announce(world, &rules, event);
     }
+    gone.into_iter().for_each(|it| summon::part(world, it));
+}
+
+/// Moves the entities of the actors that the rules have moved, and gives those whose actors have gone.
+fn follow_actors(world: &mut World) -> Vec<Entity> {
+    let mut spellwire = world.resource_mut::<Spellwire>();
+    let changed = spellwire.server_mut().map(Server::take_changed);
+    let mut gone = Vec::new();
+    for actor in changed.unwrap_or_default() {
+        let spellwire = world.resource::<Spellwire>();
+        match spellwire.entity(actor).zip(spellwire.world()) {
+            Some((entity, game)) if game.contains(actor) => _ = pose::follow(world, entity, actor),
+            Some((entity, _)) => gone.push(entity),
+            None => {}
+        }
+    }
+    gone
 }

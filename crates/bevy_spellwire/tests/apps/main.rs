@@ -5,5 +5,6 @@ mod assets;
 mod game;
 mod network;
 mod phases;
+mod space;
 #[cfg(feature = "udp")]
 mod udp;

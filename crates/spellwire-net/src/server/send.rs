@@ -3,7 +3,6 @@
 use std::time::Duration;
 
 use spellwire::Event;
-use spellwire::internals::Replication;
 use spellwire::internals::state::Note;
 use spellwire_wire::WireError;
 
@@ -28,7 +27,7 @@ pub(super) struct Scratch {
 
 impl Server {
     pub(super) fn replicate(&mut self, now: Duration, send: &mut impl FnMut(ClientId, &[u8])) {
-        self.world.drain_changed(&mut self.replicator.touched);
+        self.collect_changes();
         self.choose_rooms();
         self.replicator
             .publish(&self.world, &self.config, self.timeline, self.beat);
