@@ -19,6 +19,12 @@ static SKIRMISH: LazyLock<Rules> = LazyLock::new(|| {
     text.parse().expect("the skirmish rules load")
 });
 
+/// A ruleset in which actors walk, shoot, summon and hide.
+static YARD: LazyLock<Rules> = LazyLock::new(|| {
+    let text = include_str!("../../crates/spellwire-net/tests/net/yard.toml");
+    text.parse().expect("the yard's rules load")
+});
+
 /// How many things of each kind are tried, so that a large input costs little more than a small.
 const TRIED: usize = 6;
 

@@ -5,22 +5,24 @@
 
 use std::time::Duration;
 
-use spellwire::{AbilityId, Action, ActorSpec, Command, Seed, Target, Team, World};
+use spellwire::{AbilityId, Action, ActorSpec, Command, Rules, Seed, Target, Team, View, World};
 use spellwire_net::{Client, ClientConfig, ClientStatus, PlayerId, Server, ServerConfig};
 
-use crate::SKIRMISH;
+use crate::{SKIRMISH, YARD};
 
 const TICKS: u32 = 24;
 const TICK: Duration = Duration::from_millis(50);
 
 /// The server hears nonsense from one client, which must cost the other nothing.
 pub fn to_server(data: &[u8]) {
-    play(&mut Script(data), &mut Script(&[]));
+    play(&SKIRMISH, "Mage", &mut Script(data), &mut Script(&[]));
+    play(&YARD, "Duelist", &mut Script(data), &mut Script(&[]));
 }
 
 /// One client hears nonsense from the server.
 pub fn to_client(data: &[u8]) {
-    play(&mut Script(&[]), &mut Script(data));
+    play(&SKIRMISH, "Mage", &mut Script(&[]), &mut Script(data));
+    play(&YARD, "Duelist", &mut Script(&[]), &mut Script(data));
 }
 
 struct Script<'a>(&'a [u8]);
@@ -57,11 +59,10 @@ impl Script<'_> {
     }
 }
 
-fn play<'a>(up: &mut Script<'a>, down: &mut Script<'a>) {
-    let rules = &*SKIRMISH;
+fn play<'a>(rules: &Rules, archetype: &str, up: &mut Script<'a>, down: &mut Script<'a>) {
     let mut server = Server::new(World::new(rules.clone(), Seed(1)), ServerConfig::new()).unwrap();
     let mut players = [1, 2].map(|number| {
-        let mage = ActorSpec::from(rules.archetype("Mage").unwrap());
+        let mage = ActorSpec::from(rules.archetype(archetype).unwrap());
         let actor = server
             .world_mut()
             .spawn(mage.with_team(Team(number)))
@@ -77,7 +78,12 @@ fn play<'a>(up: &mut Script<'a>, down: &mut Script<'a>) {
         let now = TICK * tick;
         for ((id, client, _), foe) in players.iter_mut().zip(foes) {
             client.update(now);
-            _ = client.command(command(tick, foe.into()));
+            _ = client.command(command(rules, tick, foe.into()));
+            _ = client.walk([1.0, f64::from(tick / 2), 0.0]);
+            let poses = client.actors().filter_map(|it| client.pose(it));
+            let shots = client.shots().map(|(_, shot)| shot.from);
+            let places = poses.map(|it| it.position).chain(shots);
+            assert!(places.chain(client.locate(foe)).all(|it| it.is_finite()));
             _ = client.set_game_input(&[tick as u8]);
             while client.poll_event().is_some() {}
             if let Some(packet) = client.poll_packet(now) {
@@ -106,7 +112,14 @@ fn play<'a>(up: &mut Script<'a>, down: &mut Script<'a>) {
     assert_eq!(players[1].1.status(), &ClientStatus::Connected);
 }
 
-fn command(tick: u32, target: Target) -> Command {
+fn command(rules: &Rules, tick: u32, target: Target) -> Command {
+    if rules.has_movement() {
+        let ability = AbilityId::from_index(tick as usize % rules.all::<AbilityId>().len());
+        return Command::new(
+            ability,
+            Action::Activate(target.with_point([1.0, 2.0, 0.0])),
+        );
+    }
     let action = match tick % 5 {
         0 | 1 => Action::Activate(target),
         2 => Action::Aim(target.with_point([1.0, 2.0, 3.0]), None),

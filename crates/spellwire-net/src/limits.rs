@@ -60,9 +60,9 @@ pub const MAX_MESSAGE_BACKLOG: usize = 256 * 1024;
 /// newest.
 pub const MAX_WALKS_PER_SECOND: u32 = 512;
 /// How many positions of moving actors a group is sent in a second before they start to take turns.
-pub const POSITIONS_PER_SECOND: u32 = 750;
-/// How often in a second each moving actor's position is sent, however large the crowd.
-pub const MIN_POSITION_RATE: u32 = 10;
+pub const POSITIONS_PER_SECOND: u32 = 390;
+/// How often in a second each moving actor's position is sent at the least, however large the crowd.
+pub const MIN_POSITION_RATE: u32 = 7;
 /// The most by which a client draws other actors later than a perfect link would let it.
 pub const MAX_EXTRA_VIEW_DELAY: Duration = Duration::from_millis(300);
 /// How many hidden actors a client remembers. Past it, the one that hid first is forgotten.

@@ -1,6 +1,6 @@
-//! One server and a crowd of bots on the RPG ruleset: `cargo bench --bench scale`.
+//! One server and a crowd of bots: `cargo bench --bench scale`.
 //!
-//! Give `loopback` or `memory` after `--` to run only that part.
+//! Give `loopback`, `memory` or `walking` after `--` to run only that part.
 
 mod loopback;
 mod memory;
@@ -10,13 +10,17 @@ mod pilot;
 #[allow(dead_code, reason = "the command uses the rest")]
 #[path = "../../src/play/seats.rs"]
 mod seats;
+mod walking;
 
 fn main() -> anyhow::Result<()> {
     let only = std::env::args().skip(1).find(|arg| !arg.starts_with("--"));
     match only.as_deref() {
-        None => loopback::run().and_then(|()| memory::run()),
+        None => loopback::run()
+            .and_then(|()| memory::run())
+            .and_then(|()| walking::run()),
         Some("loopback") => loopback::run(),
         Some("memory") => memory::run(),
-        Some(other) => anyhow::bail!("expected `loopback` or `memory`, not `{other}`"),
+        Some("walking") => walking::run(),
+        Some(other) => anyhow::bail!("expected `loopback`, `memory` or `walking`, not `{other}`"),
     }
 }

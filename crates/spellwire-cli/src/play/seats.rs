@@ -58,6 +58,15 @@ impl Seat {
         }
     }
 
+    pub fn spec(self, rules: &Rules) -> ActorSpec {
+        let spec = self
+            .archetype(rules)
+            .map_or_else(ActorSpec::new, Into::into);
+        spec.with_player(true)
+            .with_team(self.team())
+            .with_position(self.position(rules))
+    }
+
     /// Seats take, in turn, the archetypes that have a priority list, or failing those any.
     pub fn archetype(self, rules: &Rules) -> Option<ArchetypeId> {
         let mut playable: Vec<_> = rules
@@ -86,13 +95,7 @@ impl Seats {
             .pop_first()
             .unwrap_or(Seat(self.taken.len() as u32));
         self.taken.insert(player, seat);
-        let spec = seat
-            .archetype(server.world().rules())
-            .map_or_else(ActorSpec::new, Into::into);
-        let spec = spec
-            .with_player(true)
-            .with_team(seat.team())
-            .with_position(seat.position(server.world().rules()));
+        let spec = seat.spec(server.world().rules());
         let actor = server.world_mut().spawn(spec)?;
         server.set_group(actor, seat.group())?;
         server.set_game_state(actor, &seat.0.to_le_bytes())?;

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::iter;
 
-use spellwire::internals::script::{Deed, Network, What};
-use spellwire::{Tick, Time, World};
+use spellwire::internals::script::{Aim, Deed, Network, What};
+use spellwire::{Tick, Time, Vec3, View, World};
 use spellwire_net::{
     Client, ClientEvent, Conditions, Harness, PlayerId, Server, ServerConfig, Turn,
 };
@@ -34,6 +34,8 @@ struct Parts<'a> {
     players: BTreeMap<usize, PlayerId>,
     /// When each actor that will go does, by its position.
     despawns: BTreeMap<usize, Tick>,
+    /// Where each actor is, by its position. A game that moves its own actors would tell its clients.
+    places: Vec<Option<Vec3>>,
 }
 
 pub(super) fn play(run: &mut Run, world: World, conditions: Conditions) {
@@ -49,7 +51,10 @@ pub(super) fn play(run: &mut Run, world: World, conditions: Conditions) {
             parts.change_link(&mut harness, due);
         }
         harness.run_to(tick.next(), |turn| match turn {
-            Turn::Server(server) => server_turn(run, server, &mut parts.server),
+            Turn::Server(server) => {
+                server_turn(run, server, &mut parts.server);
+                parts.places = places(run, server.world());
+            }
             Turn::Client(player, client) => {
                 let part = parts
                     .by_player
@@ -63,7 +68,7 @@ pub(super) fn play(run: &mut Run, world: World, conditions: Conditions) {
                 {
                     part.memory.refresh(client, run.actors[actor]);
                 }
-                client_turn(run, client, part, client.tick());
+                client_turn(run, client, part, &parts.places, client.tick());
             }
             _ => {}
         });
@@ -73,7 +78,7 @@ pub(super) fn play(run: &mut Run, world: World, conditions: Conditions) {
             .iter_mut()
             .filter(|(_, part)| !part.is_connected)
         {
-            client_turn(run, harness.client_mut(*player), part, tick);
+            client_turn(run, harness.client_mut(*player), part, &parts.places, tick);
         }
         if tick >= end
             && parts
@@ -105,7 +110,10 @@ fn connect<'a>(
         Ok(harness) => harness,
         Err(error) => return run.abandon(format_args!("these rules cannot be served: {error}")),
     };
-    let mut parts = Parts::default();
+    let mut parts = Parts {
+        places: places(run, harness.server().world()),
+        ..Parts::default()
+    };
     for (actor, _) in scenario
         .script
         .actors
@@ -192,6 +200,11 @@ impl<'a> Parts<'a> {
     }
 }
 
+fn places(run: &Run, world: &World) -> Vec<Option<Vec3>> {
+    let unsent = run.actors.iter().filter(|_| !run.rules().has_movement());
+    unsent.map(|&actor| world.locate(actor)).collect()
+}
+
 fn server_turn<'a>(run: &mut Run<'a>, server: &mut Server, schedule: &mut Schedule<'a>) {
     let (tick, now) = (server.world().tick(), server.world().now());
     run.record(None, now, server.drain_events());
@@ -210,7 +223,13 @@ fn server_turn<'a>(run: &mut Run<'a>, server: &mut Server, schedule: &mut Schedu
     run.show(server.world());
 }
 
-fn client_turn(run: &mut Run, client: &mut Client, part: &mut PlayerPart, tick: Tick) {
+fn client_turn(
+    run: &mut Run,
+    client: &mut Client,
+    part: &mut PlayerPart,
+    places: &[Option<Vec3>],
+    tick: Tick,
+) {
     let (witness, now) = (Some(part.actor), run.rules().tick_rate().time_of(tick));
     while let Some(due) = part.schedule.take(tick) {
         match &due.entry.what {
@@ -221,7 +240,10 @@ fn client_turn(run: &mut Run, client: &mut Client, part: &mut PlayerPart, tick: 
                 point,
                 ..
             } => {
-                let point = run.point(client, *point);
+                let point = run.point(client, *point).or_else(|| match (*point)? {
+                    Aim::Actor(actor) => *places.get(actor)?,
+                    Aim::At(point) => Some(point),
+                });
                 if let Err(error) = client.command(run.command(*ability, *act, targets, point)) {
                     run.log(
                         witness,

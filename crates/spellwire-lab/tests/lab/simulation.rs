@@ -4,6 +4,7 @@ mod chance;
 mod exact;
 mod network;
 mod refusals;
+mod space;
 mod studies;
 
 use spellwire::Rules;

@@ -1,9 +1,11 @@
 //! A day of play on the awful link, with players who come and go.
 
-use spellwire_net::{ClientStatus, Conditions, PlayerId, Turn};
+use spellwire::View;
+use spellwire_net::{ClientConfig, ClientStatus, Conditions, PlayerId, ServerConfig, Turn};
 
 use crate::dice::Dice;
 use crate::game::*;
+use crate::yard::{YARD, assert_places_agree, fidget};
 
 const PLAYERS: usize = 6;
 
@@ -27,10 +29,12 @@ fn play_a_minute(game: &mut Game, dice: &mut Dice) {
             .set_clock_rate(player, dice.pick(&[0.98, 1.02])),
     }
     game.play(60.0, |turn| {
-        if let Turn::Client(_, client) = turn
-            && client.actor().is_some()
-            && dice.one_in(40)
-        {
+        let Turn::Client(_, client) = turn else {
+            return;
+        };
+        if client.rules().has_movement() {
+            fidget(client, dice, &actors);
+        } else if client.actor().is_some() && dice.one_in(40) {
             let ability = dice.pick(&[
                 "Count", "Focus", "Mend", "Calm", "Shoot", "Bash", "Snipe", "Potion",
             ]);
@@ -54,8 +58,24 @@ fn play_a_minute(game: &mut Game, dice: &mut Dice) {
 /// Plays, lets the world come to rest on the same link, and checks that nobody has diverged.
 fn play_and_check(game: &mut Game, dice: &mut Dice, minutes: u32) {
     (1..minutes).for_each(|_| play_a_minute(game, dice));
-    game.wait(60.0);
-    game.assert_agreement();
+    game.wait(30.0);
+    if game.world().rules().has_movement() {
+        assert_places_agree(game, 30.0);
+    } else {
+        game.wait(30.0);
+        game.assert_agreement();
+    }
+}
+
+/// Players who walk, dash, shoot, summon and hide.
+fn runners(seed: u64) -> Game {
+    let config = (ServerConfig::new(), ClientConfig::new());
+    let mut game = Game::with(&YARD, config, PLAYERS, Conditions::AWFUL, seed);
+    for (team, actor) in (0..3).cycle().zip(game.actors.clone()) {
+        let world = game.server().world_mut();
+        world.set_team(actor, spellwire::Team(team)).unwrap();
+    }
+    game
 }
 
 /// The process's resident memory in KiB, where the system tells.
@@ -80,12 +100,18 @@ fn six_minutes_of_churn_end_in_agreement() {
 }
 
 #[test]
+fn three_minutes_of_churn_among_runners_end_in_agreement() {
+    play_and_check(&mut runners(1), &mut Dice::new(1), 3);
+}
+
+#[test]
 #[ignore = "takes minutes; run it alone, with --release"]
 fn a_day_of_churn_ends_in_agreement_with_flat_memory() {
     let (mut game, mut dice) = (Game::new(PLAYERS, Conditions::AWFUL, 2), Dice::new(2));
-    let mut memory = Vec::new();
+    let (mut runners, mut memory) = (runners(2), Vec::new());
     for hour in 1..=24 {
         play_and_check(&mut game, &mut dice, 60);
+        play_and_check(&mut runners, &mut dice, 60);
         memory.extend(resident());
         println!("hour {hour}: {:?} KiB", memory.last());
     }

@@ -19,6 +19,8 @@ use crate::server::replication::interest::Interest;
 
 /// The most changes of input, and of direction, that wait for their beat. Later ones are dropped.
 const MAX_WAITING_INPUTS: usize = 256;
+/// An owner whose actor only walks on is told where it is in one of so many sends.
+const WALK_REPORT_EVERY: u32 = 3;
 
 #[derive(Debug)]
 pub(in crate::server) struct Possession {
@@ -36,6 +38,8 @@ pub(in crate::server) struct Possession {
     told: ActorState,
     /// Whether the client waits for word, even that nothing changed.
     owed: bool,
+    /// How many sends have had no word for it since the last that had.
+    quiet_sends: u32,
     started: bool,
     events: Vec<(Rank, OwnEvent)>,
 }
@@ -55,6 +59,7 @@ impl Possession {
             inputs: VecDeque::new(),
             told: ActorState::default(),
             owed: true,
+            quiet_sends: 0,
             started: false,
             events: Vec::new(),
         }
@@ -164,8 +169,8 @@ impl Possession {
     ) -> bool {
         // The client may think that it moves on while something that it cannot see holds it back.
         let is_walking = self.told.motion.walk != Vec3::ZERO;
-        let owed = std::mem::take(&mut self.owed) || !self.events.is_empty() || is_walking;
-        if !owed && !changed {
+        let owed = std::mem::take(&mut self.owed) || !self.events.is_empty();
+        if !owed && !changed && !is_walking {
             return false;
         }
         for (_, event) in &mut self.events {
@@ -176,7 +181,15 @@ impl Possession {
             return self.started;
         }
         interest.redact_state(&mut scratch.state, &self.told);
-        owed || !StateCodec::same(&scratch.state, &self.told)
+        let position = scratch.state.position;
+        if is_walking {
+            scratch.state.position = self.told.position;
+            self.quiet_sends += 1;
+        }
+        let is_due = self.quiet_sends >= WALK_REPORT_EVERY;
+        let has_news = owed || is_due || !StateCodec::same(&scratch.state, &self.told);
+        scratch.state.position = position;
+        has_news
     }
 
     /// Appends the actor's events, each in its place among the `shared` records, and then the
@@ -210,7 +223,7 @@ impl Possession {
         protocol::write_long(records, RecordKind::Owner, |writer| {
             scratch.wire(writer, rules, world.now(), &self.told)
         })?;
-        self.started = true;
+        (self.started, self.quiet_sends) = (true, 0);
         std::mem::swap(&mut self.told, &mut scratch.state);
         // A replay between the events and the state that holds them would show them again.
         first_run.map_or(Ok(()), |start| protocol::bind(records, start))
