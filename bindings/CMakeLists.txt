@@ -1,5 +1,5 @@
 # add_subdirectory() this folder, and link spellwire::spellwire (static) or spellwire::shared.
-# Both serve C and C++.
+# Both serve C99 and C++17.
 cmake_minimum_required(VERSION 3.21)
 project(spellwire LANGUAGES C CXX)
 
@@ -19,8 +19,6 @@ set_target_properties(spellwire::shared PROPERTIES IMPORTED_LOCATION "${shared}"
 foreach(target spellwire::spellwire spellwire::shared)
     target_include_directories(${target} INTERFACE "${CMAKE_CURRENT_SOURCE_DIR}/c" "${CMAKE_CURRENT_SOURCE_DIR}/cpp")
 endforeach()
-target_compile_features(spellwire::spellwire INTERFACE $<$<COMPILE_LANGUAGE:CXX>:cxx_std_17>)
-target_compile_features(spellwire::shared INTERFACE $<$<COMPILE_LANGUAGE:CXX>:cxx_std_17>)
 
 if(WIN32)
     target_link_libraries(spellwire::spellwire INTERFACE advapi32 bcrypt crypt32 ntdll userenv ws2_32)

@@ -52,6 +52,19 @@ static class CallbackTests
         Equal(80, world.Value(friend, rules.Attribute("Health")));
     }
 
+    public static void AStepInWhichACallbackThrowsLosesNoEvent()
+    {
+        using var loader = new RulesLoader().AddStep("fail", _ => throw new InvalidOperationException());
+        using var rules = loader.AddFile("a.toml", "abilities.Doom.steps = [{ wait = '0.01s' }, { call = 'fail' }]").Build();
+        using var world = new World(rules, 1);
+        var (actor, ended) = (world.Spawn(), 0);
+        world.EventRaised += it => ended += it.Kind == EventType.Ended ? 1 : 0;
+        world.Grant(actor, rules.Ability("Doom"));
+        world.Activate(actor, rules.Ability("Doom"));
+        Throws<InvalidOperationException>(() => world.Step());
+        Equal((1, EventType.Ended), (ended, world.Events()[^1].Kind));
+    }
+
     private sealed class Line : GameSpace
     {
         public readonly ActorId[] Actors = new ActorId[300];

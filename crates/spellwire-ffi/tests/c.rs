@@ -52,6 +52,10 @@ fn run(name: &str) -> String {
     command
         .env_remove("LD_LIBRARY_PATH")
         .current_dir(format!("{CRATE}/tests/c"));
+    if name == "quic" {
+        // Valgrind takes the authentication tags from `ring`'s assembly for uninitialised.
+        command.env("VALGRIND_OPTS", "--undef-value-errors=no");
+    }
     output_of(command.args(runner.split_whitespace()).arg(program))
 }
 
@@ -66,8 +70,13 @@ fn mistakes_give_errors() {
 }
 
 #[test]
-fn clients_predict_on_both_transports() {
+fn a_client_predicts_on_the_games_own_transport() {
     run("network");
+}
+
+#[test]
+fn a_client_joins_over_quic_with_a_token() {
+    run("quic");
 }
 
 #[test]

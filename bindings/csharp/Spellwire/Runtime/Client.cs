@@ -55,7 +55,7 @@ namespace Spellwire
         {
             using var arguments = Arguments.Open();
             fixed (SwClient** place = &handle) Native.sw_client_create(rules.Handle, config.CopyTo(arguments), place, Error).Check();
-            World = new World(Native.sw_client_world(handle), isLent: true);
+            World = new World(Native.sw_client_world(handle), Raise);
         }
 
         private SwClient* Handle => Alive(handle, nameof(Client));
@@ -86,31 +86,21 @@ namespace Spellwire
 
         /// <summary>Receives, predicts every tick that is due, and sends. Gives what is new.</summary>
         /// <param name="now">The seconds since any fixed moment. QUIC has its own clock, and ignores it.</param>
-        public ReadOnlySpan<GameEvent> Update(double now)
-        {
-            Native.sw_client_update(Handle, now, Error).Check();
-            return HandOverEvents();
-        }
+        public ReadOnlySpan<GameEvent> Update(double now) => World.Conclude(Native.sw_client_update(Handle, now, Error));
 
         /// <summary>As <see cref="Update"/>, for a game that acts on every tick. Call it until it says that no tick was due.</summary>
         public bool Step(double now, out ReadOnlySpan<GameEvent> events)
         {
             uint stepped;
-            Native.sw_client_step(Handle, now, &stepped, Error).Check();
-            events = HandOverEvents();
+            events = World.Conclude(Native.sw_client_step(Handle, now, &stepped, Error));
             return stepped != 0;
         }
 
-        private ReadOnlySpan<GameEvent> HandOverEvents()
+        private void Raise(GameEvent it)
         {
-            var events = World.HandOverEvents(mayReload: true);
-            foreach (ref readonly var it in events)
-            {
-                if (it.Kind == EventType.Assigned) Assigned?.Invoke(it.Actor);
-                else if (it.Kind == EventType.Disconnected) Disconnected?.Invoke(it.Reason, World.ReasonText(it));
-                else if (it.Kind == EventType.Message) MessageReceived?.Invoke(World.Bytes(it));
-            }
-            return events;
+            if (it.Kind == EventType.Assigned) Assigned?.Invoke(it.Actor);
+            else if (it.Kind == EventType.Disconnected) Disconnected?.Invoke(it.Reason, World.ReasonText(it));
+            else if (it.Kind == EventType.Message) MessageReceived?.Invoke(World.Bytes(it));
         }
 
         /// <summary>On the game's own transport: takes a datagram. A bad one ends the connection.</summary>

@@ -67,7 +67,7 @@ namespace Spellwire
         {
             using var arguments = Arguments.Open();
             fixed (SwServer** place = &handle) Native.sw_server_create(rules.Handle, config.CopyTo(arguments), place, Error).Check();
-            World = new World(Native.sw_server_world(handle), isLent: true);
+            World = new World(Native.sw_server_world(handle), Raise);
         }
 
         private SwServer* Handle => Alive(handle, nameof(Server));
@@ -86,17 +86,13 @@ namespace Spellwire
         public event PlayerMessageHandler MessageReceived;
 
         /// <summary>Takes what has come over QUIC, and starts the next tick. Gives the world's events and, after them, those of the connections.</summary>
-        public ReadOnlySpan<GameEvent> StartTick()
+        public ReadOnlySpan<GameEvent> StartTick() => World.Conclude(Native.sw_server_start_tick(Handle, Error));
+
+        private void Raise(GameEvent it)
         {
-            Native.sw_server_start_tick(Handle, Error).Check();
-            var events = World.HandOverEvents();
-            foreach (ref readonly var it in events)
-            {
-                if (it.Kind == EventType.Joined) PlayerJoined?.Invoke(World.Details(it).Player, it.Actor);
-                else if (it.Kind == EventType.Left) PlayerLeft?.Invoke(World.Details(it).Player, it.Reason);
-                else if (it.Kind == EventType.Message) MessageReceived?.Invoke(World.Details(it).Player, World.Bytes(it));
-            }
-            return events;
+            if (it.Kind == EventType.Joined) PlayerJoined?.Invoke(World.Details(it).Player, it.Actor);
+            else if (it.Kind == EventType.Left) PlayerLeft?.Invoke(World.Details(it).Player, it.Reason);
+            else if (it.Kind == EventType.Message) MessageReceived?.Invoke(World.Details(it).Player, World.Bytes(it));
         }
 
         /// <summary>Ends the tick, and sends its packets or keeps them for <see cref="PollPacket"/>.</summary>

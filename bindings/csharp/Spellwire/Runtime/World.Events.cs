@@ -13,22 +13,30 @@ namespace Spellwire
         public event Action<GameEvent> EventRaised;
 
         /// <summary>Ends this tick and begins the next. Gives all that happened since the last step.</summary>
-        public ReadOnlySpan<GameEvent> Step()
+        public ReadOnlySpan<GameEvent> Step() => Conclude(Native.sw_world_step(Handle, Error));
+
+        /// <summary>The events of the latest step again.</summary>
+        public ReadOnlySpan<GameEvent> Events() => events.Fill(Handle, 0, (w, _, b) => Native.sw_world_events((SwWorld*)w, b, Error));
+
+        /// <summary>Raises a step's events, even if a callback threw during it.</summary>
+        internal ReadOnlySpan<GameEvent> Conclude(Status status)
         {
-            Native.sw_world_step(Handle, Error).Check();
-            return HandOverEvents();
+            if (status != Status.Ok) status.Check();
+            ReadOnlySpan<GameEvent> all;
+            try { status.Check(); }
+            finally { Raise(all = Events()); }
+            return all;
         }
 
-        internal ReadOnlySpan<GameEvent> HandOverEvents(bool mayReload = false)
+        private void Raise(ReadOnlySpan<GameEvent> all)
         {
-            var all = events.Fill(Handle, 0, (w, _, b) => Native.sw_world_events((SwWorld*)w, b, Error));
-            if (!mayReload && EventRaised == null) return all;
+            if (tellOwner == null && EventRaised == null) return;
             foreach (ref readonly var it in all)
             {
                 if (it.Kind == EventType.RulesReloaded) rules = null;
+                tellOwner?.Invoke(it);
                 EventRaised?.Invoke(it);
             }
-            return all;
         }
 
         /// <summary>An event of the latest step as one line of text, for a log.</summary>

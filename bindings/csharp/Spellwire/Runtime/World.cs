@@ -13,7 +13,8 @@ namespace Spellwire
     public sealed unsafe partial class World : IDisposable
     {
         private SwWorld* handle;
-        private readonly bool isLent;
+        // Set if a server or a client owns it.
+        private readonly Action<GameEvent> tellOwner;
         private Rules rules;
         // The game may still hold those from before a reload.
         private readonly List<Rules> lentRules = new List<Rules>();
@@ -24,10 +25,10 @@ namespace Spellwire
             fixed (SwWorld** place = &handle) Native.sw_world_create(rules.Handle, seed, place, Error).Check();
         }
 
-        internal World(SwWorld* handle, bool isLent)
+        internal World(SwWorld* handle, Action<GameEvent> tellOwner)
         {
             this.handle = handle;
-            this.isLent = isLent;
+            this.tellOwner = tellOwner;
         }
 
         private SwWorld* Handle => Alive(handle, nameof(World));
@@ -107,7 +108,7 @@ namespace Spellwire
         {
             SwWorld* world;
             fixed (byte* first = save) Native.sw_world_load(rules.Handle, first, (nuint)save.Length, &world, Error).Check();
-            return new World(world, isLent: false);
+            return new World(world, tellOwner: null);
         }
 
         /// <summary>Brings a saved actor into this world, under a new id.</summary>
@@ -131,7 +132,7 @@ namespace Spellwire
         /// <summary>Frees the world. A server's or a client's goes with its owner instead.</summary>
         public void Dispose()
         {
-            if (isLent) return;
+            if (tellOwner != null) return;
             fixed (SwWorld** place = &handle) Native.sw_world_destroy(place, Error).Check();
             Forget();
         }

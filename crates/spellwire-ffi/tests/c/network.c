@@ -1,6 +1,4 @@
-#define _POSIX_C_SOURCE 199309L
-#include <time.h>
-
+// A server and a client on the game's own transport, and on its clock.
 #include "expect.h"
 
 enum { ANN = 42 };
@@ -28,11 +26,10 @@ static void carry_packets(void) {
 }
 
 static void play_until(SwWorld *world, SwEventType kind) {
-    struct timespec tick = {0, 1000000000 / 60};
     for (int i = 0; i < 3000; i++) {
         now += 1.0 / 60;
         OK(sw_server_finish_tick(server, now, &error));
-        if (connection) carry_packets(); else nanosleep(&tick, NULL);
+        carry_packets();
         OK(sw_server_start_tick(server, &error));
         OK(sw_client_update(client, now, &error));
         if (has_event(world, kind, &event)) return;
@@ -110,52 +107,15 @@ static void a_client_predicts_its_cast_and_hears_of_the_hit(void) {
     OK(sw_server_destroy(&server, &error));
 }
 
-static void on_the_games_own_transport(void) {
+int main(void) {
     SwServerConfig serving = sw_server_config();
     SwClientConfig joining = sw_client_config();
+    rules = load_rules();
     OK(sw_server_create(rules, &serving, &server, &error));
     OK(sw_client_create(rules, &joining, &client, &error));
     FAILS(sw_server_handle_packet(server, now, 9, "?", 1, &error), GONE, "no connection 9");
     OK(sw_server_connect(server, now, ANN, &connection, &error));
     a_client_predicts_its_cast_and_hears_of_the_hit();
-    connection = 0;
-}
-
-static void on_quic_with_a_token(void) {
-    char address[64], token[256], key[] = "a secret of thirty-two bytes or more";
-    SwListen listen = sw_listen("127.0.0.1:0");
-    SwServerConfig serving = sw_server_config();
-    serving.listen = &listen;
-    listen.match_id = "final";
-    FAILS(sw_server_create(rules, &serving, &server, &error), NETWORK, "");
-    listen.join_key = key;
-    listen.join_key_length = sizeof key;
-    OK(sw_server_create(rules, &serving, &server, &error));
-    SwBuffer buffer = SW_BUFFER(address);
-    OK(sw_server_address(server, &buffer, &error));
-
-    SwDial dial = sw_dial(address);
-    SwClientConfig joining = sw_client_config();
-    joining.dial = &dial;
-    OK(sw_client_create(rules, &joining, &client, &error));
-    play_until(sw_client_world(client), SW_EVENT_TYPE_DISCONNECTED);
-    OK(sw_world_event_reason(sw_client_world(client), event.serial, words(), &error));
-    EXPECT(strstr(words()->items, "token") != NULL);
-    OK(sw_client_destroy(&client, &error));
-
-    buffer = SW_BUFFER(token);
-    OK(sw_sign_token(key, sizeof key, "final", ANN, 600, &buffer, &error));
-    dial.token = token;
-    dial.conditions = "100ms";
-    OK(sw_client_create(rules, &joining, &client, &error));
-    FAILS(sw_client_poll_packet(client, now, &buffer, &error), NOT_ALLOWED, "QUIC");
-    a_client_predicts_its_cast_and_hears_of_the_hit();
-}
-
-int main(void) {
-    rules = load_rules();
-    on_the_games_own_transport();
-    on_quic_with_a_token();
     OK(sw_rules_destroy(&rules, &error));
     return 0;
 }

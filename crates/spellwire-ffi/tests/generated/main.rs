@@ -123,10 +123,14 @@ fn the_csharp_declarations_are_current() {
 }
 
 #[test]
-fn the_version_is_the_crates() {
+fn the_library_and_the_packages_have_the_crates_version() {
     let version = env!("CARGO_PKG_VERSION");
     let number = version
         .split('.')
         .fold(0, |sum, part| sum * 1000 + part.parse::<u32>().unwrap());
     assert_eq!(spellwire_ffi::sw_version(), number);
+    for package in ["Library/Spellwire.csproj", "Spellwire/package.json"] {
+        let text = fs::read_to_string(format!("{CRATE}/../../bindings/csharp/{package}"));
+        assert!(text.unwrap().contains(version), "{package}");
+    }
 }
