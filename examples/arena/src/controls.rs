@@ -1,157 +1,172 @@
-//! Turns keys and the cursor into movement and abilities.
+//! Turns keys and the cursor into walking and abilities.
 
 use bevy::input::InputSystems;
+use bevy::input::common_conditions::input_just_pressed;
 use bevy::prelude::*;
 use bevy_spellwire::prelude::*;
 
-use crate::game::{self, Decide, FIGHT, MONSTERS};
+use crate::display::{self, Aims, Look};
+use crate::game::{FIGHT, RIVALS};
 
-/// One place on the action bar.
-pub struct Slot {
-    pub ability: &'static str,
-    pub label: &'static str,
-    key: KeyCode,
-    button: Option<MouseButton>,
-    aims: Aims,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Aims {
-    Enemy,
-    Floor,
-    Nowhere,
-}
-
-pub const SLOTS: [Slot; 5] = [
-    Slot::new(
-        "FireBolt",
-        "1 LMB",
-        KeyCode::Digit1,
-        Some(MouseButton::Left),
-        Aims::Enemy,
-    ),
-    Slot::new(
-        "Meteor",
-        "2 RMB",
-        KeyCode::Digit2,
-        Some(MouseButton::Right),
-        Aims::Floor,
-    ),
-    Slot::new("Electrocute", "3 hold", KeyCode::Digit3, None, Aims::Enemy),
-    Slot::new("Shield", "4", KeyCode::Digit4, None, Aims::Nowhere),
-    Slot::new("Potion", "5", KeyCode::Digit5, None, Aims::Nowhere),
+/// The key of each slot of the action bar. The first slots have a mouse button too.
+pub const KEYS: [KeyCode; 6] = [
+    KeyCode::Digit1,
+    KeyCode::Digit2,
+    KeyCode::Digit3,
+    KeyCode::Digit4,
+    KeyCode::Digit5,
+    KeyCode::Digit6,
 ];
+pub const BUTTONS: [(MouseButton, &str); 2] =
+    [(MouseButton::Left, "LMB"), (MouseButton::Right, "RMB")];
 
-impl Slot {
-    const fn new(
-        ability: &'static str,
-        label: &'static str,
-        key: KeyCode,
-        button: Option<MouseButton>,
-        aims: Aims,
-    ) -> Self {
-        Self {
-            ability,
-            label,
-            key,
-            button,
-            aims,
-        }
-    }
+/// What the keys and the mouse are for.
+#[derive(States, Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Focus {
+    #[default]
+    Picking,
+    Playing,
 }
 
 /// What the player points at.
 #[derive(Resource, Default)]
 pub struct Cursor {
     pub point: Vec2,
-    /// The living monster nearest to the point.
+    /// The targetable enemy nearest to the point.
     pub enemy: Option<Entity>,
-    /// Whom the latest spell was aimed at.
-    pub victim: Option<Entity>,
 }
 
+impl Cursor {
+    pub fn aim(&self, aims: Aims) -> Aim {
+        match aims {
+            Aims::Line | Aims::Cone | Aims::Circle => self.point.extend(0.0).into(),
+            Aims::Actor => self.enemy.map_or(Aim::None, Aim::from),
+            Aims::Nowhere => Aim::None,
+        }
+    }
+}
+
+/// The slot whose key is held to aim, and its ability.
+#[derive(Resource, Default)]
+pub struct Aiming(pub Option<(usize, String)>);
+
 pub fn plugin(app: &mut App) {
-    app.init_resource::<Cursor>()
+    let cast = cast
+        .run_if(in_state(FIGHT))
+        .run_if(in_state(Focus::Playing));
+    app.init_state::<Focus>()
+        .init_resource::<Cursor>()
+        .init_resource::<Aiming>()
         .add_systems(
             PreUpdate,
-            (point, cast.run_if(in_state(FIGHT)))
+            (point, walk.run_if(not(in_state(Phase::NONE))), cast)
                 .chain()
                 .after(InputSystems),
         )
-        .add_systems(FixedUpdate, steer.in_set(Decide));
+        .add_systems(OnExit(FIGHT), stop_aiming)
+        .add_systems(OnExit(Focus::Playing), stop_aiming)
+        .add_systems(
+            Update,
+            stop_aiming.run_if(input_just_pressed(KeyCode::Escape)),
+        );
 }
 
 fn point(
     window: Single<&Window>,
     camera: Single<(&Camera, &GlobalTransform)>,
-    actors: Query<(Entity, &Transform, &Team, &Tags)>,
+    actors: Query<(Entity, &Pose, &Team, &Look)>,
+    spellwire: Res<Spellwire>,
     mut cursor: ResMut<Cursor>,
 ) {
     let (camera, eye) = *camera;
     let seen = window
         .cursor_position()
         .and_then(|at| camera.viewport_to_world_2d(eye, at).ok());
-    let point = seen
-        .unwrap_or(cursor.point)
-        .clamp(-game::HALF_SIZE, game::HALF_SIZE);
-    let enemies = actors
-        .iter()
-        .filter(|&(.., &team, tags)| team == MONSTERS && game::is_alive(tags));
-    let distances = enemies.map(|(it, place, ..)| (it, place.translation.xy().distance(point)));
-    cursor.enemy = distances
-        .min_by(|a, b| a.1.total_cmp(&b.1))
-        .map(|(enemy, _)| enemy);
+    let point = seen.unwrap_or(cursor.point);
+    let enemies = actors.iter().filter(|&(it, _, &team, _)| {
+        team == RIVALS
+            && spellwire
+                .body(it)
+                .is_some_and(|body| body.targetable && !body.hidden)
+    });
+    let gaps =
+        enemies.map(|(it, pose, _, look)| (it, pose.position.xy().distance(point) - look.radius));
+    cursor.enemy = gaps.min_by(|a, b| a.1.total_cmp(&b.1)).map(|it| it.0);
     cursor.point = point;
 }
 
-fn steer(keys: Res<ButtonInput<KeyCode>>, mut input: Single<&mut GameInput, With<LocalActor>>) {
+fn walk(
+    keys: Res<ButtonInput<KeyCode>>,
+    own: Single<Entity, (With<LocalActor>, With<Look>)>,
+    mut commands: Commands,
+) {
     use KeyCode::{ArrowDown, ArrowLeft, ArrowRight, ArrowUp, KeyA, KeyD, KeyS, KeyW};
 
     let held = |either: [KeyCode; 2]| f32::from(keys.any_pressed(either));
     let x = held([KeyD, ArrowRight]) - held([KeyA, ArrowLeft]);
     let y = held([KeyW, ArrowUp]) - held([KeyS, ArrowDown]);
-    input.set_if_neq(game::encode_direction(Vec2::new(x, y)));
+    commands.entity(*own).walk(Vec3::new(x, y, 0.0));
 }
 
-/// Runs once a frame, because a fixed step would miss some presses and see others twice.
+/// A key aims while it is held, and casts as it comes up. A mouse button casts at once, and an
+/// aimed ability again whenever it can.
+///
+/// It runs once a frame, because a fixed step would miss some presses and see others twice.
 fn cast(
     (keys, mouse): (Res<ButtonInput<KeyCode>>, Res<ButtonInput<MouseButton>>),
-    own: Single<(Entity, &Tags), With<LocalActor>>,
-    spellwire: Res<Spellwire>,
-    mut cursor: ResMut<Cursor>,
+    own: Single<(Entity, &Look), With<LocalActor>>,
+    (spellwire, cursor): (Res<Spellwire>, Res<Cursor>),
+    mut aiming: ResMut<Aiming>,
     mut commands: Commands,
 ) {
-    let (entity, tags) = *own;
-    let mut is_idle = !tags.has("State");
-    // The bolt comes last, so that holding its button leaves room for the others.
-    for slot in SLOTS.iter().rev() {
-        let is_pressed =
-            keys.just_pressed(slot.key) || slot.button.is_some_and(|it| mouse.just_pressed(it));
-        let is_held = keys.pressed(slot.key) || slot.button.is_some_and(|it| mouse.pressed(it));
-        let aim = match (slot.aims, cursor.enemy) {
-            (Aims::Enemy, Some(enemy)) => Some(enemy.into()),
-            (Aims::Enemy, None) => None,
-            (Aims::Floor, _) => Some(game::floor_at(cursor.point)),
-            (Aims::Nowhere, _) => Some(Aim::None),
-        };
-        let repeats =
-            is_held && is_idle && slot.aims != Aims::Nowhere && is_ready(&spellwire, entity, slot);
-        if let Some(aim) = aim.filter(|_| is_pressed || repeats) {
-            commands.entity(entity).activate(slot.ability, aim);
-            cursor.victim = if is_idle { cursor.enemy } else { cursor.victim };
-            is_idle &= slot.aims == Aims::Nowhere;
+    let ((own, look), Some(rules)) = (*own, spellwire.rules()) else {
+        return;
+    };
+    let mut hero = commands.entity(own);
+    for (index, (slot, key)) in look.slots.iter().zip(KEYS).enumerate() {
+        let button = BUTTONS.get(index).map(|it| it.0);
+        let is_clicked = button.is_some_and(|it| mouse.just_pressed(it));
+        let is_button_held = button.is_some_and(|it| mouse.pressed(it));
+        let is_pressed = is_clicked || keys.just_pressed(key);
+        let ability = slot.current(&spellwire, own);
+        let aims = Aims::of(rules, ability);
+        let aim = cursor.aim(aims);
+        let is_ready = || matches!(spellwire.why_not(own, ability, aim.clone()), Ok(None));
+        let starts_aiming = is_pressed && aiming.0.is_none();
+
+        if display::aims_on_release(rules, ability) {
+            if starts_aiming {
+                hero.activate(ability.to_owned(), ());
+                aiming.0 = Some((index, ability.into()));
+            }
+        } else if aims == Aims::Nowhere {
+            if is_pressed {
+                hero.activate(ability.to_owned(), ());
+            }
+        } else if is_clicked || is_button_held && is_ready() {
+            hero.activate(ability.to_owned(), aim);
+        } else if starts_aiming {
+            aiming.0 = Some((index, ability.into()));
         }
-        if keys.just_released(slot.key) {
-            commands.entity(entity).release(slot.ability);
+
+        let is_let_go = !is_button_held && !keys.pressed(key);
+        if let Some((_, ability)) = aiming.0.take_if(|it| it.0 == index && is_let_go) {
+            let aim = cursor.aim(Aims::of(rules, &ability));
+            if display::aims_on_release(rules, &ability) {
+                hero.release(ability.clone()).aim(ability, aim);
+            } else {
+                hero.activate(ability, aim);
+            }
         }
     }
 }
 
-/// Whether the ability would start now, going by what this app predicts.
-pub fn is_ready(spellwire: &Spellwire, entity: Entity, slot: &Slot) -> bool {
-    let known = spellwire.world().zip(spellwire.actor(entity));
-    known.is_some_and(|(world, actor)| {
-        let ability = world.rules().ability(slot.ability);
-        ability.is_ok_and(|ability| world.can_activate(actor, ability, &default()))
-    })
+fn stop_aiming(
+    mut aiming: ResMut<Aiming>,
+    own: Query<Entity, With<LocalActor>>,
+    mut commands: Commands,
+) {
+    if let Some(((_, ability), own)) = aiming.0.take().zip(own.single().ok()) {
+        commands.entity(own).cancel(ability);
+    }
 }

@@ -1,61 +1,32 @@
-//! The game itself. Every app runs these systems, whatever its role.
+//! The game itself: who fights whom. The server decides that, and the rules do the rest.
 
-mod bolts;
 mod bots;
-mod fighter;
-mod movement;
+mod pick;
 mod round;
+#[cfg(test)]
+mod tests;
 
 use bevy::prelude::*;
 use bevy_spellwire::prelude::*;
-pub use fighter::{Class, Fighter};
-pub use movement::{HALF_SIZE, encode_direction};
+pub use pick::Pick;
 
 pub const LOADING: Phase = Phase::named("Loading");
+pub const NEW_ROUND: Phase = Phase::named("NewGame");
 pub const COUNTDOWN: Phase = Phase::named("PreGameplay");
 pub const FIGHT: Phase = Phase::named("Gameplay");
 pub const SCORES: Phase = Phase::named("PostGameplay");
 
+/// The players, and the bots on their side.
 pub const HEROES: Team = Team(1);
-pub const MONSTERS: Team = Team(2);
+pub const RIVALS: Team = Team(2);
 
-/// Players and bots decide, and then the game moves them.
-#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Decide;
+/// The `Seat` of a listen server's own player.
+pub const HOST_SEAT: f64 = -1.0;
 
 pub fn plugin(app: &mut App) {
-    let on_server = (movement::walk, bolts::fly, fighter::describe).chain();
-    let on_client = (fighter::recognise, movement::predict, movement::follow).chain();
-    app.configure_sets(FixedUpdate, Decide.in_set(SpellwireSystems::Act))
-        .add_systems(
-            FixedUpdate,
-            (bots::steer, bots::fight)
-                .run_if(has_authority)
-                .in_set(Decide),
-        )
-        .add_systems(
-            FixedUpdate,
-            (
-                on_server.run_if(has_authority),
-                on_client.run_if(not(has_authority)),
-            )
-                .after(Decide)
-                .in_set(SpellwireSystems::Act),
-        )
-        .add_observer(bolts::launch)
-        .add_observer(bolts::fizzle)
-        .add_plugins(round::plugin);
+    app.add_plugins((bots::plugin, round::plugin));
 }
 
 pub fn is_alive(tags: &Tags) -> bool {
     !tags.has("State.Dead")
-}
-
-/// Aims at the floor. A hit, unlike a bare point, goes into the context, so the cue knows where.
-pub fn floor_at(point: Vec2) -> Aim {
-    Aim::Hit {
-        entity: None,
-        point: point.extend(0.0),
-        normal: Vec3::Z,
-    }
 }

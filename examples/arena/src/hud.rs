@@ -2,27 +2,97 @@
 
 mod action_bar;
 mod buffs;
+mod errors;
+mod frames;
+mod gauge;
 mod icons;
 mod inspector;
 mod link;
+mod log;
+mod picker;
 mod round;
 mod screens;
+mod tooltip;
+
+use std::f32::consts::TAU;
 
 use bevy::prelude::*;
 use bevy_spellwire::prelude::*;
+pub use gauge::{Gauge, bar};
 
+use crate::display::Look;
+use crate::game::HOST_SEAT;
 use crate::palette;
+
+const DOCK_HEIGHT: f32 = 104.0;
+
+/// The node that fills the window. It is a row: the stage over the dock, and then the inspector.
+#[derive(Resource)]
+struct Screen(Entity);
+
+/// The node through which the floor is seen.
+#[derive(Resource)]
+pub struct Stage(pub Entity);
+
+/// The node under the stage, which holds the action bar.
+#[derive(Resource)]
+struct Dock(Entity);
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<icons::Icons>()
+        .add_systems(PreStartup, lay_out)
         .add_plugins((
             action_bar::plugin,
             buffs::plugin,
+            errors::plugin,
+            frames::plugin,
+            gauge::plugin,
             inspector::plugin,
             link::plugin,
+            log::plugin,
+            picker::plugin,
             screens::plugin,
-        ))
-        .add_systems(Update, fill_gauges);
+            tooltip::plugin,
+        ));
+}
+
+fn lay_out(mut commands: Commands) {
+    let growing = Node {
+        flex_grow: 1.0,
+        flex_direction: FlexDirection::Column,
+        ..default()
+    };
+    let dock = Node {
+        height: px(DOCK_HEIGHT),
+        border: UiRect::top(px(1)),
+        ..default()
+    };
+    let screen = commands
+        .spawn(Node {
+            width: percent(100),
+            height: percent(100),
+            ..default()
+        })
+        .id();
+    let game = commands.spawn((growing.clone(), ChildOf(screen))).id();
+    let stage = commands.spawn((growing, ChildOf(game))).id();
+    let colors = (
+        BackgroundColor(palette::NIGHT),
+        BorderColor::all(palette::EDGE),
+    );
+    let dock = commands.spawn((dock, colors, ChildOf(game))).id();
+    commands.insert_resource(Screen(screen));
+    commands.insert_resource(Stage(stage));
+    commands.insert_resource(Dock(dock));
+}
+
+/// What an actor is, and who plays it.
+pub fn name_of(look: &Look, attributes: &Attributes) -> String {
+    match attributes.get("Seat").unwrap_or(0.0) {
+        0.0 => look.name.clone(),
+        HOST_SEAT => format!("{} (host)", look.name),
+        seat => format!("{} (P{seat})", look.name),
+    }
 }
 
 pub fn label<T: Into<String>>(text: T, size: f32, color: Color) -> (Text, TextFont, TextColor) {
@@ -82,94 +152,22 @@ fn panel(node: Node, edge: Color) -> impl Bundle {
     )
 }
 
-/// What a bar shows, and of whom: without an entity, of the player.
-#[derive(Component, Clone, Copy)]
-pub struct Gauge {
-    pub of: Option<Entity>,
-    pub reads: Reads,
+/// Keeps text readable over walls.
+fn backing() -> BackgroundColor {
+    BackgroundColor(palette::NIGHT.with_alpha(0.92))
 }
 
-#[derive(Clone, Copy)]
-pub enum Reads {
-    Health,
-    Mana,
-    Cast,
-}
-
-impl Gauge {
-    /// How full it is, and its words. A cast bar has neither between casts.
-    fn read(
-        self,
-        own: Option<Entity>,
-        actors: &Query<&Attributes>,
-        spellwire: &Spellwire,
-    ) -> Option<(f32, String)> {
-        let entity = self.of.or(own)?;
-        let pool = |name, limit| {
-            let attributes = actors.get(entity).ok()?;
-            let value = attributes.get(name)?;
-            let limit = attributes.get(limit)?;
-            Some((
-                (value / limit.max(1.0)) as f32,
-                format!("{name} {value:.0} / {limit:.0}"),
-            ))
-        };
-        match self.reads {
-            Reads::Health => pool("Health", "MaxHealth"),
-            Reads::Mana => pool("Mana", "MaxMana"),
-            Reads::Cast => spellwire
-                .cast_bar(entity)
-                .map(|cast| (cast.progress, cast.text)),
-        }
-    }
-}
-
-/// A bar's first child is its filling. If it is tall enough, the second holds its words.
-pub fn bar(gauge: Gauge, size: Vec2, color: Color) -> impl Bundle {
-    let border_radius = BorderRadius::all(px(size.y / 4.0));
-    let filling = (
-        Node {
-            height: percent(100),
-            border_radius,
-            ..default()
-        },
-        BackgroundColor(color),
-    );
-    let words = (size.y > 14.0).then(|| (cover(), children![label("", 13.0, palette::TEXT)]));
-    (
-        gauge,
-        Node {
-            width: px(size.x),
-            height: px(size.y),
-            border_radius,
-            ..default()
-        },
-        BackgroundColor(palette::EDGE.mix(&palette::NIGHT, 0.55)),
-        Children::spawn((Spawn(filling), SpawnIter(words.into_iter()))),
-    )
-}
-
-fn fill_gauges(
-    mut gauges: Query<(Entity, &Gauge, &mut Visibility)>,
-    (family, mut nodes, mut texts): (Query<&Children>, Query<&mut Node>, Query<&mut Text>),
-    own: Query<Entity, With<LocalActor>>,
-    actors: Query<&Attributes>,
-    spellwire: Res<Spellwire>,
-) {
-    for (entity, gauge, mut visibility) in &mut gauges {
-        let reading = gauge.read(own.single().ok(), &actors, &spellwire);
-        visibility.set_if_neq(shown(reading.is_some()));
-        let Some((share, words)) = reading else {
-            continue;
-        };
-        let mut parts = family.iter_descendants(entity);
-        if let Some(filling) = parts.next().and_then(|part| nodes.get_mut(part).ok()) {
-            filling
-                .map_unchanged(|node| &mut node.width)
-                .set_if_neq(percent(100.0 * share));
-        }
-        if let Some(mut text) = parts.last().and_then(|part| texts.get_mut(part).ok()) {
-            text.set_if_neq(Text(words));
-        }
-    }
+/// Darkens the last part of a node, as a clock's hand would sweep it.
+fn sweep(share: f32) -> BackgroundGradient {
+    let (hand, shade) = (TAU * (1.0 - share), Color::BLACK.with_alpha(0.85));
+    let stops = [
+        (Color::NONE, 0.0),
+        (Color::NONE, hand),
+        (shade, hand),
+        (shade, TAU),
+    ];
+    let stops = stops.map(|(color, angle)| AngularColorStop::new(color, angle));
+    let gradient =
+        (share > 0.0).then(|| ConicGradient::new(UiPosition::CENTER, stops.to_vec()).into());
+    BackgroundGradient(Vec::from_iter(gradient))
 }

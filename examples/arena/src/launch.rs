@@ -9,17 +9,15 @@ use bevy::prelude::*;
 use bevy::state::app::StatesPlugin;
 use bevy::winit::WinitSettings;
 use bevy_spellwire::prelude::*;
-
 use bevy_spellwire::spellwire_net::{ClientConfig, ServerConfig};
 
 use crate::{controls, game, hud, view};
 
 const ASSETS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/assets");
-/// The RPG ruleset is the `rpg` folder of the command line's crate.
-const CLI: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../crates/spellwire-cli");
+const HEROES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../heroes");
 /// Long enough for a first start, which compiles shaders.
 const TIMEOUT: Duration = Duration::from_secs(30);
-/// How long the match waits for a player who is reading the loading screen.
+/// How long the match waits for a player who is picking a hero.
 const PATIENCE: Duration = Duration::from_secs(3600);
 const MAX_PLAYERS: usize = 8;
 
@@ -56,7 +54,7 @@ pub fn headless() -> App {
 
 fn bare() -> App {
     let mut app = App::new();
-    app.register_asset_source("cli", AssetSourceBuilder::platform_default(CLI, None));
+    app.register_asset_source("heroes", AssetSourceBuilder::platform_default(HEROES, None));
     app
 }
 
@@ -81,8 +79,7 @@ fn spellwire() -> SpellwirePlugin {
         .with_max_clients(MAX_PLAYERS)
         .with_timeout(TIMEOUT)
         .with_loading_timeout(PATIENCE);
-    SpellwirePlugin::from_assets(["cli://rpg", "arena.toml"])
+    SpellwirePlugin::from_assets(["heroes://", "arena.toml"])
         .with_server_config(server)
         .with_client_config(ClientConfig::new().with_timeout(TIMEOUT))
-        .with_emits(true)
 }

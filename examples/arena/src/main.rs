@@ -1,8 +1,10 @@
-//! A small game on Spellwire's RPG ruleset: heroes against monsters, in rounds of a minute.
+//! A small game on Spellwire's example heroes: pick one, and fight the others or a boss.
 //!
 //! [`game`] runs in every role. [`controls`], [`view`] and [`hud`] run wherever there is a window.
+//! None of them names a hero or an ability: [`display`] reads what the rules say of each.
 
 mod controls;
+mod display;
 mod game;
 mod hud;
 mod launch;
@@ -19,7 +21,7 @@ use clap::{Parser, Subcommand};
 
 const DEFAULT_ADDRESS: &str = "127.0.0.1:7777";
 
-/// Heroes against monsters, on Spellwire's RPG ruleset.
+/// Pick one of Spellwire's example heroes, and fight the others or a boss.
 #[derive(Parser)]
 struct Arguments {
     #[command(subcommand)]

@@ -1,8 +1,9 @@
 //! The game's colours.
 
 use bevy::prelude::*;
+use bevy_spellwire::Team;
 
-use crate::game::Class;
+use crate::game::HEROES;
 
 pub const NIGHT: Color = Color::srgb_u8(11, 13, 22);
 pub const FLOOR: Color = Color::srgb_u8(23, 27, 43);
@@ -16,32 +17,15 @@ pub const HEALTH: Color = Color::srgb_u8(62, 176, 104);
 pub const HOSTILE: Color = Color::srgb_u8(235, 87, 95);
 pub const MANA: Color = Color::srgb_u8(66, 124, 235);
 pub const FIRE: Color = Color::srgb_u8(255, 138, 61);
-pub const LIGHTNING: Color = Color::srgb_u8(140, 215, 255);
 pub const ARCANE: Color = Color::srgb_u8(196, 130, 255);
 pub const SHIELD: Color = Color::srgb_u8(110, 231, 219);
 pub const HEAL: Color = Color::srgb_u8(126, 235, 150);
 pub const GOLD: Color = Color::srgb_u8(255, 211, 77);
 
-pub fn of_class(class: Class) -> Color {
-    match class {
-        Class::Player => Color::srgb_u8(96, 165, 250),
-        Class::Knight => SHIELD,
-        Class::Warrior => HOSTILE,
-        Class::Ranger => Color::srgb_u8(245, 166, 90),
-        Class::Elementalist => ARCANE,
-    }
-}
+/// The colour of a bar, by its place in an archetype's `bars`.
+pub const BARS: [Color; 3] = [HEALTH, MANA, FIRE];
 
-/// The colour of an ability, a projectile or an effect.
-pub fn of_magic(name: &str) -> Color {
-    match name {
-        "FireBolt" | "Meteor" | "Burn" => FIRE,
-        "Electrocute" | "Shock" | "Stun" => LIGHTNING,
-        "ArcaneBolt" | "Hex" => ARCANE,
-        "Shield" | "Shielded" => SHIELD,
-        "Potion" => HEAL,
-        "Bleed" => HOSTILE,
-        "Fury" => GOLD,
-        _ => TEXT,
-    }
+/// The colour of a team.
+pub fn of_team(team: Team) -> Color {
+    if team == HEROES { SHIELD } else { HOSTILE }
 }

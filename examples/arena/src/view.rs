@@ -1,135 +1,118 @@
-//! What is drawn on the floor of the arena, all of it with shapes.
+//! What is drawn on the floor of the arena, all of it with shapes. It follows the match, and decides nothing.
 
+mod aim;
 mod bodies;
 mod bursts;
-mod lightning;
-mod missiles;
+mod camera;
+mod field;
 mod numbers;
 mod plates;
+mod shots;
 
-use bevy::camera::ScalingMode;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
+use bevy_spellwire::prelude::*;
 
-use crate::game::HALF_SIZE;
-use crate::palette;
+use crate::display::Look;
 
-/// A fighter's radius, in metres.
-const RADIUS: f32 = 0.75;
+/// What is drawn over what.
+mod layer {
+    pub const FLOOR: f32 = -9.0;
+    pub const ZONES: f32 = -5.0;
+    pub const AIM: f32 = -3.0;
+    pub const WALLS: f32 = -1.0;
+    pub const BODIES: f32 = 1.0;
+    pub const SHOTS: f32 = 6.0;
+    pub const BURSTS: f32 = 8.0;
+}
+
+/// Something that shows an actor. It goes when the actor does, or when the rules change.
+#[derive(Component)]
+#[relationship(relationship_target = Depictions)]
+pub struct Depicts(pub Entity);
+
+#[derive(Component)]
+#[relationship_target(relationship = Depicts, linked_spawn)]
+pub struct Depictions(Vec<Entity>);
 
 pub fn plugin(app: &mut App) {
-    app.insert_resource(ClearColor(palette::NIGHT))
-        .add_systems(Startup, set_stage)
+    app.add_systems(Update, read_looks)
+        .add_observer(forget_looks)
         .add_plugins((
+            aim::plugin,
             bodies::plugin,
             bursts::plugin,
-            lightning::plugin,
-            missiles::plugin,
+            camera::plugin,
+            field::plugin,
             numbers::plugin,
             plates::plugin,
+            shots::plugin,
         ));
 }
 
-/// Makes flat shapes.
+/// The rest of the view and the HUD dress an actor as it gets its [`Look`].
+fn read_looks(
+    new: Query<Entity, (With<Pose>, Without<Look>)>,
+    spellwire: Res<Spellwire>,
+    mut commands: Commands,
+) {
+    for entity in &new {
+        if let Some((rules, name)) = spellwire.rules().zip(spellwire.archetype(entity))
+            && let (Ok(archetype), Some(body)) = (rules.archetype(name), spellwire.body(entity))
+        {
+            commands
+                .entity(entity)
+                .insert(Look::of(rules, archetype, body.radius as f32));
+        }
+    }
+}
+
+fn forget_looks(_: On<RulesReloaded>, actors: Query<Entity, With<Look>>, mut commands: Commands) {
+    for actor in &actors {
+        commands
+            .entity(actor)
+            .remove::<Look>()
+            .despawn_related::<Depictions>();
+    }
+}
+
+/// Makes flat shapes. Those with a direction point along y.
 #[derive(SystemParam)]
 struct Brush<'w> {
     meshes: ResMut<'w, Assets<Mesh>>,
     materials: ResMut<'w, Assets<ColorMaterial>>,
 }
 
+type Shape = (Mesh2d, MeshMaterial2d<ColorMaterial>, Transform);
+
 impl Brush<'_> {
-    fn shape<M: Into<Mesh>>(&mut self, shape: M, color: Color, layer: f32) -> impl Bundle + use<M> {
+    fn shape(&mut self, shape: impl Into<Mesh>, color: Color, layer: f32) -> Shape {
         (
             Mesh2d(self.meshes.add(shape)),
             MeshMaterial2d(self.materials.add(color)),
             Transform::from_xyz(0.0, 0.0, layer),
         )
     }
-}
 
-/// Finds where a place on the floor is in the window.
-#[derive(SystemParam)]
-struct Lens<'w, 's> {
-    camera: Single<'w, 's, (&'static Camera, &'static GlobalTransform)>,
-}
+    fn disc(&mut self, radius: f32, color: Color, layer: f32) -> Shape {
+        self.shape(Circle::new(radius).mesh().resolution(48), color, layer)
+    }
 
-impl Lens<'_, '_> {
-    /// Puts the middle of a node's lower edge at a place.
-    fn pin(&self, node: &mut Node, size: Vec2, place: Vec2) {
-        let (camera, eye) = *self.camera;
-        if let Ok(at) = camera.world_to_viewport(eye, place.extend(0.0)) {
-            node.left = px(at.x - size.x / 2.0);
-            node.top = px(at.y - size.y);
-        }
+    fn ring(&mut self, radius: f32, width: f32, color: Color, layer: f32) -> Shape {
+        let ring = Annulus::new((radius - width).max(0.0), radius);
+        self.shape(ring.mesh().resolution(64), color, layer)
+    }
+
+    /// A thick line with round ends.
+    fn stroke(&mut self, [from, to]: [Vec2; 2], radius: f32, color: Color, layer: f32) -> Shape {
+        let (mesh, material, _) =
+            self.shape(Capsule2d::new(radius, from.distance(to)), color, layer);
+        (mesh, material, heading(from.midpoint(to), to - from, layer))
     }
 }
 
-fn set_stage(mut brush: Brush, mut gizmos: ResMut<GizmoConfigStore>, mut commands: Commands) {
-    let size = HALF_SIZE * 2.0;
-    let scaling_mode = ScalingMode::AutoMin {
-        min_width: size.x + 3.0,
-        min_height: size.y + 6.5,
-    };
-    let projection = OrthographicProjection {
-        scaling_mode,
-        ..OrthographicProjection::default_2d()
-    };
-    // The action bar needs more room below than the clock does above.
-    commands.spawn((
-        Camera2d,
-        Projection::from(projection),
-        Transform::from_xyz(0.0, -1.0, 0.0),
-    ));
-    gizmos.config_mut::<DefaultGizmoConfigGroup>().0.line.width = 2.5;
-
-    commands.spawn(brush.shape(Rectangle::from_size(size), palette::FLOOR, -9.0));
-    let mut line = |size: Vec2, at: Vec2, color, layer| {
-        commands
-            .spawn(brush.shape(Rectangle::from_size(size), color, layer))
-            .insert(Transform::from_translation(at.extend(layer)));
-    };
-    for step in -9..=9 {
-        let offset = 2.0 * step as f32;
-        line(
-            Vec2::new(0.05, size.y),
-            Vec2::X * offset,
-            palette::TILE,
-            -8.0,
-        );
-        if offset.abs() < HALF_SIZE.y {
-            line(
-                Vec2::new(size.x, 0.05),
-                Vec2::Y * offset,
-                palette::TILE,
-                -8.0,
-            );
-        }
-    }
-    for side in [-1.0, 1.0] {
-        let team = if side < 0.0 {
-            palette::MANA
-        } else {
-            palette::HOSTILE
-        };
-        line(
-            Vec2::new(size.x, 0.1),
-            Vec2::Y * side * HALF_SIZE.y,
-            palette::EDGE,
-            -7.0,
-        );
-        line(
-            Vec2::new(0.2, size.y + 0.1),
-            Vec2::X * side * HALF_SIZE.x,
-            team,
-            -6.0,
-        );
-    }
-    let rune = palette::EDGE.mix(&palette::FLOOR, 0.6);
-    for radius in [1.5, 5.0, 5.4] {
-        commands.spawn(brush.shape(
-            Annulus::new(radius - 0.08, radius).mesh().resolution(96),
-            rune,
-            -7.0,
-        ));
-    }
+/// Puts a shape at a place, pointing a way.
+fn heading(at: Vec2, way: Vec2, layer: f32) -> Transform {
+    let turn = Quat::from_rotation_z(way.to_angle() - std::f32::consts::FRAC_PI_2);
+    Transform::from_translation(at.extend(layer)).with_rotation(turn)
 }

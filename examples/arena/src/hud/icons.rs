@@ -4,7 +4,7 @@ use bevy::asset::RenderAssetUsages;
 use bevy::prelude::*;
 use bevy::render::render_resource::{Extent3d, TextureDimension, TextureFormat};
 
-use crate::palette;
+use crate::display::Aims;
 
 const PIXELS: u32 = 64;
 
@@ -18,35 +18,17 @@ const METEOR: &[Stroke] = &[
     ([-0.3, 0.35, 0.1], [0.15, 0.8, 0.02]),
     ([0.38, -0.32, 0.1], [0.82, 0.12, 0.02]),
 ];
-const LIGHTNING: &[Stroke] = &[
-    ([0.25, 0.9, 0.04], [-0.35, 0.0, 0.17]),
-    ([-0.35, 0.0, 0.15], [0.35, 0.0, 0.15]),
-    ([0.35, 0.0, 0.17], [-0.25, -0.9, 0.04]),
+const FAN: &[Stroke] = &[
+    ([0.0, -0.8, 0.03], [-0.62, 0.35, 0.2]),
+    ([0.0, -0.8, 0.03], [0.0, 0.62, 0.2]),
+    ([0.0, -0.8, 0.03], [0.62, 0.35, 0.2]),
 ];
-const SHIELD: &[Stroke] = &[
-    ([-0.62, 0.58, 0.1], [0.0, 0.8, 0.1]),
-    ([0.62, 0.58, 0.1], [0.0, 0.8, 0.1]),
-    ([-0.62, 0.58, 0.1], [-0.55, -0.25, 0.1]),
-    ([0.62, 0.58, 0.1], [0.55, -0.25, 0.1]),
-    ([-0.55, -0.25, 0.1], [0.0, -0.8, 0.1]),
-    ([0.55, -0.25, 0.1], [0.0, -0.8, 0.1]),
-    ([0.0, 0.25, 0.2], [0.0, -0.3, 0.06]),
-];
-const FLASK: &[Stroke] = &[
-    ([0.0, -0.32, 0.56], [0.0, -0.32, 0.56]),
-    ([0.0, 0.0, 0.18], [0.0, 0.6, 0.18]),
-    ([-0.26, 0.74, 0.1], [0.26, 0.74, 0.1]),
-];
-const DROP: &[Stroke] = &[([0.0, -0.35, 0.5], [0.0, 0.85, 0.02])];
-const FLAME: &[Stroke] = &[
-    ([0.0, -0.35, 0.5], [0.15, 0.85, 0.02]),
-    ([-0.1, -0.4, 0.4], [-0.55, 0.4, 0.02]),
-];
-const CHEVRONS: &[Stroke] = &[
-    ([-0.6, 0.1, 0.13], [0.0, 0.65, 0.13]),
-    ([0.6, 0.1, 0.13], [0.0, 0.65, 0.13]),
-    ([-0.6, -0.6, 0.13], [0.0, -0.05, 0.13]),
-    ([0.6, -0.6, 0.13], [0.0, -0.05, 0.13]),
+const SIGHTS: &[Stroke] = &[
+    ([0.0, 0.0, 0.2], [0.0, 0.0, 0.2]),
+    ([0.3, 0.3, 0.03], [0.68, 0.68, 0.16]),
+    ([-0.3, 0.3, 0.03], [-0.68, 0.68, 0.16]),
+    ([0.3, -0.3, 0.03], [0.68, -0.68, 0.16]),
+    ([-0.3, -0.3, 0.03], [-0.68, -0.68, 0.16]),
 ];
 const STAR: &[Stroke] = &[
     ([0.0, 0.0, 0.26], [0.0, 0.9, 0.02]),
@@ -55,46 +37,45 @@ const STAR: &[Stroke] = &[
     ([0.0, 0.0, 0.26], [-0.9, 0.0, 0.02]),
 ];
 
-const DRAWINGS: [(&[&str], &[Stroke]); 8] = [
-    (&["FireBolt"], BOLT),
-    (&["Meteor"], METEOR),
-    (&["Electrocute", "Stun"], LIGHTNING),
-    (&["Shield", "Shielded"], SHIELD),
-    (&["Potion"], FLASK),
-    (&["Bleed"], DROP),
-    (&["Burn"], FLAME),
-    (&["Fury"], CHEVRONS),
-];
-
+/// An ability's icon shows how it is aimed.
 #[derive(Resource)]
 pub struct Icons {
-    drawn: [Handle<Image>; DRAWINGS.len()],
-    other: Handle<Image>,
+    line: Handle<Image>,
+    circle: Handle<Image>,
+    cone: Handle<Image>,
+    actor: Handle<Image>,
+    unaimed: Handle<Image>,
 }
 
 impl FromWorld for Icons {
     fn from_world(world: &mut World) -> Self {
         let mut images = world.resource_mut::<Assets<Image>>();
         Self {
-            drawn: DRAWINGS.map(|(_, strokes)| images.add(draw(strokes))),
-            other: images.add(draw(STAR)),
+            line: images.add(draw(BOLT)),
+            circle: images.add(draw(METEOR)),
+            cone: images.add(draw(FAN)),
+            actor: images.add(draw(SIGHTS)),
+            unaimed: images.add(draw(STAR)),
         }
     }
 }
 
 impl Icons {
-    /// The icon of an ability or an effect, in its colour.
-    pub fn of(&self, name: &str, size: f32) -> (Node, ImageNode) {
-        let found = DRAWINGS.iter().position(|(names, _)| names.contains(&name));
-        let image = found.map_or(&self.other, |index| &self.drawn[index]);
-        (
-            Node {
-                width: px(size),
-                height: px(size),
-                ..default()
-            },
-            ImageNode::new(image.clone()).with_color(palette::of_magic(name)),
-        )
+    pub fn of(&self, aims: Aims, size: f32, color: Color) -> (Node, ImageNode) {
+        let image = match aims {
+            Aims::Line => &self.line,
+            Aims::Circle => &self.circle,
+            Aims::Cone => &self.cone,
+            Aims::Actor => &self.actor,
+            Aims::Nowhere => &self.unaimed,
+        };
+        let node = Node {
+            width: px(size),
+            height: px(size),
+            flex_shrink: 0.0,
+            ..default()
+        };
+        (node, ImageNode::new(image.clone()).with_color(color))
     }
 }
 

@@ -1,4 +1,4 @@
-//! Explains the attributes, tags and effects of the fighter that the cursor last touched.
+//! Explains the attributes, tags and effects of the actor that the cursor last touched.
 
 use std::fmt::{self, Write};
 
@@ -6,12 +6,14 @@ use bevy::prelude::*;
 use bevy_spellwire::prelude::*;
 use bevy_spellwire::spellwire::{ActorId, Explanation, Replicate};
 
-use super::{label, panel, shown};
+use super::{Screen, label};
 use crate::controls::Cursor;
-use crate::game::Fighter;
+use crate::display::Look;
 use crate::palette;
 
-const REACH: f32 = 1.5;
+const WIDTH: f32 = 290.0;
+/// How far outside a body the cursor still touches it, in metres.
+const REACH: f32 = 0.6;
 
 #[derive(Component, Default)]
 struct Inspector {
@@ -24,35 +26,40 @@ pub fn plugin(app: &mut App) {
         .add_systems(Update, (select, show).chain());
 }
 
-fn build(mut commands: Commands) {
+/// It stands beside the rest, which makes room for it.
+fn build(screen: Res<Screen>, mut commands: Commands) {
     let node = Node {
-        position_type: PositionType::Absolute,
-        right: px(12),
-        top: px(68),
-        width: px(440),
-        padding: UiRect::all(px(12)),
+        display: Display::None,
+        width: px(WIDTH),
+        flex_shrink: 0.0,
+        align_items: AlignItems::Start,
+        padding: UiRect::all(px(10)),
+        border: UiRect::left(px(1)),
+        overflow: Overflow::clip(),
         ..default()
     };
     commands.spawn((
         Inspector::default(),
-        panel(node, palette::EDGE),
-        GlobalZIndex(1),
-        children![label("", 12.0, palette::TEXT)],
+        ChildOf(screen.0),
+        node,
+        BackgroundColor(palette::PANEL),
+        BorderColor::all(palette::EDGE),
+        children![label("", 11.0, palette::TEXT)],
     ));
 }
 
 fn select(
     mut inspector: Single<&mut Inspector>,
-    fighters: Query<(Entity, &Transform, Has<LocalActor>), With<Fighter>>,
+    actors: Query<(Entity, &Pose, &Look, Has<LocalActor>)>,
     keys: Res<ButtonInput<KeyCode>>,
     cursor: Res<Cursor>,
 ) {
     inspector.is_open ^= keys.just_pressed(KeyCode::KeyI);
-    let touched = fighters
+    let touched = actors
         .iter()
-        .find(|(_, place, _)| place.translation.xy().distance(cursor.point) < REACH);
-    let kept = inspector.selected.and_then(|it| fighters.get(it).ok());
-    let own = fighters.iter().find(|&(.., is_own)| is_own);
+        .find(|(_, pose, look, _)| pose.position.xy().distance(cursor.point) < look.radius + REACH);
+    let kept = inspector.selected.and_then(|it| actors.get(it).ok());
+    let own = actors.iter().find(|&(.., is_own)| is_own);
     inspector.selected = touched
         .or(kept)
         .or(own)
@@ -61,12 +68,12 @@ fn select(
 }
 
 fn show(
-    panel: Single<(&Inspector, &Children, &mut Visibility)>,
+    panel: Single<(&Inspector, &Children, &mut Node)>,
     mut texts: Query<&mut Text>,
     fighters: Fighters,
     spellwire: Res<Spellwire>,
 ) {
-    let (inspector, children, mut visibility) = panel.into_inner();
+    let (inspector, children, node) = panel.into_inner();
     let mut page = String::new();
     if let Some(entity) = inspector.selected {
         // Writing to a string cannot fail.
@@ -77,13 +84,18 @@ fn show(
         }
         .write(&mut page);
     }
-    visibility.set_if_neq(shown(!page.is_empty()));
+    let display = if inspector.is_open {
+        Display::Flex
+    } else {
+        Display::None
+    };
+    node.map_unchanged(|it| &mut it.display).set_if_neq(display);
     if let Ok(mut text) = texts.get_mut(children[0]) {
         text.set_if_neq(Text(page));
     }
 }
 
-type Fighters<'w, 's> = Query<'w, 's, (&'static Fighter, &'static Attributes, &'static Tags)>;
+type Fighters<'w, 's> = Query<'w, 's, (&'static Look, &'static Attributes, &'static Tags)>;
 
 struct Page<'a, 'w, 's> {
     entity: Entity,
@@ -93,19 +105,16 @@ struct Page<'a, 'w, 's> {
 
 impl Page<'_, '_, '_> {
     fn write(&self, page: &mut String) -> fmt::Result {
-        let Ok((fighter, attributes, tags)) = self.fighters.get(self.entity) else {
+        let Ok((look, attributes, tags)) = self.fighters.get(self.entity) else {
             return Ok(());
         };
-        writeln!(
-            page,
-            "{fighter}  (point at a fighter to inspect it)\n\nATTRIBUTES"
-        )?;
+        writeln!(page, "{} (point at another)\n\nATTRIBUTES", look.name)?;
         let known = attributes.iter().filter(|&(name, _)| self.is_known(name));
         for pair in Vec::from_iter(known).chunks(2) {
             let cells = pair
                 .iter()
-                .map(|(name, value)| format!("{name:<20}{value:>6.1}"));
-            writeln!(page, "{}", Vec::from_iter(cells).join("   "))?;
+                .map(|(name, value)| format!("{name:<11.11}{value:>8.1}"));
+            writeln!(page, "{}", Vec::from_iter(cells).join("  "))?;
         }
 
         writeln!(page, "\nWHY")?;
@@ -173,7 +182,7 @@ impl Page<'_, '_, '_> {
         let name = self.spellwire.rules().map(|rules| rules.name(it.attribute));
         !it.modifiers.is_empty()
             || it.unbounded != it.value
-            || matches!(name, Some("MaxHealth" | "MoveSpeed"))
+            || matches!(name, Some("MaxHealth" | "Speed"))
     }
 
     fn name(&self, actor: ActorId) -> String {
@@ -181,6 +190,6 @@ impl Page<'_, '_, '_> {
             .spellwire
             .entity(actor)
             .and_then(|it| self.fighters.get(it).ok());
-        found.map_or_else(|| actor.to_string(), |(fighter, ..)| fighter.to_string())
+        found.map_or_else(|| actor.to_string(), |(look, ..)| look.name.clone())
     }
 }

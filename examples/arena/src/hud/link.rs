@@ -6,7 +6,7 @@ use bevy_spellwire::Transport;
 use bevy_spellwire::prelude::*;
 use bevy_spellwire::spellwire_net::Conditions;
 
-use super::label;
+use super::{Stage, backing, label};
 use crate::palette;
 
 #[derive(Component)]
@@ -19,17 +19,21 @@ pub fn plugin(app: &mut App) {
     );
 }
 
-fn build(mut commands: Commands) {
+fn build(stage: Res<Stage>, mut commands: Commands) {
     let node = Node {
         position_type: PositionType::Absolute,
-        right: px(48),
-        top: px(10),
+        right: px(8),
+        top: px(8),
+        padding: UiRect::axes(px(6), px(4)),
+        border_radius: BorderRadius::all(px(6)),
         ..default()
     };
     commands.spawn((
         Readout,
         node,
-        label("", 13.0, palette::FAINT),
+        backing(),
+        ChildOf(stage.0),
+        label("", 12.0, palette::FAINT),
         TextLayout::justify(Justify::Right),
     ));
 }
@@ -71,5 +75,5 @@ fn report(
         ),
         _ => return,
     };
-    text.set_if_neq(Text(format!("{state}\n[I] inspector")));
+    text.set_if_neq(Text(format!("{state}\n[H] heroes  [I] inspector")));
 }

@@ -1,24 +1,12 @@
 //! What each phase puts on the screen: loading, the countdown, the clock and the scores.
 
-use bevy::input::common_conditions::input_just_pressed;
 use bevy::prelude::*;
 use bevy_spellwire::prelude::*;
 
 use super::round::Round;
-use super::{column, cover, label, panel};
-use crate::game::{COUNTDOWN, FIGHT, HEROES, LOADING, MONSTERS, SCORES};
+use super::{Stage, backing, column, cover, label, panel};
+use crate::game::{COUNTDOWN, FIGHT, LOADING, SCORES};
 use crate::palette;
-
-const HELP: &str = "\
-W A S D      move
-mouse        aim at the monster nearest the cursor
-1 or left    FireBolt, a projectile
-2 or right   Meteor, an area at the cursor
-3, held      Electrocute, a channel
-4            Shield
-5            Potion
-L            try a worse link
-I            inspect a fighter";
 
 /// A text that is kept up to date.
 #[derive(Component, Clone, Copy)]
@@ -32,10 +20,6 @@ enum Live {
     NextRound,
 }
 
-/// The task that holds the match until this player is ready.
-#[derive(Component)]
-struct Reading;
-
 /// What is wrong with the rules, until they are mended.
 #[derive(Component)]
 struct Mistakes;
@@ -46,10 +30,7 @@ pub fn plugin(app: &mut App) {
         .add_systems(OnEnter(COUNTDOWN), countdown)
         .add_systems(OnEnter(FIGHT), clock)
         .add_systems(OnEnter(SCORES), scores)
-        .add_systems(
-            Update,
-            (update, get_ready.run_if(input_just_pressed(KeyCode::Space))),
-        )
+        .add_systems(Update, update)
         .add_observer(show_mistakes)
         .add_observer(|_: On<RulesReloaded>, mut commands: Commands| {
             commands.run_system_cached(clear_mistakes)
@@ -89,28 +70,15 @@ fn connecting(mut commands: Commands) {
 }
 
 fn loading(mut commands: Commands) {
-    commands.spawn((
-        Reading,
-        DespawnOnExit(LOADING),
-        PhaseTask::new(LOADING, "The host is reading the controls"),
-    ));
-    let prompt = (
-        Reading,
-        label("Press Space when you are ready", 22.0, palette::TEXT),
-    );
-    let help = (card(), children![label(HELP, 16.0, palette::FAINT)]);
-    let tasks = (Live::Tasks, label("", 16.0, palette::LIGHTNING));
-    commands.spawn((curtain(LOADING), children![title(), help, prompt, tasks]));
+    let tasks = (Live::Tasks, label("", 16.0, palette::TEXT));
+    commands.spawn((curtain(LOADING), children![title(), tasks]));
 }
 
-fn get_ready(reading: Query<Entity, With<Reading>>, mut commands: Commands) {
-    reading.iter().for_each(|it| commands.entity(it).despawn());
-}
-
-fn countdown(mut commands: Commands) {
+fn countdown(stage: Res<Stage>, mut commands: Commands) {
     let number = (Live::Countdown, label("", 120.0, palette::GOLD));
     commands.spawn((
         DespawnOnExit(COUNTDOWN),
+        ChildOf(stage.0),
         Node {
             bottom: px(30),
             ..cover()
@@ -119,26 +87,41 @@ fn countdown(mut commands: Commands) {
     ));
 }
 
-fn clock(mut commands: Commands) {
+fn clock(stage: Res<Stage>, mut commands: Commands) {
     let node = Node {
         justify_content: JustifyContent::Start,
-        top: px(20),
+        top: px(8),
         ..cover()
+    };
+    let plate = Node {
+        padding: UiRect::axes(px(8), px(4)),
+        border_radius: BorderRadius::all(px(6)),
+        ..default()
     };
     commands.spawn((
         DespawnOnExit(FIGHT),
+        ChildOf(stage.0),
         node,
-        children![(Live::Clock, label("", 22.0, palette::TEXT))],
+        children![(
+            plate,
+            backing(),
+            children![(Live::Clock, label("", 18.0, palette::TEXT))]
+        )],
     ));
 }
 
-fn scores(mut commands: Commands) {
+fn scores(stage: Res<Stage>, mut commands: Commands) {
     let lines = children![
         (Live::Verdict, label("", 34.0, palette::GOLD)),
         (Live::Scores, label("", 17.0, palette::TEXT)),
         (Live::NextRound, label("", 15.0, palette::FAINT)),
     ];
-    commands.spawn((DespawnOnExit(SCORES), cover(), children![(card(), lines)]));
+    commands.spawn((
+        DespawnOnExit(SCORES),
+        ChildOf(stage.0),
+        cover(),
+        children![(card(), lines)],
+    ));
 }
 
 fn show_mistakes(rejected: On<RulesRejected>, mut commands: Commands) {
@@ -154,7 +137,7 @@ fn show_mistakes(rejected: On<RulesRejected>, mut commands: Commands) {
     commands.spawn((
         Mistakes,
         panel(node, palette::HOSTILE),
-        GlobalZIndex(3),
+        GlobalZIndex(5),
         children![report],
     ));
 }
@@ -166,8 +149,7 @@ fn clear_mistakes(old: Query<Entity, With<Mistakes>>, mut commands: Commands) {
 fn update(mut texts: Query<(&Live, &mut Text)>, round: Round) {
     for (live, mut text) in &mut texts {
         let seconds = round.seconds_left();
-        let heroes = round.kills(HEROES);
-        let monsters = round.kills(MONSTERS);
+        let [won, lost] = round.kills();
         text.set_if_neq(Text(match live {
             Live::Connection => round.connection(),
             Live::Tasks => round
@@ -177,13 +159,11 @@ fn update(mut texts: Query<(&Live, &mut Text)>, round: Round) {
                 .collect(),
             Live::Countdown => seconds.max(1).to_string(),
             Live::Clock => format!(
-                "  Heroes {heroes:<3}  {}:{:02}  {monsters:>3} Monsters",
+                "Kills {won:<3} {}:{:02} {lost:>3} Deaths",
                 seconds / 60,
                 seconds % 60
             ),
-            Live::Verdict if heroes == monsters => format!("A draw at {heroes}"),
-            Live::Verdict if heroes > monsters => format!("Heroes win, {heroes} to {monsters}"),
-            Live::Verdict => format!("Monsters win, {monsters} to {heroes}"),
+            Live::Verdict => round.verdict(),
             Live::Scores => round.table(),
             Live::NextRound => format!("Next round in {seconds}"),
         }));

@@ -1,144 +1,174 @@
-//! Each fighter's shape, and the rings that show its state.
+//! Each actor's shape, the zones around it, and the motes of its lasting cues.
 
 use bevy::prelude::*;
 use bevy_spellwire::prelude::*;
+use bevy_spellwire::spellwire::EffectSummary;
 
-use super::{Brush, RADIUS};
-use crate::controls::Cursor;
-use crate::game::{self, Class, FIGHT, Fighter};
-use crate::palette;
+use super::{Brush, Depicts, Shape, heading, layer};
+use crate::display::{self, Look, Part};
+use crate::{game, hud, palette};
 
-/// The part of a fighter that turns, and shrinks when it dies.
+/// The part that turns with its actor, and shrinks when that dies.
 #[derive(Component)]
-struct Body;
+struct Figure;
 
-/// Shown for as long as the looping cue plays.
-#[derive(Component)]
-struct Bubble;
+/// Holds the radius and colour of each circle that it shows.
+#[derive(Component, Default, PartialEq)]
+struct Zones(Vec<(f32, Color)>);
 
 pub fn plugin(app: &mut App) {
     app.add_observer(dress)
-        .add_observer(raise_shield)
-        .add_observer(lower_shield)
-        .add_systems(
-            Update,
-            (pose, draw_states, draw_aim.run_if(in_state(FIGHT))),
-        );
+        .add_systems(Update, (pose, show_zones, draw_motes));
 }
 
 fn dress(
-    new: On<Add, Fighter>,
-    fighters: Query<&Fighter>,
+    new: On<Add, Look>,
+    actors: Query<(&Look, &Team, &Pose)>,
     mut brush: Brush,
     mut commands: Commands,
 ) {
-    let Ok(&Fighter { class, .. }) = fighters.get(new.entity) else {
+    let Ok((look, &team, pose)) = actors.get(new.entity) else {
         return;
     };
-    let (sides, radius) = match class {
-        Class::Player => (40, RADIUS),
-        Class::Knight => (6, RADIUS * 1.1),
-        Class::Warrior => (4, RADIUS * 1.25),
-        Class::Ranger => (3, RADIUS * 1.25),
-        Class::Elementalist => (5, RADIUS * 1.1),
+    let place = heading(pose.position.xy(), pose.facing.xy(), 0.0);
+    let parts = Children::spawn(SpawnIter(parts(look, team, &mut brush).into_iter()));
+    commands.spawn((
+        Figure,
+        Depicts(new.entity),
+        place,
+        Visibility::default(),
+        parts,
+    ));
+    commands.spawn((
+        Zones::default(),
+        Depicts(new.entity),
+        place,
+        Visibility::default(),
+    ));
+}
+
+fn parts(look: &Look, team: Team, brush: &mut Brush) -> Vec<Shape> {
+    let Look { color, radius, .. } = *look;
+    // Small bodies go over large ones, and props under all.
+    let (sides, z) = match look.part {
+        Part::Prop => (6, layer::BODIES),
+        Part::Boss => (8, layer::BODIES + 1.0),
+        Part::Minion => (4, layer::BODIES + 2.0),
+        Part::Hero => (32, layer::BODIES + 3.0),
     };
-    let color = palette::of_class(class);
-    let outline = |scale: f32| RegularPolygon::new(radius * scale, sides);
-    let nose = Triangle2d::new(
-        Vec2::new(0.0, 0.45),
-        Vec2::new(-0.26, -0.2),
-        Vec2::new(0.26, -0.2),
+    let outline = |radius| RegularPolygon::new(radius, sides);
+    let core = color.mix(
+        &palette::NIGHT,
+        if look.part == Part::Boss { 0.7 } else { 0.45 },
     );
-    let parts = children![
-        brush.shape(outline(1.4), color.with_alpha(0.05), 1.0),
-        brush.shape(outline(1.0), color, 2.0),
-        brush.shape(outline(0.78), color.mix(&palette::NIGHT, 0.68), 3.0),
-        brush.shape(nose, color, 4.0),
+    let mut parts = vec![
+        brush.shape(outline(radius), color, z + 0.1),
+        brush.shape(outline(radius * 0.93 - 0.07), core, z + 0.2),
     ];
-    let body = (Body, Transform::default(), Visibility::default(), parts);
-    commands
-        .entity(new.entity)
-        .insert_if_new(Visibility::default())
-        .with_child(body);
-}
-
-fn raise_shield(cue: On<CueAdded>, mut brush: Brush, mut commands: Commands) {
-    if cue.name == "Cue.Shield" {
-        let rim = brush.shape(Annulus::new(1.22, 1.3), palette::SHIELD, 0.1);
-        let glow = brush.shape(Circle::new(1.3), palette::SHIELD.with_alpha(0.08), 5.0);
-        commands
-            .entity(cue.entity)
-            .insert_if_new(Visibility::default())
-            .with_child((Bubble, glow, children![rim]));
+    if look.part != Part::Prop {
+        parts.push(brush.ring(radius + 0.2, 0.08, palette::of_team(team), z));
     }
-}
-
-fn lower_shield(
-    cue: On<CueRemoved>,
-    bubbles: Query<(Entity, &ChildOf), With<Bubble>>,
-    mut commands: Commands,
-) {
-    let bubble = bubbles.iter().find(|(_, of)| of.parent() == cue.entity);
-    if let Some((bubble, _)) = bubble.filter(|_| cue.name == "Cue.Shield") {
-        commands.entity(bubble).despawn();
+    if look.part.is_fighter() {
+        let [tip, left, right] =
+            [[0.0, 0.68], [-0.36, -0.22], [0.36, -0.22]].map(|it| Vec2::from(it) * radius);
+        let tint = if look.part == Part::Boss {
+            color
+        } else {
+            palette::TEXT
+        };
+        parts.push(brush.shape(Triangle2d::new(tip, left, right), tint, z + 0.3));
     }
+    parts
 }
 
-/// The player faces the cursor, and the others their nearest enemy.
+/// A host's app knows where hidden enemies are, and must not show them.
+pub fn is_in_view(spellwire: &Spellwire, actor: Entity, team: Team) -> bool {
+    team == game::HEROES || spellwire.body(actor).is_some_and(|it| !it.hidden)
+}
+
 fn pose(
-    mut bodies: Query<(&mut Transform, &ChildOf), With<Body>>,
-    fighters: Query<(&Fighter, &Tags, Has<LocalActor>)>,
-    cursor: Res<Cursor>,
-    time: Res<Time>,
+    mut shown: Query<(&Depicts, &mut Transform, &mut Visibility, Has<Figure>)>,
+    actors: Query<(&Pose, &Tags, &Team)>,
+    (spellwire, time): (Res<Spellwire>, Res<Time>),
 ) {
-    for (mut body, of) in &mut bodies {
-        let Ok((fighter, tags, is_local)) = fighters.get(of.parent()) else {
+    for (&Depicts(actor), mut transform, mut visibility, is_figure) in &mut shown {
+        let Ok((pose, tags, &team)) = actors.get(actor) else {
             continue;
         };
-        let enemies = fighters.iter().filter(|(other, tags, _)| {
-            other.class.team() != fighter.class.team() && game::is_alive(tags)
-        });
-        let offsets = enemies.map(|(other, ..)| other.position - fighter.position);
-        let nearest = offsets.min_by(|a, b| a.length().total_cmp(&b.length()));
-        let aimed = is_local.then_some(cursor.point - fighter.position);
-        if let Some(facing) = aimed.or(nearest) {
-            let turned = Quat::from_rotation_z(facing.to_angle() - std::f32::consts::FRAC_PI_2);
-            body.rotation.smooth_nudge(&turned, 14.0, time.delta_secs());
+        let goal = heading(pose.position.xy(), pose.facing.xy(), 0.0);
+        transform.translation = goal.translation;
+        visibility.set_if_neq(hud::shown(is_in_view(&spellwire, actor, team)));
+        if is_figure {
+            let size = Vec2::splat(if game::is_alive(tags) { 1.0 } else { 0.35 }).extend(1.0);
+            transform
+                .rotation
+                .smooth_nudge(&goal.rotation, 20.0, time.delta_secs());
+            transform.scale.smooth_nudge(&size, 9.0, time.delta_secs());
         }
-        let scale = Vec3::splat(if game::is_alive(tags) { 1.0 } else { 0.3 });
-        body.scale.smooth_nudge(&scale, 9.0, time.delta_secs());
     }
 }
 
-fn draw_states(fighters: Query<(&Transform, &Tags)>, time: Res<Time>, mut gizmos: Gizmos) {
-    for (transform, tags) in &fighters {
-        let debuffs = tags
-            .iter()
-            .filter_map(|(tag, _)| tag.strip_prefix("Debuff."));
-        for (index, debuff) in debuffs.enumerate() {
-            for mote in 0..3 {
-                let angle = 4.0 * time.elapsed_secs() + 2.1 * mote as f32 + 0.6 * index as f32;
-                let at = transform.translation.xy() + Vec2::from_angle(angle) * (RADIUS + 0.35);
-                gizmos
-                    .circle_2d(at, 0.07, palette::of_magic(debuff))
-                    .resolution(8);
+/// The colour of whoever is behind an effect.
+fn tint(effect: &EffectSummary, looks: &Query<&Look>, spellwire: &Spellwire) -> Color {
+    let source = effect
+        .source
+        .and_then(|it| looks.get(spellwire.entity(it)?).ok());
+    source.map_or(palette::TEXT, |it| it.color)
+}
+
+fn show_zones(
+    mut zones: Query<(Entity, &Depicts, &mut Zones)>,
+    looks: Query<&Look>,
+    spellwire: Res<Spellwire>,
+    mut brush: Brush,
+    mut commands: Commands,
+) {
+    for (entity, &Depicts(actor), mut zones) in &mut zones {
+        let (Ok(look), Some(rules)) = (looks.get(actor), spellwire.rules()) else {
+            continue;
+        };
+        let of_effects = spellwire.effect_summaries(actor).filter_map(|it| {
+            Some((
+                display::zone(rules, it.effect)?,
+                tint(&it, &looks, &spellwire),
+            ))
+        });
+        let own = look.zone.map(|radius| (radius, look.color));
+        if zones.set_if_neq(Zones(own.into_iter().chain(of_effects).collect())) {
+            let mut holder = commands.entity(entity);
+            holder.despawn_children();
+            for &(radius, color) in &zones.0 {
+                holder.with_child(brush.disc(radius, color.with_alpha(0.05), layer::ZONES));
+                holder.with_child(brush.ring(radius, 0.07, color.with_alpha(0.5), layer::ZONES));
             }
         }
     }
 }
 
-fn draw_aim(cursor: Res<Cursor>, places: Query<&Transform>, time: Res<Time>, mut gizmos: Gizmos) {
-    gizmos.circle_2d(cursor.point, 0.25, palette::TEXT.with_alpha(0.6));
-    let Some(enemy) = cursor.enemy.and_then(|enemy| places.get(enemy).ok()) else {
+fn draw_motes(
+    actors: Query<(Entity, &Pose, &Look, &Team)>,
+    looks: Query<&Look>,
+    (spellwire, time): (Res<Spellwire>, Res<Time>),
+    mut gizmos: Gizmos,
+) {
+    let Some(rules) = spellwire.rules() else {
         return;
     };
-    for quarter in 0..4 {
-        let turn = Rot2::degrees(90.0 * quarter as f32 + 50.0 * time.elapsed_secs());
-        gizmos.arc_2d(
-            Isometry2d::new(enemy.translation.xy(), turn),
-            0.8,
-            RADIUS + 0.6,
-            palette::GOLD,
-        );
+    for (actor, pose, look, _) in actors
+        .iter()
+        .filter(|it| is_in_view(&spellwire, it.0, *it.3))
+    {
+        let cued = spellwire
+            .effect_summaries(actor)
+            .filter(|it| rules.effect_cue(it.effect).is_some());
+        for (index, effect) in cued.enumerate() {
+            for mote in 0..3 {
+                let angle = 4.0 * time.elapsed_secs() + 2.1 * mote as f32 + 0.6 * index as f32;
+                let at = pose.position.xy() + Vec2::from_angle(angle) * (look.radius + 0.42);
+                gizmos
+                    .circle_2d(at, 0.06, tint(&effect, &looks, &spellwire))
+                    .resolution(8);
+            }
+        }
     }
 }

@@ -1,75 +1,93 @@
-//! Flashes and blasts. They follow cues, and decide nothing.
+//! Flashes, blasts and swings. They follow cues.
 
 use bevy::prelude::*;
-
 use bevy_spellwire::prelude::*;
 
-use super::{Brush, RADIUS};
-
+use super::{Brush, Shape, aim, heading, layer};
+use crate::display::{Look, Reach};
 use crate::palette;
 
-/// As in the rules.
-const METEOR_RADIUS: f32 = 3.0;
-
-/// A disc that grows and fades.
+/// A shape that fades away, from this opacity.
 #[derive(Component)]
-struct Burst(Timer);
+pub struct Fading {
+    life: Timer,
+    alpha: f32,
+}
+
+impl Fading {
+    pub fn new(seconds: f32, alpha: f32) -> Self {
+        Self {
+            life: Timer::from_seconds(seconds, TimerMode::Once),
+            alpha,
+        }
+    }
+}
 
 pub fn plugin(app: &mut App) {
     app.add_observer(play).add_systems(Update, fade);
 }
 
-fn burst(commands: &mut Commands, brush: &mut Brush, at: Vec2, radius: f32, color: Color) {
-    let life = Burst(Timer::from_seconds(0.3 + 0.2 * radius, TimerMode::Once));
-    let disc = brush.shape(
-        Circle::new(radius).mesh().resolution(64),
-        color.with_alpha(0.5),
-        0.0,
-    );
-    commands
-        .spawn((life, disc))
-        .insert(Transform::from_translation(at.extend(0.5)));
+/// A large one lasts longer, and is fainter.
+pub fn flash(brush: &mut Brush, at: Vec2, radius: f32, color: Color) -> (Fading, Shape) {
+    let alpha = (0.25 / radius).clamp(0.1, 0.3);
+    let mut disc = brush.disc(radius, color.with_alpha(alpha), 0.0);
+    disc.2.translation = at.extend(layer::BURSTS);
+    (Fading::new(0.25 + 0.1 * radius.min(6.0), alpha), disc)
 }
 
-fn play(cue: On<Cue>, places: Query<&Transform>, mut brush: Brush, mut commands: Commands) {
-    let Ok(place) = places.get(cue.entity) else {
+fn play(
+    cue: On<Cue>,
+    actors: Query<(&Pose, &Look)>,
+    own: Query<Entity, With<LocalActor>>,
+    spellwire: Res<Spellwire>,
+    mut brush: Brush,
+    mut commands: Commands,
+) {
+    let Ok((pose, look)) = actors.get(cue.entity) else {
         return;
     };
-    let here = place.translation.xy();
-    let mut flash = |at, radius, color| burst(&mut commands, &mut brush, at, radius, color);
-    match (cue.name.as_str(), cue.context.hit()) {
-        ("Cue.Meteor", Some(hit)) => {
-            let at = Vec2::new(hit.point.x as f32, hit.point.y as f32);
-            flash(at, METEOR_RADIUS, palette::FIRE);
-            flash(at, METEOR_RADIUS / 2.0, palette::GOLD);
+    let here = pose.position.xy();
+    let cause = cue.instigator.and_then(|it| actors.get(it).ok());
+    let color = cause.map_or(look.color, |it| it.1.color);
+    let (radius, color) = match cue.name.as_str() {
+        "Cue.Damage" if look.radius > 1.0 => return,
+        "Cue.Damage" => (look.radius, palette::TEXT),
+        "Cue.Heal" => (look.radius + 0.3, palette::HEAL),
+        "Cue.Death" => (look.radius + 1.5, palette::HOSTILE),
+        "Cue.Blast" => (cue.value as f32, color),
+        "Cue.Swing" => {
+            let ability = spellwire
+                .rules()
+                .zip(cue.context.ability())
+                .map(|(rules, it)| rules.name(it));
+            if let Some((own, ability)) = own.single().ok().zip(ability)
+                && let Some(reach) = Reach::of(&spellwire, own, ability)
+            {
+                let (mesh, material, _) = aim::cone(&mut brush, reach, color.with_alpha(0.3));
+                let place = heading(here, pose.facing.xy(), layer::AIM);
+                commands.spawn((Fading::new(0.5, 0.3), mesh, material, place));
+            }
+            return;
         }
-        ("Cue.Damage", _) => flash(here, RADIUS, palette::TEXT),
-        ("Cue.Heal", _) => flash(here, 1.8, palette::HEAL),
-        ("Cue.Death", _) => flash(here, 1.8, palette::HOSTILE),
-        ("Cue.LevelUp", _) => flash(here, 2.5, palette::GOLD),
-        _ => {}
-    }
+        _ => (look.radius + 0.8, color),
+    };
+    commands.spawn(flash(&mut brush, here, radius, color));
 }
 
 fn fade(
-    mut bursts: Query<(
-        Entity,
-        &mut Burst,
-        &mut Transform,
-        &MeshMaterial2d<ColorMaterial>,
-    )>,
+    mut shapes: Query<(Entity, &mut Fading, &MeshMaterial2d<ColorMaterial>)>,
     mut materials: ResMut<Assets<ColorMaterial>>,
     time: Res<Time>,
     mut commands: Commands,
 ) {
-    for (entity, mut burst, mut transform, material) in &mut bursts {
-        let left = burst.0.tick(time.delta()).fraction_remaining();
-        transform.scale = Vec3::splat(1.0 - 0.6 * left.powi(4));
-        if let Some(mut material) = materials.get_mut(material) {
-            material.color.set_alpha(0.5 * left * left);
-        }
-        if burst.0.is_finished() {
+    for (entity, mut fading, material) in &mut shapes {
+        if fading.life.is_finished() {
             commands.entity(entity).despawn();
+        } else if let Some(mut material) = materials.get_mut(material) {
+            material
+                .color
+                .set_alpha(fading.alpha * fading.life.fraction_remaining().powi(2));
         }
+        fading.life.tick(time.delta());
     }
 }
