@@ -3,7 +3,7 @@
 
 use std::hint::black_box;
 
-use crate::store::{InstanceRef, Link, Store, Timer, TimerKind};
+use crate::store::{ActiveEffects, InstanceRef, Link, Store, Timer, TimerKind};
 
 /// How many timers are read ahead at a time, and the fewest for which that pays.
 const AHEAD: usize = 64;
@@ -37,7 +37,10 @@ impl Store {
                 for neighbour in [older, newer].into_iter().flatten() {
                     read ^= u64::from(self.links[neighbour.index()].older.is_some());
                 }
-                read ^= u64::from(self.actors.active_effects_at(timer.actor).count);
+                let ActiveEffects {
+                    count, terms, tags, ..
+                } = self.actors.active_effects_at(timer.actor);
+                read ^= u64::from(*count) ^ (terms.len() ^ tags.len()) as u64;
             }
         }
         black_box(read);

@@ -56,17 +56,21 @@ impl Engine<'_> {
     }
 
     /// Says that an input of the actor being changed has changed.
-    #[inline]
+    #[inline(always)]
     pub fn notify(&mut self, readers: &Readers) {
         if !readers.is_empty() {
-            readers
-                .attributes
-                .iter()
-                .for_each(|&rank| self.mark_stale(rank));
-            self.work.recheck_conditions |= readers.conditions;
-            self.work.notify_watchers |= readers.foreign;
-            self.work.unsettled = true;
+            self.unsettle(readers);
         }
+    }
+
+    fn unsettle(&mut self, readers: &Readers) {
+        readers
+            .attributes
+            .iter()
+            .for_each(|&rank| self.work.stale.insert(rank));
+        self.work.recheck_conditions |= readers.conditions;
+        self.work.notify_watchers |= readers.foreign;
+        self.work.unsettled = true;
     }
 
     /// As a chain of its own, follows a change of the whole world on an actor that may have gone.
