@@ -134,7 +134,8 @@ impl Client {
                 if update.field != Field::Sighting {
                     self.replicas.update(&mut update, beat, &mut self.outbox);
                 } else if let Some(track) = self.replicas.track_mut(update.index, beat)
-                    && let Some(since) = track.add(update.sighting, beat, heard_before, self.moment)
+                    && let Some(seen) = track.completed(update.sighting, beat, &self.rules)
+                    && let Some(since) = track.add(seen, beat, heard_before, self.moment)
                 {
                     self.view_clock
                         .note_wait(self.now, since, self.rules.tick_rate());

@@ -176,6 +176,7 @@ impl Replicator {
 
     fn publish_states(&mut self, world: &World, config: &ServerConfig, timeline: Timeline) {
         let (rules, effects) = (world.rules(), config.effects);
+        let send_rate = config.send_rate.min(timeline.rate.get());
         let started = LazyCell::new(|| casts_started(&self.events, timeline));
         for &actor in &self.touched {
             let Some(replicated) = self.actors.get_mut(&actor) else {
@@ -185,7 +186,8 @@ impl Replicator {
             std::mem::swap(&mut replicated.fields, &mut self.fields);
             let game_state_changed = std::mem::take(&mut replicated.game_state_changed);
             let earlier = replicated.sighting;
-            let seen = (rules.has_movement()).then(|| Sighting::of(world, actor, earlier));
+            let seen =
+                (rules.has_movement()).then(|| Sighting::of(world, actor, earlier, send_rate));
             let is_urgent = seen
                 .zip(earlier)
                 .is_some_and(|(seen, it)| seen.breaks_with(&it));

@@ -19,6 +19,9 @@ pub struct Pause {
 }
 
 /// As [`Bot::choose`], with the reason for doing nothing.
+///
+/// # Errors
+/// If the bot does nothing now.
 #[inline]
 pub fn decide(
     bot: &Bot<'_>,

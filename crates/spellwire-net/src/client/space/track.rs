@@ -2,6 +2,8 @@
 
 use std::collections::VecDeque;
 
+use spellwire::Rules;
+
 use super::{Easing, Moment, Pose};
 use crate::protocol::Beat;
 use crate::protocol::sighting::{JUMP_CYCLE, Sighting};
@@ -60,6 +62,18 @@ impl Track {
         }
         let continued = earlier.filter(|it| it.is_moving && seen.is_moving && is_newest);
         continued.map(|it| it.beat)
+    }
+
+    /// A sighting made whole, unless it is partial and nothing recent is there to go by. The
+    /// server is then about to learn of the loss, and send a whole one.
+    pub fn completed(&self, seen: Sighting, beat: Beat, rules: &Rules) -> Option<Sighting> {
+        if !seen.is_partial {
+            return Some(seen);
+        }
+        let earlier = self.samples.iter().rfind(|it| it.beat <= beat)?;
+        let is_recent = beat - earlier.beat <= Beat::from(rules.tick_rate().get());
+        (is_recent && earlier.pose.jumps % JUMP_CYCLE == seen.jumps)
+            .then(|| seen.near(rules.up(), earlier.pose.position))
     }
 
     /// Keeps the newest sighting alone.

@@ -117,10 +117,21 @@ impl GroupView {
         replicated: &ReplicatedActor,
         urgent: bool,
     ) {
-        let is_moving = replicated.sighting.is_some_and(|it| it.is_moving);
-        let index = self.map.index(&actor).filter(|_| is_moving);
-        if index.is_some_and(|index| self.cadence.take_turn(index)) || urgent {
-            self.change(rules, (actor, Field::Sighting), replicated);
+        let Some((seen, index)) = replicated.sighting.zip(self.map.index(&actor)) else {
+            return;
+        };
+        let has_turn = seen.is_moving && self.cadence.take_turn(index);
+        if !has_turn && !urgent {
+            return;
+        }
+        let mut update = Update {
+            index,
+            field: Field::Sighting,
+            sighting: seen.shortened(),
+            ..Update::default()
+        };
+        if append(&mut update, rules, &mut self.frame.updates.bytes) {
+            self.frame.updates.label((actor, Field::Sighting));
         }
     }
 
@@ -322,6 +333,10 @@ fn write_update(
         bytes,
         sighting: replicated.sighting.unwrap_or_default(),
     };
+    append(&mut update, rules, out)
+}
+
+fn append(update: &mut Update, rules: &Rules, out: &mut Vec<u8>) -> bool {
     let start = out.len();
     update
         .wire(&mut Writer::new(out), rules)
