@@ -1,8 +1,11 @@
 //! What an actor asks for.
 
+mod target;
+
 use serde::{Deserialize, Serialize};
 
-use crate::{AbilityId, PredictionKey, Target, Time};
+pub use self::target::{Hit, Target};
+use crate::{AbilityId, PredictionKey, Time};
 
 /// What a [`Command`] does with its ability.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

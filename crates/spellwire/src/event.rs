@@ -1,12 +1,14 @@
 //! What a world tells its game.
 
 mod declare;
+mod delegate;
 mod detail;
 mod display;
 mod drain;
 mod fault;
 mod kind;
 mod note;
+mod observers;
 mod reason;
 mod report;
 mod shot;
@@ -14,12 +16,14 @@ mod why;
 
 use std::sync::Arc;
 
+pub use delegate::{Binding, Delegate, Latch};
 pub use detail::{Detail, DetailMut, EventSubject};
 pub use drain::Drain;
 pub(crate) use drain::SPENT;
 pub use fault::{Fault, FaultKind};
 pub use kind::{EventKind, EventType, blank_event, visit_details};
 pub use note::Note;
+pub use observers::Observers;
 pub use reason::{Refusal, Rejection};
 pub use report::Report;
 pub use shot::Shot;

@@ -85,7 +85,6 @@
 
 mod command;
 mod context;
-mod delegate;
 mod describe;
 mod engine;
 mod event;
@@ -99,8 +98,6 @@ mod lang;
 pub mod limits;
 pub mod live;
 mod load;
-mod observers;
-mod predictor;
 mod priority;
 mod query;
 mod rules;
@@ -111,20 +108,18 @@ mod spec;
 mod state;
 mod store;
 mod stored;
-mod target;
 mod time;
 mod vm;
 mod world;
 
-pub use command::{Action, Command};
+pub use command::{Action, Command, Hit, Target};
 pub use context::{Context, FieldError, FieldValue};
-pub use delegate::{Binding, Delegate, Latch};
 pub use describe::{
     AbilityDescription, Describe, DescribeError, EffectDescription, ModifierDescription, Rounded,
 };
 pub use event::{
-    Audience, Detail, Drain, Emitted, Event, EventKind, EventSubject, EventType, Fault, FaultKind,
-    MessageId, Refusal, Rejection, Report, Shot, Why,
+    Audience, Binding, Delegate, Detail, Drain, Emitted, Event, EventKind, EventSubject, EventType,
+    Fault, FaultKind, Latch, MessageId, Observers, Refusal, Rejection, Report, Shot, Why,
 };
 pub use extension::{Call, Extensions, Orders};
 pub use formula::Reading;
@@ -133,8 +128,6 @@ pub use id::{
     PredictionKey, Seed, ShotId, ShotKind, TagId, TaskId, Team,
 };
 pub use load::{FetchedFiles, RulesBuilder, Wanted};
-pub use observers::Observers;
-pub use predictor::{OwnerState, Predictor};
 pub use priority::{Bot, Priority};
 pub use query::{Query, Subjects, View};
 pub use rules::{
@@ -147,9 +140,8 @@ pub use space::{Body, Space, Up, Vec3, Wall, WallHit};
 pub use spec::{ActorSpec, Applicable, EffectSpec};
 pub use store::Task;
 pub use stored::{record, save};
-pub use target::{Hit, Target};
 pub use time::{Tick, TickRate, Time};
 pub use world::{
     ActiveCast, ActiveEffect, Application, Cooldown, Denial, EffectSummary, Explanation,
-    ModifierLine, Response, World, WorldError,
+    ModifierLine, OwnerState, Predictor, Response, World, WorldError,
 };

@@ -9,6 +9,7 @@ mod explain;
 mod inspect;
 mod phases;
 mod prediction;
+mod predictor;
 mod space;
 mod summary;
 
@@ -22,6 +23,7 @@ pub use effects::Application;
 pub use explain::{Explanation, ModifierLine};
 pub use inspect::{ActiveCast, ActiveEffect, Cooldown};
 pub use prediction::Replication;
+pub use predictor::{OwnerState, Predictor};
 pub use summary::EffectSummary;
 
 use crate::engine::{Engine, Work};

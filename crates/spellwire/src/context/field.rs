@@ -52,7 +52,7 @@ impl Context {
         let def = rules.defs().fields.get(field.index())?;
         match def.kind {
             FieldKind::Flag => self.has_bit(def.bit).then_some(FieldValue::Flag),
-            _ => self.value(field),
+            FieldKind::Number | FieldKind::Vector | FieldKind::Tag => self.value(field),
         }
     }
 
@@ -74,7 +74,9 @@ impl Context {
         }
         match value {
             FieldValue::Flag => self.set_bit(rules.defs().fields[field.index()].bit, true),
-            value => self.store(field, value),
+            FieldValue::Number(_) | FieldValue::Vector(_) | FieldValue::Tag(_) => {
+                self.store(field, value)
+            }
         }
         Ok(())
     }

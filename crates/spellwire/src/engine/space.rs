@@ -1,10 +1,12 @@
 //! Where actors are, how they move, and what reaches them there.
 
 mod area;
+mod displace;
 mod motion;
 mod place;
 mod position;
 mod projectile;
+mod shot;
 mod sweep;
 mod target;
 

@@ -160,7 +160,7 @@ impl Engine<'_> {
         }
         let duration = match &def.lifetime {
             Lifetime::Timed(formula) if old_duration == Time::NEVER && !it.held => Some(formula),
-            _ => None,
+            Lifetime::Timed(_) | Lifetime::Instant | Lifetime::Infinite => None,
         };
         let is_new_period = old_period == Time::NEVER;
         let period = def

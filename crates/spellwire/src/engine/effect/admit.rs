@@ -70,7 +70,7 @@ impl<'r> Engine<'r> {
             Lifetime::Timed(formula) if made.held_by.is_none() => {
                 positive(plan.duration, formula, Time::from_seconds)?
             }
-            _ => Time::NEVER,
+            Lifetime::Timed(_) | Lifetime::Instant | Lifetime::Infinite => Time::NEVER,
         };
         let period = def.period.as_ref().map_or(Ok(Time::NEVER), |formula| {
             positive(plan.period, formula, Time::in_series)

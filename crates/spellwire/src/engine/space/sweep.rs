@@ -1,36 +1,34 @@
-//! Shots and displacements: spheres that go straight, hit actors on the way and stop at walls.
+//! What shots and displacements share: spheres that go straight, hit actors on the way and stop at walls.
 
 use smallvec::SmallVec;
 
 use crate::engine::{Engine, FULL, Frame};
 use crate::formula::tolerance::at_most;
 use crate::lang::steps::sweep::{Hits, Sweep};
-use crate::lang::steps::targeting::ShotStep;
 use crate::space::geometry::first_touch;
-use crate::state::{FlightState, ShotState, SweepState};
-use crate::store::Weight;
-use crate::{ActorId, EventKind, FaultKind, Shot, ShotId, Tick, Time, Vec3, limits};
+use crate::state::{FlightState, SweepState};
+use crate::{ActorId, FaultKind, Tick, Time, Vec3, limits};
 
 /// What sweeps, and from where.
 #[derive(Clone, Copy)]
-struct Sphere {
-    position: Vec3,
-    radius: f64,
+pub(super) struct Sphere {
+    pub position: Vec3,
+    pub radius: f64,
     /// The shooter, or the actor that is moved.
-    own: ActorId,
+    pub own: ActorId,
     /// The tick at which others stand, if not this one.
-    seen_at: Option<Tick>,
+    pub seen_at: Option<Tick>,
 }
 
 /// What a sweep met in one go.
-struct Leg {
-    end: Vec3,
+pub(super) struct Leg {
+    pub end: Vec3,
     /// How long it took.
-    seconds: f64,
+    pub seconds: f64,
     /// Each with how long it took to get there.
-    hits: SmallVec<[(f64, ActorId); 4]>,
-    is_over: bool,
-    blocked: bool,
+    pub hits: SmallVec<[(f64, ActorId); 4]>,
+    pub is_over: bool,
+    pub blocked: bool,
 }
 
 impl<'r> Engine<'r> {
@@ -94,213 +92,12 @@ impl<'r> Engine<'r> {
         .filter(|it| it.velocity.length().is_finite())
     }
 
-    pub fn fire_shot(&mut self, step: &ShotStep, source: ActorId, frame: &mut Frame) -> Option<()> {
-        if !self.view().knows_motion() {
-            return None;
-        }
-        let from = self.locate(&step.from, frame)?;
-        let heading = self.heading(&step.way, from, frame)?;
-        let range = step
-            .range
-            .as_ref()
-            .map_or(heading.distance, |range| self.value(range, frame))?
-            .clamp(0.0, limits::WORLD_RADIUS);
-        let radius = step
-            .radius
-            .as_ref()
-            .map_or(Some(0.0), |radius| self.value(radius, frame))?
-            .max(0.0);
-        let speed = self.speed(step.speed.as_ref(), frame)?;
-        if self.store.ground.shots.len() >= limits::SHOTS {
-            self.fault(
-                frame.holder,
-                FaultKind::Limit,
-                format!("a shot was lost: at most {} fly in a world", limits::SHOTS),
-            );
-            return None;
-        }
-        let mut sweep = self.begin_sweep(
-            &step.sweep,
-            source,
-            heading.direction * range,
-            Time::ZERO,
-            frame,
-        )?;
-        if let Some(speed) = speed {
-            (sweep.velocity, sweep.seconds_left) = (
-                heading.direction * speed,
-                (range / speed).min(Time::LONGEST.seconds()),
-            );
-        }
-        let shot = ShotState {
-            id: self.next_shot(frame.holder),
-            position: from.position,
-            radius,
-            sweep,
-        };
-        let flight = Shot {
-            speed: speed.unwrap_or(0.0),
-            ..Shot::of(&shot, self.rules)
-        };
-        self.raise(frame.holder, frame.key, || EventKind::ShotLaunched {
-            shot: Box::new(flight),
-        });
-        let seen_at = frame
-            .activation
-            .filter(|_| step.rewinds)
-            .and_then(|place| self.store.activations[place].state.seen_at);
-        match speed {
-            _ if self.store.predicting => {}
-            Some(_) => self.store.add_shot(shot),
-            None => {
-                _ = self.nested(frame.holder, "emit", |engine| {
-                    engine.fly_shot(shot, None, seen_at)
-                })
-            }
-        }
-        Some(())
-    }
-
-    fn next_shot(&mut self, holder: ActorId) -> ShotId {
-        let count = match self.store.departed.get_mut(&holder) {
-            Some(gone) => &mut gone.state.shots_fired,
-            None if self.store.actors.contains(holder) => {
-                &mut self.store.actors[holder].shots_fired
-            }
-            None => &mut 0,
-        };
-        *count = count.wrapping_add(1);
-        let id = ShotId(*count);
-        if self.store.actors.contains(holder) {
-            self.store.actors.mark_changed(holder);
-        }
-        id
-    }
-
-    pub fn fly_shots(&mut self, from: Time, until: Time) {
-        for _ in 0..self.store.ground.shots.len() {
-            match self.store.take_shot() {
-                // What this tick's motion launched flies from the next.
-                Some(shot) if shot.sweep.began > from => self.store.add_shot(shot),
-                Some(shot) => self.fly_shot(shot, Some((from, until)), None),
-                None => {}
-            }
-            self.end_chain();
-        }
-    }
-
-    /// Flies a shot over a span of time, or else all the way at once.
-    fn fly_shot(&mut self, mut shot: ShotState, span: Option<(Time, Time)>, seen_at: Option<Tick>) {
-        let sphere = Sphere {
-            position: shot.position,
-            radius: shot.radius,
-            own: shot.sweep.holder,
-            seen_at,
-        };
-        let leg = self.advance(&mut shot.sweep, sphere, span);
-        shot.position = leg.end;
-        self.land_hits(&shot.sweep, &leg, span);
-        if leg.is_over {
-            self.raise(sphere.own, None, || EventKind::ShotStopped {
-                shot: shot.id,
-                at: leg.end,
-            });
-            self.run_on_stop(&shot.sweep, shot.sweep.last_hit, leg.end, leg.blocked);
-        } else {
-            self.store.add_shot(shot);
-        }
-    }
-
-    /// Starts a displacement, which stops an older one.
-    pub fn displace(&mut self, actor: ActorId, sweep: SweepState, at_once: bool) {
-        self.stop_displacement(actor);
-        if at_once {
-            self.nested(actor, "displace", |engine| {
-                engine.carry(actor, Box::new(sweep), None)
-            });
-        } else {
-            self.keep_displacement(actor, Box::new(sweep));
-        }
-    }
-
-    /// Ends an actor's displacement where it is, and any that its `on_stop` starts.
-    pub fn stop_displacement(&mut self, actor: ActorId) {
-        while let Some(sweep) = self.take_displacement(actor) {
-            let at = self.position(actor).unwrap_or_default();
-            self.run_on_stop(&sweep, Some(actor), at, false);
-        }
-    }
-
-    fn keep_displacement(&mut self, actor: ActorId, sweep: Box<SweepState>) {
-        self.store.memory.add(Weight::of_sweep(&sweep));
-        self.store.actors[actor].motion.displacement = Some(sweep);
-        self.store.list_mover(actor);
-        self.store.actors.mark_changed(actor);
-    }
-
-    fn take_displacement(&mut self, actor: ActorId) -> Option<Box<SweepState>> {
-        let sweep = self.store.actors[actor].motion.displacement.take()?;
-        self.store.memory.remove(Weight::of_sweep(&sweep));
-        self.store.list_mover(actor);
-        self.store.actors.mark_changed(actor);
-        Some(sweep)
-    }
-
-    /// Moves a displaced actor over a tick. Gives how many seconds of that it has left to walk.
-    pub fn carry_displaced(&mut self, actor: ActorId, from: Time, until: Time) -> f64 {
-        let whole = (until - from).seconds();
-        let Some(began) = self.store.actors[actor]
-            .motion
-            .displacement
-            .as_ref()
-            .map(|it| it.began)
-        else {
-            return whole;
-        };
-        let sweep = (began <= from)
-            .then(|| self.take_displacement(actor))
-            .flatten();
-        let used = sweep.and_then(|sweep| self.carry(actor, sweep, Some((from, until))));
-        used.filter(|_| self.store.actors[actor].motion.displacement.is_none())
-            .map_or(0.0, |used| whole - used)
-    }
-
-    /// Gives how many seconds it took.
-    fn carry(
-        &mut self,
-        actor: ActorId,
-        mut sweep: Box<SweepState>,
-        span: Option<(Time, Time)>,
-    ) -> Option<f64> {
-        let sphere = Sphere {
-            position: self.position(actor)?,
-            radius: self.store.actors[actor].body.radius,
-            own: actor,
-            seen_at: None,
-        };
-        let leg = self.advance(&mut sweep, sphere, span);
-        match span {
-            Some(_) => self.glide(actor, sphere.position, leg.end),
-            None => self.jump(actor, leg.end),
-        }
-        if leg.is_over {
-            self.land_hits(&sweep, &leg, span);
-            self.run_on_stop(&sweep, Some(actor), leg.end, leg.blocked);
-        } else {
-            // What it hits may stop it, so it is the actor's again by then.
-            let landing = (!leg.hits.is_empty()).then(|| sweep.clone());
-            self.keep_displacement(actor, sweep);
-            landing.inspect(|sweep| self.land_hits(sweep, &leg, span));
-        }
-        Some(leg.seconds)
-    }
-
     fn step_of(&self, sweep: &SweepState) -> &'r Sweep {
         &self.defs.space.sweeps[&sweep.step]
     }
 
     /// Works out how far a sweep gets, and whom it hits. Nothing lands yet.
-    fn advance(
+    pub(super) fn advance(
         &mut self,
         sweep: &mut SweepState,
         sphere: Sphere,
@@ -396,7 +193,7 @@ impl<'r> Engine<'r> {
             || self.in_scope_of(sweep, |engine, frame| engine.passes(filter, actor, frame))
     }
 
-    fn land_hits(&mut self, sweep: &SweepState, leg: &Leg, span: Option<(Time, Time)>) {
+    pub(super) fn land_hits(&mut self, sweep: &SweepState, leg: &Leg, span: Option<(Time, Time)>) {
         let at = |seconds, now| {
             span.map_or(now, |(from, until)| {
                 (from + Time::from_seconds(seconds)).clamp(from + Time::from_micros(1), until)
@@ -416,7 +213,7 @@ impl<'r> Engine<'r> {
         self.store.now = at(leg.seconds, self.store.now);
     }
 
-    fn run_on_stop(
+    pub(super) fn run_on_stop(
         &mut self,
         sweep: &SweepState,
         target: Option<ActorId>,

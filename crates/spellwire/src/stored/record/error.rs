@@ -65,7 +65,13 @@ impl ReplayError {
     pub(super) fn unreadable(error: SaveError) -> Self {
         match error {
             SaveError::TooLarge { what, limit } => Self::TooLarge { what, limit },
-            _ => Self::Damaged("its content is malformed, or is a later release's"),
+            SaveError::Io { .. }
+            | SaveError::WrongKind { .. }
+            | SaveError::Version { .. }
+            | SaveError::Damaged(_)
+            | SaveError::World(_) => {
+                Self::Damaged("its content is malformed, or is a later release's")
+            }
         }
     }
 }

@@ -40,7 +40,11 @@ impl ReloadError {
         match error {
             SaveError::World(WorldError::Limit(_)) => Self::TooManyValues,
             SaveError::Damaged(why) => Self::Malformed(why),
-            _ => Self::Malformed("its state does not fit the rules"),
+            SaveError::Io { .. }
+            | SaveError::WrongKind { .. }
+            | SaveError::Version { .. }
+            | SaveError::TooLarge { .. }
+            | SaveError::World(_) => Self::Malformed("its state does not fit the rules"),
         }
     }
 }

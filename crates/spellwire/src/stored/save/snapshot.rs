@@ -60,7 +60,7 @@ pub(super) struct Resident {
 pub(super) fn residents(places: &[Place]) -> impl Iterator<Item = (ActorId, &Resident)> {
     (0..).zip(places).filter_map(|(index, place)| match place {
         Place::Taken(it) => Some((ActorId::new(index, it.generation), &**it)),
-        _ => None,
+        Place::Vacant(_) | Place::Retired => None,
     })
 }
 

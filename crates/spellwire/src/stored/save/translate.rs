@@ -75,9 +75,11 @@ impl<'a> Translator<'a> {
     pub fn new(rules: &'a Rules, legend: &'a Legend, growth: Budget) -> Self {
         let layout = Layout::of_actor(rules);
         let row = Bridge(layout.sources_in(&legend.row));
-        let lost_attributes = row.lost(&legend.row).filter_map(|label| match label {
-            Label::Stored(name) => Some(name.as_str()),
-            _ => None,
+        let lost_attributes = row.lost(&legend.row).filter_map(|label| {
+            let Label::Stored(name) = label else {
+                return None;
+            };
+            Some(name.as_str())
         });
         let is_new = |id: &AttributeId| row.0[id.base_slot().index()].is_none();
         let new_attributes = rules.defs().spawn_order.iter().copied().filter(is_new);
@@ -243,7 +245,7 @@ impl<'a> Translator<'a> {
             let name = name.ok_or(UNNAMED)?;
             let value = match value {
                 FieldValue::Tag(tag) => self.tag(tag)?.1.map(FieldValue::Tag),
-                value => Some(value),
+                FieldValue::Flag | FieldValue::Number(_) | FieldValue::Vector(_) => Some(value),
             };
             let field = self.rules.lookup(name).zip(value);
             if field.is_none_or(|(field, value)| context.set(self.rules, field, value).is_err()) {

@@ -20,9 +20,11 @@ impl<'a> EffectBridge<'a> {
     pub fn new(rules: &Rules, saved: &'a EffectEntry) -> Option<Self> {
         let id = rules.lookup(&saved.name)?;
         let vars = Bridge(Layout::of_effect(rules, id).sources_in(&saved.vars));
-        let lost_parameters = vars.lost(&saved.vars).filter_map(|label| match label {
-            Label::Parameter(name) => Some(name.as_str()),
-            _ => None,
+        let lost_parameters = vars.lost(&saved.vars).filter_map(|label| {
+            let Label::Parameter(name) = label else {
+                return None;
+            };
+            Some(name.as_str())
         });
         Some(Self {
             id,

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex};
 
-use crate::delegate::lock;
+use super::delegate::lock;
 use crate::{
     AbilityId, ActorId, AttributeId, Binding, Delegate, EffectId, Event, EventKind, Latch, PhaseId,
     PredictionKey, TagId, Target,
@@ -97,11 +97,12 @@ impl Observers {
             .cloned()
             .collect();
         earlier.iter().for_each(|(_, target)| observer(target));
-        self.on_actor(actor, move |event| match &event.kind {
-            EventKind::Targeted { ability, target } if (actor, *ability, event.key) == wanted => {
-                observer(target)
+        self.on_actor(actor, move |event| {
+            if let EventKind::Targeted { ability, target } = &event.kind
+                && (actor, *ability, event.key) == wanted
+            {
+                observer(target);
             }
-            _ => {}
         })
     }
 
@@ -114,13 +115,16 @@ impl Observers {
         wanted: AttributeId,
         mut observer: impl FnMut(f64, f64) + Send + 'static,
     ) -> Binding {
-        self.on_actor(actor, move |event| match event.kind {
-            EventKind::AttributeChanged {
+        self.on_actor(actor, move |event| {
+            if let EventKind::AttributeChanged {
                 attribute,
                 previous,
                 value,
-            } if attribute == wanted => observer(previous, value),
-            _ => {}
+            } = event.kind
+                && attribute == wanted
+            {
+                observer(previous, value);
+            }
         })
     }
 
@@ -131,9 +135,12 @@ impl Observers {
         wanted: TagId,
         mut observer: impl FnMut(u32) + Send + 'static,
     ) -> Binding {
-        self.on_actor(actor, move |event| match event.kind {
-            EventKind::TagChanged { tag, count } if tag == wanted => observer(count),
-            _ => {}
+        self.on_actor(actor, move |event| {
+            if let EventKind::TagChanged { tag, count } = event.kind
+                && tag == wanted
+            {
+                observer(count);
+            }
         })
     }
 
@@ -144,9 +151,12 @@ impl Observers {
         wanted: EffectId,
         mut observer: impl FnMut(u32) + Send + 'static,
     ) -> Binding {
-        self.on_actor(actor, move |event| match event.kind {
-            EventKind::StacksChanged { effect, stacks } if effect == wanted => observer(stacks),
-            _ => {}
+        self.on_actor(actor, move |event| {
+            if let EventKind::StacksChanged { effect, stacks } = event.kind
+                && effect == wanted
+            {
+                observer(stacks);
+            }
         })
     }
 
