@@ -132,7 +132,13 @@ fn cast(
         let aims = Aims::of(rules, ability);
         let aim = cursor.aim(aims);
         let is_ready = || matches!(spellwire.why_not(own, ability, aim.clone()), Ok(None));
-        let starts_aiming = is_pressed && aiming.0.is_none();
+        let is_let_go = !is_button_held && !keys.pressed(key);
+        // A newer key takes the aim over, but not from an ability that waits for its release.
+        let is_charging = aiming
+            .0
+            .as_ref()
+            .is_some_and(|it| display::aims_on_release(rules, &it.1));
+        let starts_aiming = is_pressed && !is_charging;
 
         if display::aims_on_release(rules, ability) {
             if starts_aiming {
@@ -143,13 +149,12 @@ fn cast(
             if is_pressed {
                 hero.activate(ability.to_owned(), ());
             }
-        } else if is_clicked || is_button_held && is_ready() {
+        } else if is_clicked || is_pressed && is_let_go || is_button_held && is_ready() {
             hero.activate(ability.to_owned(), aim);
         } else if starts_aiming {
             aiming.0 = Some((index, ability.into()));
         }
 
-        let is_let_go = !is_button_held && !keys.pressed(key);
         if let Some((_, ability)) = aiming.0.take_if(|it| it.0 == index && is_let_go) {
             let aim = cursor.aim(Aims::of(rules, &ability));
             if display::aims_on_release(rules, &ability) {

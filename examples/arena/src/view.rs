@@ -20,10 +20,10 @@ mod layer {
     pub const FLOOR: f32 = -9.0;
     pub const ZONES: f32 = -5.0;
     pub const AIM: f32 = -3.0;
+    pub const BURSTS: f32 = -2.0;
     pub const WALLS: f32 = -1.0;
     pub const BODIES: f32 = 1.0;
     pub const SHOTS: f32 = 6.0;
-    pub const BURSTS: f32 = 8.0;
 }
 
 /// Something that shows an actor. It goes when the actor does, or when the rules change.

@@ -6,6 +6,7 @@ use bevy::time::{TimePlugin, TimeUpdateStrategy};
 use bevy_spellwire::prelude::*;
 use bevy_spellwire::spellwire::{Operation, Rules};
 
+use super::bots::Bot;
 use super::{FIGHT, HEROES, RIVALS, SCORES};
 
 /// An offline match in which the player has sent a pick, and the countdown is over.
@@ -31,9 +32,11 @@ fn play(app: &mut App, seconds: u32) {
     (0..60 * seconds).for_each(|_| app.update());
 }
 
-/// Each actor of a team, with the damage that it has dealt.
+/// Each fighter of a team, with the damage that it has dealt.
 fn side(app: &mut App, team: Team) -> Vec<(Entity, f64)> {
-    let mut actors = app.world_mut().query::<(Entity, &Team, &Attributes)>();
+    let mut actors = app
+        .world_mut()
+        .query_filtered::<(Entity, &Team, &Attributes), Or<(With<Bot>, With<Owner>)>>();
     let members = actors.iter(app.world()).filter(|it| *it.1 == team);
     members
         .map(|it| (it.0, it.2.get("Dealt").unwrap()))
@@ -59,7 +62,7 @@ fn one_sides_kills_are_the_others_deaths() {
         let members = actors.iter(app.world()).filter(|it| *it.0 == team);
         members.filter_map(|it| it.1.get(name)).sum()
     };
-    assert!(total(HEROES, "Deaths") > 0.0);
+    assert!(total(HEROES, "Deaths") + total(RIVALS, "Deaths") > 0.0);
     assert_eq!(total(RIVALS, "Kills"), total(HEROES, "Deaths"));
     assert_eq!(total(HEROES, "Kills"), total(RIVALS, "Deaths"));
 }

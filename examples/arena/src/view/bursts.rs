@@ -51,7 +51,7 @@ fn play(
     let color = cause.map_or(look.color, |it| it.1.color);
     let (radius, color) = match cue.name.as_str() {
         "Cue.Damage" if look.radius > 1.0 => return,
-        "Cue.Damage" => (look.radius, palette::TEXT),
+        "Cue.Damage" => (look.radius + 0.3, palette::TEXT),
         "Cue.Heal" => (look.radius + 0.3, palette::HEAL),
         "Cue.Death" => (look.radius + 1.5, palette::HOSTILE),
         "Cue.Blast" => (cue.value as f32, color),
