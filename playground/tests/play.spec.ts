@@ -45,7 +45,9 @@ test("an edit takes effect in the running match, and a broken one does not", asy
   await playground.arena.press("1");
   await expect(playground.attribute("Health")).toHaveText("Health 460");
 
-  await playground.replaceText(RULES.replaceAll("4 * Power", "10 * Power"));
+  // New names shift every id, while the client still has the old rules.
+  const wider = RULES.replace("Health = 500", "A = 1\nB = 2\nC = 3\nD = 4\n$&");
+  await playground.replaceText(wider.replaceAll("4 * Power", "10 * Power"));
   await playground.ability("Zap").hover();
   await expect(page.getByRole("tooltip")).toContainText("Deals 100 damage.");
   await playground.replaceText("[[[");

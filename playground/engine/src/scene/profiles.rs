@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use spellwire::{ActorId, AttributeId, Describe, DisplayValue, Reading, View, World};
 
-use super::{Bar, Key, Look};
+use super::{Bar, Key, Look, Sight};
 
 const MAX_BARS: usize = 3;
 const LIFE: &str = "Health";
@@ -27,8 +27,10 @@ pub struct Profile {
 /// An attribute that is shown as a bar.
 struct Gauge {
     attribute: AttributeId,
+    /// A client is asked by name, since its ids are the old ones for a while after a reload.
+    name: String,
     /// `MaxHealth` for `Health`, if the rules have it.
-    max: Option<AttributeId>,
+    max: Option<String>,
     /// Stands in for that: its bound when it was first seen, or else its highest value.
     most: f64,
 }
@@ -107,9 +109,9 @@ impl Profile {
                 let bound = world.explain(actor, attribute).ok().and_then(|it| it.max);
                 gauges.push(Gauge {
                     attribute,
-                    max: rules
-                        .attribute(&format!("Max{}", rules.name(attribute)))
-                        .ok(),
+                    name: rules.name(attribute).into(),
+                    max: Some(format!("Max{}", rules.name(attribute)))
+                        .filter(|it| rules.attribute(it).is_ok()),
                     most: bound.unwrap_or(0.0),
                 });
             }
@@ -127,12 +129,19 @@ impl Profile {
         self.gauges.iter().map(|it| it.attribute)
     }
 
-    pub fn bars(&self, view: &impl View, actor: ActorId) -> impl Iterator<Item = Bar> {
-        let read = move |attribute| view.read(actor, Reading::Current(attribute));
-        self.gauges.iter().map(move |gauge| Bar {
-            name: view.rules().name(gauge.attribute).into(),
-            value: read(gauge.attribute),
-            max: (gauge.max.map(read).filter(|&it| it > 0.0)).unwrap_or(gauge.most),
+    /// Those that the sight is told of.
+    pub fn bars(&self, sight: &impl Sight, actor: ActorId) -> impl Iterator<Item = Bar> {
+        let read = move |name: &str| {
+            let attribute = sight.rules().attribute(name).ok()?;
+            let is_told = sight.is_told(actor, sight.rules().replicate(attribute));
+            is_told.then(|| sight.read(actor, Reading::Current(attribute)))
+        };
+        self.gauges.iter().filter_map(move |gauge| {
+            Some(Bar {
+                name: gauge.name.clone(),
+                value: read(&gauge.name)?,
+                max: gauge.max.as_deref().and_then(read).unwrap_or(gauge.most),
+            })
         })
     }
 }

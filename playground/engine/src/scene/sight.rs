@@ -2,12 +2,13 @@
 
 use std::time::Duration;
 
-use spellwire::{ActorId, EffectSummary, Shot, Vec3, View, World};
+use spellwire::{ActorId, EffectSummary, Replicate, Shot, Vec3, View, World};
 use spellwire_net::{Client, Pose};
 
 use super::{Casting, Look, share};
 
 pub trait Sight: View {
+    fn is_told(&self, actor: ActorId, replicate: Replicate) -> bool;
     fn drawn(&self, actor: ActorId) -> Option<Pose>;
     fn flying(&self) -> impl Iterator<Item = Shot>;
     fn summaries(&self, actor: ActorId) -> impl Iterator<Item = EffectSummary>;
@@ -20,6 +21,10 @@ pub trait Sight: View {
 }
 
 impl Sight for World {
+    fn is_told(&self, _: ActorId, _: Replicate) -> bool {
+        true
+    }
+
     fn drawn(&self, actor: ActorId) -> Option<Pose> {
         Pose::of(self, actor)
     }
@@ -43,6 +48,10 @@ impl Sight for World {
 }
 
 impl Sight for Client {
+    fn is_told(&self, actor: ActorId, replicate: Replicate) -> bool {
+        replicate == Replicate::All || replicate == Replicate::Owner && self.actor() == Some(actor)
+    }
+
     fn drawn(&self, actor: ActorId) -> Option<Pose> {
         self.pose(actor)
     }
