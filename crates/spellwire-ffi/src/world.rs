@@ -244,7 +244,9 @@ pub unsafe extern "C" fn sw_world_step(world: *mut SwWorld, error: *mut SwError)
     enter(world, error, |state| {
         let events = state.role.alone("step")?.step();
         state.batch.begin(&state.ids);
-        state.batch.entries.extend(events.map(Entry::World));
+        // Cloning leaves the world's own copies unwritten, which is faster than moving them out.
+        let copies = events.as_slice().iter().cloned();
+        state.batch.entries.extend(copies.map(Entry::World));
         Ok(())
     })
 }
