@@ -199,10 +199,9 @@ fn a_partial_flush_leaves_the_other_clients_for_the_next() {
     for &peer in &peers {
         pair.listener.send(peer, b"news").unwrap();
     }
-    let before = pair.listener.traffic().packets_sent;
-    for sent in [3, 5] {
+    for arrived in [3, 5] {
         pair.listener.flush_some(pair.now, 3);
-        assert_eq!(pair.listener.traffic().packets_sent - before, sent);
+        pair.tick_client();
+        assert_eq!(pair.client.datagrams.len(), arrived);
     }
-    pair.until(|pair| pair.client.datagrams.len() == 5);
 }
