@@ -87,7 +87,11 @@ impl Client {
         let is_unread = |&needed: &i64| needed > self.log.position() && !is_empty;
         match header.after_log.filter(is_unread) {
             None => self.read_updates((heard_before, beat), game_state, updates)?,
-            Some(_) if self.parked.len() == MAX_PARKED => return Ok(()),
+            Some(_) if self.parked.len() == MAX_PARKED => {
+                // Were it ignored, the server would never resend the part of the log that all wait for.
+                self.arrivals.turn_away(header.sequence);
+                return Ok(());
+            }
             Some(after_log) => {
                 self.parked.push_back(Parked {
                     after_log,

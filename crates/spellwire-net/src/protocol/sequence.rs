@@ -68,6 +68,17 @@ impl Arrivals {
 
     /// Notes a packet that is new.
     pub fn accept(&mut self, sequence: Low<16>) {
+        let ack = self.reach(sequence);
+        ack.received |= 1 << ack.age(sequence);
+    }
+
+    /// Notes a new packet that could not be kept. The server takes it for lost, and still learns
+    /// which earlier ones were.
+    pub fn turn_away(&mut self, sequence: Low<16>) {
+        self.reach(sequence);
+    }
+
+    fn reach(&mut self, sequence: Low<16>) -> &mut Ack {
         let ack = self.ack.get_or_insert(Ack {
             newest: sequence,
             received: 0,
@@ -77,13 +88,24 @@ impl Arrivals {
             ack.newest = sequence;
             ack.received = ack.received.unbounded_shl(-age as u32) & ((1 << Ack::WIDTH) - 1);
         }
-        ack.received |= 1 << age.max(0);
+        ack
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_packet_that_is_turned_away_still_shows_what_was_lost_before_it() {
+        let mut arrivals = Arrivals::default();
+        arrivals.accept(Low::of(10));
+        arrivals.turn_away(Low::of(12));
+        let ack = arrivals.ack().unwrap();
+        assert_eq!(ack.newest, Low::of(12));
+        assert_eq!([0, 1, 2].map(|age| ack.has(age)), [false, false, true]);
+        assert!(arrivals.is_new(Low::of(12)));
+    }
 
     #[test]
     fn low_bits_expand_across_the_wrap() {
