@@ -69,6 +69,22 @@ fn broken_toml_is_reported_once_for_its_line() {
 }
 
 #[test]
+fn characters_that_cannot_be_seen_are_named_as_the_cause() {
+    for (text, cause) in [
+        ("[attributes]\rA = 1\rB = 2\r", "carriage return alone"),
+        ("# Stats\r[attributes]\rA = 1", "carriage return alone"),
+        ("[attributes]\nA\u{a0}= 1", "unusual space"),
+        ("[attributes]\n\u{a0}\u{a0}A = 1", "unusual space"),
+        ("[attributes]\nA = {\u{a0}base = 1 }", "unusual space"),
+        ("[attributes]\u{a0}\nA = 1", "unusual space"),
+    ] {
+        let error = load(text).expect_err(text);
+        let first = crate::said(error.errors().next().unwrap());
+        assert!(first.contains(cause), "{text:?}: {first}");
+    }
+}
+
+#[test]
 fn a_users_control_characters_never_reach_the_terminal() {
     let text =
         "attributes.\"A\\u001b[2J\" = \"\\u001b[31m\" # \u{9b}31m\nattributes.B = '\u{1b}[2J'";

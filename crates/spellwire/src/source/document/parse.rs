@@ -57,15 +57,17 @@ impl Parser<'_> {
             return;
         }
         let (message, written) = (error.message(), self.written(span));
+        let line = self.written(self.line_around(span));
         let invalid = Problem::new(span, format!("invalid TOML: {message}"));
         self.report.error(if message.starts_with("duplicate key") {
             self.duplicate(span)
         } else if message.contains("recurs") {
             too_deep(span)
-        } else if written.contains(|c: char| c.is_whitespace() && !c.is_ascii()) {
-            invalid.hint(
-                "there is an unusual space here, as in text copied from a web page; type it again",
-            )
+        } else if line.trim_end_matches('\r').contains('\r') || message.contains("carriage") {
+            invalid.hint("a line ends in a carriage return alone; save the file with LF or CRLF")
+        } else if line.contains(|c: char| c.is_whitespace() && !c.is_ascii()) {
+            invalid
+                .hint("this line has an unusual space, as in text from a web page; type it again")
         } else if !written.is_empty() && !message.contains("key") && !message.contains("escape") {
             invalid.hint("names, times and formulas go in quotes, as in \"5s\"")
         } else {
