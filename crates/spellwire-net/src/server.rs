@@ -71,7 +71,8 @@ pub struct Server {
 }
 
 impl Server {
-    /// A server for `world`, which is at the start of a tick.
+    /// A server for `world`, which is at the start of a tick. Nobody is connected yet, so the keys
+    /// that players held in a saved world come up, and their actors stop walking.
     ///
     /// # Errors
     ///
@@ -80,6 +81,10 @@ impl Server {
         config.check(world.rules())?;
         let origin = world.tick().0.cast_signed();
         world.track_changes(true);
+        let players = Vec::from_iter(world.actors().filter(|&it| world.is_player(it)));
+        players
+            .into_iter()
+            .for_each(|actor| players::let_go(&mut world, actor));
         Ok(Self {
             timeline: Timeline {
                 rate: world.rules().tick_rate(),

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use super::connection::Connection;
 use super::connection::loading::Loading;
+use super::players::let_go;
 use super::{ClientId, PlayerId, Server, ServerEvent};
 use crate::protocol::{self, Hello, PacketKind};
 use crate::{DisconnectReason, PROTOCOL_VERSION};
@@ -43,7 +44,9 @@ impl Server {
             let (player, actor) = (connection.player, connection.actor());
             connection.loading.release(&mut self.world, client);
             self.possess(client, None);
-            actor.into_iter().for_each(|actor| self.let_go(actor));
+            actor
+                .into_iter()
+                .for_each(|actor| let_go(&mut self.world, actor));
             self.connections.remove(&client);
             self.update_player(player, |player| player.client = None);
             player

@@ -2,7 +2,7 @@
 
 use spellwire::internals::Replication;
 use spellwire::internals::state::ActorState;
-use spellwire::{AbilityId, ActorId, Vec3};
+use spellwire::{AbilityId, ActorId, Vec3, World};
 
 use super::connection::possession::Possession;
 use super::{ClientId, Group, PlayerId, Server, ServerError};
@@ -29,6 +29,9 @@ impl Server {
         }
         if let Some(earlier) = earlier {
             self.unassign(earlier);
+        } else if self.world.is_player(actor) {
+            // It comes from a save, in which its player may have been holding keys.
+            let_go(&mut self.world, actor);
         }
         self.unassign(player);
         self.world
@@ -50,7 +53,7 @@ impl Server {
         };
         if let Some(client) = self.client_of(player) {
             self.possess(client, None);
-            self.let_go(actor);
+            let_go(&mut self.world, actor);
         }
         // An actor that has gone has no mark to take off.
         let _ = self.world.set_player(actor, false);
@@ -90,33 +93,6 @@ impl Server {
             actor.map(|actor| Possession::new(actor, self.replicator.touch(actor).commands_run));
     }
 
-    /// Releases every key that an actor's player may have been holding, and its direction.
-    pub(super) fn let_go(&mut self, actor: ActorId) {
-        let rules = self.world.rules().clone();
-        let is_held = |ability: &AbilityId| rules.waits_for_release(*ability);
-        // An ability that ends on its release may start a queued one, which the second pass finds.
-        for _ in 0..2 {
-            let mut held: Vec<_> = self.world.running(actor).filter(is_held).collect();
-            held.sort_unstable();
-            held.dedup();
-            for ability in held {
-                // This fails only if the actor has gone.
-                let _ = self.world.release(actor, ability);
-            }
-        }
-        let mut state = ActorState::default();
-        if self.world.owner_state(actor, &mut state).is_err() {
-            return;
-        }
-        if let Some(queued) = state.queued.filter(|queued| is_held(&queued.ability)) {
-            let _ = self.world.cancel(actor, queued.ability);
-        }
-        // A chase is the rules' doing, and leaving is no way out of one.
-        if state.motion.walk != Vec3::ZERO && state.motion.chase.is_none() {
-            let _ = self.world.walk(actor, Vec3::ZERO);
-        }
-    }
-
     /// Changes what is known of a player, and forgets one of whom nothing is left to know.
     pub(super) fn update_player(&mut self, id: PlayerId, change: impl FnOnce(&mut Player)) {
         let player = self.players.entry(id).or_default();
@@ -124,5 +100,32 @@ impl Server {
         if player.client.is_none() && player.actor.is_none() && player.watching.is_none() {
             self.players.remove(&id);
         }
+    }
+}
+
+/// Releases every key that an actor's player may have been holding, and its direction.
+pub(super) fn let_go(world: &mut World, actor: ActorId) {
+    let rules = world.rules().clone();
+    let is_held = |ability: &AbilityId| rules.waits_for_release(*ability);
+    // An ability that ends on its release may start a queued one, which the second pass finds.
+    for _ in 0..2 {
+        let mut held: Vec<_> = world.running(actor).filter(is_held).collect();
+        held.sort_unstable();
+        held.dedup();
+        for ability in held {
+            // This fails only if the actor has gone.
+            let _ = world.release(actor, ability);
+        }
+    }
+    let mut state = ActorState::default();
+    if world.owner_state(actor, &mut state).is_err() {
+        return;
+    }
+    if let Some(queued) = state.queued.filter(|queued| is_held(&queued.ability)) {
+        let _ = world.cancel(actor, queued.ability);
+    }
+    // A chase is the rules' doing, and leaving is no way out of one.
+    if state.motion.walk != Vec3::ZERO && state.motion.chase.is_none() {
+        let _ = world.walk(actor, Vec3::ZERO);
     }
 }

@@ -1,6 +1,7 @@
 //! Keys that are held while the link lags or ends.
 
-use spellwire::{Action, EventKind};
+use spellwire::{Action, ActorSpec, EventKind, Rules, Seed, Target, Vec3, World};
+use spellwire_net::{Server, ServerConfig};
 
 use crate::game::*;
 
@@ -75,4 +76,33 @@ fn a_reload_neither_lets_go_of_a_key_nor_loses_its_release() {
         game.wait(2.0);
         assert_eq!(game.count(SERVER, "ended Charge"), usize::from(releases));
     }
+}
+
+#[test]
+fn keys_that_a_player_held_in_a_save_come_up() {
+    let rules: Rules = format!("movement.speed = 5\n{CHARGE}").parse().unwrap();
+    let charge = rules.ability("Charge").unwrap();
+    let mut world = World::new(rules.clone(), Seed(1));
+    let [player, monster] = [true, false].map(|is_player| {
+        let actor = world.spawn(ActorSpec::new()).unwrap();
+        world.set_player(actor, is_player).unwrap();
+        world.grant(actor, charge, 1.0).unwrap();
+        world.activate(actor, charge, Target::none()).unwrap();
+        world.walk(actor, [1.0, 0.0, 0.0]).unwrap();
+        actor
+    });
+    let held = |server: &Server, actor| {
+        let is_walking = server.world().walking(actor) != Ok(Vec3::ZERO);
+        (server.world().running(actor).count(), is_walking)
+    };
+
+    let (loaded, _) = World::load(rules, &world.save()).unwrap();
+    let mut server = Server::new(loaded, ServerConfig::new()).unwrap();
+    assert_eq!(held(&server, player), (0, false));
+    assert_eq!(held(&server, monster), (1, true));
+
+    let save = world.save_actor(player).unwrap();
+    let (arrival, _) = server.world_mut().load_actor(&save).unwrap();
+    server.assign(FIRST, arrival).unwrap();
+    assert_eq!(held(&server, arrival), (0, false));
 }
