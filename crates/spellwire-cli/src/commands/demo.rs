@@ -22,6 +22,8 @@ use crate::play::{self, Crowd, Host, MAX_BOTS, Pace, RecordArg, StopSignal};
 use crate::ruleset::RulesArg;
 use crate::terminal;
 
+const LONGEST_FRAME_DELAY: Duration = Duration::from_millis(50);
+
 #[derive(Debug, clap::Args)]
 pub struct Args {
     #[command(flatten)]
@@ -69,7 +71,8 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
     let mut ticks = Pace::new(rules.tick_rate());
     let mut frames = Pace::new(TickRate::default());
     loop {
-        if frames.due() < ticks.due() {
+        // A server that has fallen behind would otherwise leave them none.
+        if frames.due() < ticks.due() || frames.due().elapsed() > LONGEST_FRAME_DELAY {
             frames.wait();
             crowd.frame(director.progress() == Progress::Fighting)?;
             frames.skip_missed();
