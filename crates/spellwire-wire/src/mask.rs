@@ -1,7 +1,5 @@
 //! Presence masks whose width follows from the list of fields.
 
-use smallvec::SmallVec;
-
 use crate::{Archive, WireError};
 
 /// The list of optional fields inside [`Archive::masked`].
@@ -40,9 +38,12 @@ use crate::{Archive, WireError};
 #[derive(Debug)]
 pub struct Fields<'a, A> {
     archive: &'a mut A,
-    mask: SmallVec<[bool; 32]>,
-    /// The next bit of the mask to consult, once the mask is complete.
-    cursor: Option<usize>,
+    /// The mask's first 64 bits, and the rest.
+    mask: (u64, Vec<u64>),
+    /// How many fields this pass has met.
+    count: usize,
+    /// The first pass makes the mask, and the second follows it.
+    is_first_pass: bool,
 }
 
 /// What the current pass wants done with a field.
@@ -55,9 +56,9 @@ enum Turn {
 #[expect(clippy::missing_errors_doc, reason = "stated once, on the type")]
 impl<A: Archive> Fields<'_, A> {
     /// A flag, which is its own bit of the mask.
-    #[inline]
+    #[inline(always)]
     pub fn flag(&mut self, value: &mut bool) -> Result<(), WireError> {
-        match self.turn(*value)? {
+        match self.turn(*value) {
             Turn::Mask => {}
             Turn::Present => *value = true,
             Turn::Absent => *value = false,
@@ -66,13 +67,13 @@ impl<A: Archive> Fields<'_, A> {
     }
 
     /// A field that is present when it is `Some`.
-    #[inline]
+    #[inline(always)]
     pub fn option<T: Default>(
         &mut self,
         value: &mut Option<T>,
         body: impl FnOnce(&mut A, &mut T) -> Result<(), WireError>,
     ) -> Result<(), WireError> {
-        match self.turn(value.is_some())? {
+        match self.turn(value.is_some()) {
             Turn::Mask => {}
             Turn::Present => body(self.archive, value.get_or_insert_default())?,
             Turn::Absent => *value = None,
@@ -81,13 +82,13 @@ impl<A: Archive> Fields<'_, A> {
     }
 
     /// A field that is present when it differs from its type's default.
-    #[inline]
+    #[inline(always)]
     pub fn unless_default<T: Default + PartialEq>(
         &mut self,
         value: &mut T,
         body: impl FnOnce(&mut A, &mut T) -> Result<(), WireError>,
     ) -> Result<(), WireError> {
-        match self.turn(*value != T::default())? {
+        match self.turn(*value != T::default()) {
             Turn::Present => body(self.archive, value)?,
             Turn::Absent if A::READING => *value = T::default(),
             Turn::Mask | Turn::Absent => {}
@@ -97,32 +98,42 @@ impl<A: Archive> Fields<'_, A> {
 
     /// A field that is present when the writer says so. A reader ignores `present`, and runs `body`
     /// only if the field is there: this is how a change is sent.
-    #[inline]
+    #[inline(always)]
     pub fn when(
         &mut self,
         present: bool,
         body: impl FnOnce(&mut A) -> Result<(), WireError>,
     ) -> Result<(), WireError> {
-        match self.turn(present)? {
+        match self.turn(present) {
             Turn::Present => body(self.archive),
             Turn::Mask | Turn::Absent => Ok(()),
         }
     }
 
-    #[inline]
-    fn turn(&mut self, mut present: bool) -> Result<Turn, WireError> {
-        let Some(cursor) = &mut self.cursor else {
-            self.archive.flag(&mut present)?;
-            self.mask.push(present);
-            return Ok(Turn::Mask);
+    #[inline(always)]
+    fn turn(&mut self, present: bool) -> Turn {
+        let (word, bit) = (self.count / 64, self.count % 64);
+        self.count += 1;
+        let word = match word.checked_sub(1) {
+            None => &mut self.mask.0,
+            Some(later) => later_word(&mut self.mask.1, later),
         };
-        let present = *self.mask.get(*cursor).ok_or(UNSTEADY)?;
-        *cursor += 1;
-        Ok(if present { Turn::Present } else { Turn::Absent })
+        if self.is_first_pass {
+            *word |= u64::from(present) << bit;
+            Turn::Mask
+        } else if *word >> bit & 1 == 1 {
+            Turn::Present
+        } else {
+            Turn::Absent
+        }
     }
 }
 
-const UNSTEADY: WireError = WireError::Invalid("a masked routine changed its list of fields");
+#[cold]
+fn later_word(words: &mut Vec<u64>, at: usize) -> &mut u64 {
+    words.resize(words.len().max(at + 1), 0);
+    &mut words[at]
+}
 
 #[inline]
 pub(crate) fn run<A: Archive>(
@@ -131,15 +142,23 @@ pub(crate) fn run<A: Archive>(
 ) -> Result<(), WireError> {
     let mut fields = Fields {
         archive,
-        mask: SmallVec::new(),
-        cursor: None,
+        mask: (0, Vec::new()),
+        count: 0,
+        is_first_pass: true,
     };
     list(&mut fields)?;
-    fields.cursor = Some(0);
+    let (count, (first, later)) = (fields.count, &mut fields.mask);
+    fields.archive.bits(first, count.min(64) as u32)?;
+    for (word, done) in later.iter_mut().zip((64..).step_by(64)) {
+        fields.archive.bits(word, (count - done).min(64) as u32)?;
+    }
+    (fields.count, fields.is_first_pass) = (0, false);
     list(&mut fields)?;
-    if fields.cursor == Some(fields.mask.len()) {
+    if fields.count == count {
         Ok(())
     } else {
-        Err(UNSTEADY)
+        Err(WireError::Invalid(
+            "a masked routine changed its list of fields",
+        ))
     }
 }

@@ -73,11 +73,10 @@ pub(crate) fn optional_id<A: Archive, Id: Dense>(
     rules: &Rules,
     value: &mut Option<Id>,
 ) -> Result<(), WireError> {
-    archive.masked(|fields| {
-        fields.when(value.is_some(), |archive| {
-            id(archive, rules, value.get_or_insert(Id::FIRST))
-        })
-    })
+    let mut is_present = value.is_some();
+    archive.flag(&mut is_present)?;
+    *value = is_present.then_some(value.unwrap_or(Id::FIRST));
+    value.as_mut().map_or(Ok(()), |it| id(archive, rules, it))
 }
 
 /// An actor's whole id, which needs no package map and can never name another actor.
@@ -114,6 +113,7 @@ pub(crate) fn span<A: Archive>(archive: &mut A, time: &mut Time) -> Result<(), W
 
 /// Which of `kinds` a value is, as a position below `bound`. A reader gets that entry of `kinds`,
 /// and goes on to fill in its fields.
+#[inline]
 pub(crate) fn variant<A: Archive, T: Clone>(
     archive: &mut A,
     value: &mut T,

@@ -28,7 +28,9 @@ pub(super) struct Scratch {
 impl Server {
     pub(super) fn replicate(&mut self, now: Duration, send: &mut impl FnMut(ClientId, &[u8])) {
         self.collect_changes();
-        self.choose_rooms();
+        if self.replicator.has_stealth(&self.world) {
+            self.open_team_rooms();
+        }
         self.replicator
             .publish(&self.world, &self.config, self.timeline, self.beat);
         let written = self
@@ -54,16 +56,14 @@ impl Server {
         }
     }
 
-    /// Works out which room each client is to see, and keeps those of teams that are in use.
-    fn choose_rooms(&mut self) {
-        let has_stealth = self.replicator.has_stealth(&self.world);
+    /// Works out which team's room each client is to see, and keeps those that are in use.
+    fn open_team_rooms(&mut self) {
         let mut rooms = TeamRooms::new();
         for connection in self.connections.values_mut() {
             if let Some(actor) = connection.actor() {
                 let own = self.replicator.actors.get(&actor);
                 connection.home = own.map_or(connection.home, |replicated| replicated.home);
-                let team = has_stealth.then(|| self.world.team(actor).ok()).flatten();
-                connection.team = team.or(connection.team);
+                connection.team = self.world.team(actor).ok().or(connection.team);
             }
             // A client that moves still hears its old room out.
             let used = connection
@@ -112,6 +112,9 @@ impl Server {
         connection.begin_send();
         self.scratch.records.clear();
         let is_greeted = self.greet(connection)?;
+        let own = connection.actor();
+        let own = own.and_then(|actor| self.replicator.actors.get(&actor));
+        connection.home = own.map_or(connection.home, |replicated| replicated.home);
         let room = connection.wanted_room();
         connection.look_at(room, self.timeline, self.beat);
         let follows_frame = self.fill_log(connection, room, is_greeted)?;
@@ -164,7 +167,7 @@ impl Server {
                 .prepare_roster(world, actors)?;
         }
         let known = known.and_then(|it| views.get(&it));
-        let roster = views.get(&room).filter(|_| has_roster);
+        let roster = has_roster.then(|| views.get(&room)).flatten();
         let mut roster = roster.map(|view| &view.frame.roster);
         let phases = (!is_greeted).then(|| self.phase_replicator.phases());
         let (own, is_choked) = (connection.actor(), connection.downlink.is_choked());

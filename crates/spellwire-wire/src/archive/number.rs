@@ -23,16 +23,32 @@ where
     A: Archive,
     T: Copy + Into<u64> + TryFrom<u64>,
 {
-    let more = 1 << width;
-    let mut rest: u64 = if A::READING { 0 } else { (*value).into() };
-    let mut total = 0;
-    for shift in (0..u64::BITS).step_by(width as usize) {
-        let mut group = if rest >= more {
-            rest % more + more
-        } else {
-            rest
-        };
-        rest >>= width;
+    if !A::READING {
+        return write_groups(archive, (*value).into(), width);
+    }
+    *value = T::try_from(read_groups(archive, width)?).map_err(|_| WireError::OutOfRange)?;
+    Ok(())
+}
+
+#[inline]
+fn write_groups(archive: &mut impl Archive, mut rest: u64, width: u32) -> Result<(), WireError> {
+    let (more, mut word, mut count) = (1 << width, 0, 0);
+    while rest >= more {
+        word |= (rest % more + more) << count;
+        (rest, count) = (rest >> width, count + width + 1);
+        if count + width >= u64::BITS {
+            archive.bits(&mut word, count)?;
+            (word, count) = (0, 0);
+        }
+    }
+    archive.bits(&mut (word | rest << count), count + width + 1)
+}
+
+#[inline]
+fn read_groups(archive: &mut impl Archive, width: u32) -> Result<u64, WireError> {
+    let (more, mut total, mut shift) = (1 << width, 0, 0);
+    while shift < u64::BITS {
+        let mut group = 0;
         archive.bits(&mut group, width + 1)?;
         let digits = group % more;
         if digits << shift >> shift != digits {
@@ -41,11 +57,10 @@ where
         total |= digits << shift;
         if group == 0 && shift > 0 {
             return Err(WireError::Invalid("a number is padded with a zero group"));
+        } else if group < more {
+            return Ok(total);
         }
-        if group < more {
-            *value = T::try_from(total).map_err(|_| WireError::OutOfRange)?;
-            return Ok(());
-        }
+        shift += width;
     }
     Err(WireError::OutOfRange)
 }

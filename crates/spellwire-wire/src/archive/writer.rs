@@ -14,6 +14,7 @@ pub struct Writer<'a> {
 
 impl<'a> Writer<'a> {
     /// Writes after whatever `bytes` holds.
+    #[inline]
     pub fn new(bytes: &'a mut Vec<u8>) -> Self {
         Self { bytes, position: 0 }
     }

@@ -15,8 +15,19 @@ use super::{ContextCodec, NOBODY};
 
 /// Whether a record for `audience` can hold a type of event. An owner is told all that observers
 /// are, and what everyone is told has records of its own.
-pub(crate) fn is_for(audience: Audience, of: EventType) -> bool {
-    (audience..Audience::Everyone).contains(&of.audience())
+pub(crate) const fn is_for(audience: Audience, of: EventType) -> bool {
+    let told = of.audience() as u8;
+    audience as u8 <= told && told < Audience::Everyone as u8
+}
+
+/// A bit for each type that [`is_for`] an audience.
+const fn types_for(audience: Audience) -> u64 {
+    let (mut types, mut all) = (0, EventType::ALL);
+    while let [of, rest @ ..] = all {
+        types |= (is_for(audience, *of) as u64) << *of as u32;
+        all = rest;
+    }
+    types
 }
 
 /// What a reader holds before it has read an event.
@@ -32,21 +43,21 @@ pub(crate) fn wire<A: Archive>(
     audience: Audience,
     kind: &mut EventKind,
 ) -> Result<(), WireError> {
-    let types = || {
-        EventType::ALL
-            .iter()
-            .copied()
-            .filter(|&of| is_for(audience, of))
+    let types = if audience == Audience::Owner {
+        const { types_for(Audience::Owner) }
+    } else {
+        const { types_for(Audience::Observers) }
     };
-    let position = types().position(|of| of == kind.event_type());
-    let mut position = position.map_or(u32::MAX, |position| position as u32);
-    archive.below(&mut position, types().count() as u32)?;
+    let own = 1 << kind.event_type() as u32;
+    let mut position = if types & own == 0 {
+        u32::MAX
+    } else {
+        (types & (own - 1)).count_ones()
+    };
+    archive.below(&mut position, types.count_ones())?;
     if A::READING {
-        *kind = blank_event(
-            types()
-                .nth(position as usize)
-                .ok_or(WireError::OutOfRange)?,
-        );
+        let mut types = EventType::ALL.iter().filter(|&&of| is_for(audience, of));
+        *kind = blank_event(*types.nth(position as usize).ok_or(WireError::OutOfRange)?);
     }
     visit_details(kind, |detail| match detail {
         DetailMut::Effect(effect) => super::id(archive, rules, effect),

@@ -125,7 +125,12 @@ impl InFlight {
             let arrived = ack.has(newest - sent.sequence);
             if arrived || latest.is_some_and(|at| at.saturating_sub(sent.at) > overtaking) {
                 settle(&sent.payload, arrived);
-                self.sent.remove(index);
+                // Mostly it is the oldest, which is far cheaper to take out.
+                if index == 0 {
+                    self.sent.pop_front();
+                } else {
+                    self.sent.remove(index);
+                }
             } else {
                 index += 1;
             }
@@ -135,8 +140,8 @@ impl InFlight {
 
     fn measure(&mut self, now: Duration, trip: Duration) {
         let smoothed = self.round_trip.unwrap_or(trip);
-        self.deviation = (self.deviation * 7 + smoothed.abs_diff(trip)) / 8;
-        let smoothed = (smoothed * 7 + trip) / 8;
+        self.deviation = smooth(self.deviation, smoothed.abs_diff(trip));
+        let smoothed = smooth(smoothed, trip);
         self.round_trip = Some(smoothed);
         self.quickest = self.quickest.min(trip);
         if smoothed.abs_diff(self.level) > CONGESTION_DELAY {
@@ -147,4 +152,10 @@ impl InFlight {
             self.level_since = now;
         }
     }
+}
+
+/// Moves an average an eighth of the way to a sample.
+fn smooth(average: Duration, sample: Duration) -> Duration {
+    let nanos = (7 * average.as_nanos() + sample.as_nanos()) / 8;
+    Duration::from_nanos(nanos.try_into().unwrap_or(u64::MAX))
 }

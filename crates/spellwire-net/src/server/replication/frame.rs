@@ -205,11 +205,16 @@ impl<'a> Merge<'a> {
     }
 
     fn copy_group_before(&mut self, limit: Rank, out: &mut Vec<u8>) {
-        let end = self
-            .group
-            .labels
-            .partition_point(|((rank, _), _)| *rank < limit);
-        let range = self.done.1..end.max(self.done.1);
+        let ahead = &self.group.labels[self.done.1..];
+        let count = if limit == Rank::End {
+            ahead.len()
+        } else {
+            ahead.partition_point(|((rank, _), _)| *rank < limit)
+        };
+        if count == 0 {
+            return;
+        }
+        let range = self.done.1..self.done.1 + count;
         self.done.1 = range.end;
         self.group.copy_range(range, out, |(_, news)| {
             self.changed_roster |= news == News::Roster;
