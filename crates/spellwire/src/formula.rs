@@ -3,6 +3,7 @@
 
 mod arithmetic;
 mod channel;
+mod curve;
 mod function;
 mod inspect;
 mod slot;
@@ -12,6 +13,7 @@ use std::sync::Arc;
 
 pub(crate) use arithmetic::{Binary, Unary, clamp, nth};
 pub(crate) use channel::Channel;
+pub(crate) use curve::{Curve, CurveShape};
 pub(crate) use function::{Facts, Function, Situation};
 pub(crate) use slot::{LANES, Slot, Slots};
 pub(crate) use tolerance::truth;

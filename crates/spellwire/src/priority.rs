@@ -145,14 +145,7 @@ impl<'a> Bot<'a> {
     }
 
     /// `place` is that of the entry, so that each rolls its own chances.
-    fn subjects(
-        &self,
-        world: &World,
-        actor: ActorId,
-        ability: AbilityId,
-        level: f64,
-        place: usize,
-    ) -> Subjects<'a> {
+    fn subjects(&self, world: &World, actor: ActorId, level: f64, place: usize) -> Subjects<'a> {
         let seed = Seed(
             self.seed.0
                 ^ world.tick().0.rotate_left(32)
@@ -161,7 +154,7 @@ impl<'a> Bot<'a> {
         );
         Subjects::of(actor)
             .with_level(level)
-            .with_ability(ability)
+            .with_ability(self.list[place].ability)
             .with_named(self.named)
             .with_seed(seed)
     }
@@ -174,69 +167,62 @@ impl<'a> Bot<'a> {
         view: &(impl View + ?Sized),
         world: &World,
         actor: ActorId,
-        enemies: impl Iterator<Item = ActorId>,
+        mut enemies: impl Iterator<Item = ActorId>,
     ) -> Option<Choice> {
         let entry = &self.list[place];
         let level = world.store.actors.get(actor)?.level_of(entry.ability)?;
-        let subjects = self.subjects(world, actor, entry.ability, level, place);
         let step = world.rules.plan().abilities[entry.ability.index()].first_target_step();
-        let holds = |subjects| {
-            entry
-                .when
-                .as_ref()
-                .is_none_or(|when| when.holds(view, subjects))
+        let holds = |target: Option<ActorId>| {
+            entry.when.as_ref().is_none_or(|when| {
+                let subjects = self.subjects(world, actor, level, place);
+                when.holds(view, target.map_or(subjects, |it| subjects.with_target(it)))
+            })
         };
-        let takes_any = step.is_some_and(|step| step.untargetable);
-        let is_passed_over = |enemy| {
-            view.read(enemy, Reading::Hidden) > 0.0
-                || !takes_any && view.read(enemy, Reading::Untargetable) > 0.0
+        // A step that takes actors refuses the others by itself.
+        let can_pick = |&enemy: &ActorId| {
+            let is = |reading| view.read(enemy, reading) > 0.0;
+            step.is_some_and(|step| !step.point)
+                || !is(Reading::Hidden)
+                    && (step.is_some_and(|step| step.untargetable) || !is(Reading::Untargetable))
         };
-        let own = entry.on_self.then_some(actor);
-        let mut candidates = own.into_iter().chain(
-            enemies
-                .take_while(|_| !entry.on_self)
-                .filter(|&it| !is_passed_over(it)),
-        );
-        let mut next = candidates.next();
+        let mut next = if entry.on_self {
+            Some(actor)
+        } else {
+            enemies.find(can_pick)
+        };
         while let Some(other) = next {
-            let subjects = subjects.with_target(other);
-            next = candidates.next();
+            next = (!entry.on_self).then(|| enemies.find(can_pick)).flatten();
             // `when` is asked of the first that is accepted. If none can follow, it is the cheaper
             // test and goes first.
-            if next.is_none() && !holds(subjects) {
+            if next.is_none() && !holds(Some(other)) {
                 return None;
             }
-            if let Some(aim) = accepted(view, world, actor, step, subjects, other) {
-                return (next.is_none() || holds(subjects)).then_some(aim);
+            let judge = &mut world.foresight(view, actor, entry.ability, Some(other));
+            if let Some(aim) = accepted(judge, step, other) {
+                return (next.is_none() || holds(Some(other))).then_some(aim);
             }
         }
-        (step.is_none() && holds(subjects)).then_some(Choice::Nothing)
+        (step.is_none() && holds(None)).then_some(Choice::Nothing)
     }
 }
 
 /// How to aim at `other`, if an ability's `target` step would accept that.
-#[inline]
+#[inline(always)]
 fn accepted(
-    view: &(impl View + ?Sized),
-    world: &World,
-    actor: ActorId,
+    judge: &mut Foresight<'_, impl View + ?Sized>,
     step: Option<&TargetStep>,
-    subjects: Subjects<'_>,
     other: ActorId,
 ) -> Option<Choice> {
-    let aim = if step.is_some_and(|step| step.point) {
+    let Some(step) = step else {
+        return Some(Choice::Actor(other));
+    };
+    let aim = if step.point {
         Choice::PlaceOf(other)
     } else {
         Choice::Actor(other)
     };
-    let mut judge = Foresight {
-        world: world.view(),
-        view,
-        holder: actor,
-        subjects: subjects.with_target(other),
-    };
-    step.is_none_or(|step| check_target(&mut judge, step, &aim.target(view)).is_ok())
-        .then_some(aim)
+    let data = aim.target(judge.view);
+    check_target(judge, step, &data).is_ok().then_some(aim)
 }
 
 /// What an entry would be used on. It is much smaller than the [`Target`] that it becomes.

@@ -2,9 +2,6 @@
 
 mod asking;
 
-use rand_core::Rng;
-use rand_pcg::Pcg64Mcg;
-
 pub(crate) use self::asking::Asking;
 use crate::formula::{Who, truth};
 use crate::vm::Formula;
@@ -166,9 +163,4 @@ pub(crate) fn ask(formula: &Formula, view: &(impl View + ?Sized), subjects: Subj
     Asking::of_view(view, subjects)
         .run(&formula.program)
         .unwrap_or(f64::NAN)
-}
-
-/// A uniform value from 0 up to, but not including, 1: the top 53 bits of the next output.
-pub(crate) fn roll(rolls: &mut Pcg64Mcg) -> f64 {
-    (rolls.next_u64() >> 11) as f64 / (1u64 << 53) as f64
 }

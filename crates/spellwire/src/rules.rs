@@ -2,7 +2,7 @@
 
 mod ability;
 mod cast;
-mod curve;
+
 mod definitions;
 mod display;
 mod effect;
@@ -19,7 +19,7 @@ use std::sync::Arc;
 
 pub use ability::Runs;
 pub(crate) use ability::*;
-pub(crate) use curve::{Curve, CurveShape};
+
 pub(crate) use definitions::*;
 pub use definitions::{FieldKind, Replicate};
 pub(crate) use display::Shown;

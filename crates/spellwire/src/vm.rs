@@ -4,6 +4,7 @@
 mod argument;
 mod capture;
 mod compile;
+mod host;
 mod op;
 #[cfg(test)]
 mod oracle;
@@ -13,8 +14,9 @@ use std::sync::Arc;
 
 pub(crate) use capture::{Capture, Captures};
 pub(crate) use compile::{Compiler, Jumps};
-pub(crate) use op::{ActionIndex, Address, Bank, Control, Counter, Op, Position, Program, Walk};
-pub(crate) use run::{Halt, Host, run};
+pub(crate) use host::{Halt, Host, Scope};
+pub(crate) use op::{ActionIndex, Address, Bank, Control, Counter, Op, Position, Program, Request};
+pub(crate) use run::{roll, run};
 
 use crate::formula::{Expr, Facts};
 

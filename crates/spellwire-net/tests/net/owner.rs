@@ -300,3 +300,23 @@ fn the_game_may_start_what_the_player_may_not() {
         Ok(Response::Started)
     );
 }
+
+#[test]
+fn a_secret_number_of_charges_bars_no_use_that_the_server_allows() {
+    let rules = r#"
+        attributes.Secret = { base = 2, replicate = "none" }
+        abilities.Dash = { cooldown = { time = "30s", charges = "Secret" }, steps = [{ cue = "Go" }] }
+    "#;
+    let mut game = Game::of(rules, 1);
+    let (own, dash) = (
+        game.actors[0],
+        game.world().rules().ability("Dash").unwrap(),
+    );
+    for corrections in [0, 0, 1] {
+        assert!(game.client(FIRST).can_activate(own, dash, &Target::none()));
+        game.press("Dash", None);
+        game.wait(1.0);
+        assert_eq!(game.count(FIRST, "corrected"), corrections);
+    }
+    assert_eq!(game.seen(SERVER, "cue Go").len(), 2);
+}

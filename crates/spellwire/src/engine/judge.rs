@@ -6,7 +6,7 @@ use crate::formula::{Reading, truth};
 use crate::query::Asking;
 use crate::store::StoreView;
 use crate::vm::Formula;
-use crate::{ActorId, Subjects, Target, Tick, Vec3, View};
+use crate::{AbilityId, ActorId, Subjects, Target, Tick, Vec3, View};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Answer {
@@ -89,10 +89,12 @@ impl Judge for InFrame<'_, '_> {
         }
     }
 
+    #[inline(always)]
     fn body(&self, actor: ActorId, reading: Reading) -> f64 {
         self.engine.view().read_valid(actor, reading, None).max(0.0)
     }
 
+    #[inline(always)]
     fn distance(&mut self, to: Aim) -> Answer {
         if self.engine.store.predicting {
             return Answer::Unknown;
@@ -118,7 +120,28 @@ pub(crate) struct Foresight<'a, V: ?Sized> {
     pub world: StoreView<'a>,
     pub view: &'a V,
     pub holder: ActorId,
-    pub subjects: Subjects<'a>,
+    pub ability: AbilityId,
+    /// Without one, the level at which the holder has the ability.
+    pub level: Option<f64>,
+    pub target: Option<ActorId>,
+}
+
+impl<'a, V: View + ?Sized> Foresight<'a, V> {
+    /// With `target`, that is whom `target.` reads.
+    pub fn asking(&self, target: Option<ActorId>) -> Asking<'a, V> {
+        let granted = || self.world.store.actors[self.holder].level_of(self.ability);
+        let subjects = Subjects::of(self.holder)
+            .with_level(self.level.or_else(granted).unwrap_or(1.0))
+            .with_ability(self.ability);
+        let target = target.or(self.target);
+        let subjects = target.map_or(subjects, |target| subjects.with_target(target));
+        Asking::foreseeing(self.world, self.view, subjects)
+    }
+
+    #[inline(never)]
+    fn foresee(&self, formula: &Formula, target: Option<ActorId>) -> Option<f64> {
+        self.asking(target).run(&formula.program)
+    }
 }
 
 impl<V: View + ?Sized> Judge for Foresight<'_, V> {
@@ -134,9 +157,7 @@ impl<V: View + ?Sized> Judge for Foresight<'_, V> {
 
     #[inline]
     fn value(&mut self, formula: &Formula, target: Option<ActorId>) -> Answer {
-        let subjects = target.map_or(self.subjects, |target| self.subjects.with_target(target));
-        let foresee = || Asking::foreseeing(self.world, self.view, subjects).run(&formula.program);
-        match formula.constant().or_else(foresee) {
+        match formula.constant().or_else(|| self.foresee(formula, target)) {
             Some(value) if value.is_finite() => Answer::Value(value),
             Some(_) => Answer::Invalid,
             None => Answer::Unknown,
@@ -154,12 +175,13 @@ impl<V: View + ?Sized> Judge for Foresight<'_, V> {
         }
     }
 
+    #[inline(always)]
     fn body(&self, actor: ActorId, reading: Reading) -> f64 {
         self.view.read(actor, reading).max(0.0)
     }
 
     /// A view without positions passes every range.
-    #[inline]
+    #[inline(always)]
     fn distance(&mut self, to: Aim) -> Answer {
         let to = match to {
             Aim::Point(point) => Some(point),

@@ -1,13 +1,16 @@
 //! The one rule that keeps float dust from deciding anything: a number that is within the
 //! [`tolerance`] of another counts as that number.
 
+/// No tolerance is greater, so numbers that are further apart need none worked out.
+pub(crate) const WIDEST: f64 = 5e-4;
+
 /// A billionth of a number, or of 1 if that is more. It stops growing at half a thousandth, so
 /// three decimals count however large the number is.
 #[inline]
 pub(crate) fn tolerance(of: f64) -> f64 {
     let part = of.abs() * 1e-9;
-    if part > 5e-4 {
-        5e-4
+    if part > WIDEST {
+        WIDEST
     } else if part > 1e-9 {
         part
     } else {
@@ -30,7 +33,7 @@ pub(crate) fn lowest(x: f64) -> f64 {
 /// `a <= b`.
 #[inline]
 pub(crate) fn at_most(a: f64, b: f64) -> bool {
-    a <= highest(b)
+    a <= b || a <= highest(b)
 }
 
 /// `a == b`.
@@ -59,7 +62,7 @@ pub(crate) fn count(x: f64) -> u32 {
 /// What is left of `before` after a change: nothing, if it is only dust beside that.
 #[inline]
 pub(crate) fn left_of(before: f64, after: f64) -> f64 {
-    if after.abs() <= tolerance(before) && after.abs() < before.abs() {
+    if after.abs() <= WIDEST && after.abs() <= tolerance(before) && after.abs() < before.abs() {
         0.0
     } else {
         after

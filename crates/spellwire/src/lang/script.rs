@@ -10,7 +10,8 @@ use super::steps::{Action, On, Parts, Step, Verb, Writes, walk};
 use crate::TagId;
 use crate::formula::{Slot, Slots, Who};
 use crate::vm::{
-    ActionIndex, Address, Compiler, Control, Counter, Formula, Jumps, Op, Position, Program, Walk,
+    ActionIndex, Address, Compiler, Control, Counter, Formula, Jumps, Op, Position, Program,
+    Request,
 };
 
 #[derive(Debug, Default)]
@@ -269,22 +270,20 @@ impl<'a> ScriptCompiler<'a> {
             lends: parts.lends,
         });
         let act = |script: &mut Self, on: Option<Who>| {
-            let guards = [
-                on.map(|who| Control::IsPresent(who, index)),
-                parts.modifies.map(Control::CanModify),
-            ];
-            let guards = guards
-                .into_iter()
-                .flatten()
-                .map(|guard| script.code.control_jump(guard, false));
-            let past = guards.fold(Jumps::default(), Jumps::and);
+            let absent = on.map(|who| {
+                script
+                    .code
+                    .control_jump(Control::IsPresent(who, index), false)
+            });
+            let hidden = parts.modifies.map(|it| script.code.jump_if_hidden(it));
+            let past = absent.unwrap_or_default().and(hidden.unwrap_or_default());
             script.when(step.when.as_ref(), |script| {
                 parts
                     .operand
                     .inspect(|operand| script.code.value(&operand.expr));
                 script.code.push(match parts.sets_flag.zip(parts.operand) {
                     Some((bit, value)) => Op::SetFlag(bit, Box::new(value.citation())),
-                    None => Op::Perform(index),
+                    None => Op::Ask(Request::Perform(index)),
                 });
             });
             script.code.land(past);
@@ -294,7 +293,14 @@ impl<'a> ScriptCompiler<'a> {
             On::Source => act(self, Some(Who::Source)),
             On::Owner => act(self, Some(Who::Owner)),
             On::Other => act(self, Some(Who::Other)),
-            On::Targets => self.for_each(Walk::ActedOn, |script| act(script, Some(Who::Target))),
+            On::Targets => {
+                let none = self.code.control_jump(Control::FirstTarget(index), false);
+                let body = self.code.here();
+                act(self, None);
+                let again = self.code.control_jump(Control::NextTarget(index), true);
+                self.code.aim(again, body);
+                self.code.land(none);
+            }
         }
     }
 
@@ -324,7 +330,8 @@ impl<'a> ScriptCompiler<'a> {
         }
     }
 
-    pub fn for_each(&mut self, walk: Walk, body: impl FnOnce(&mut Self)) {
+    /// Compiles an `each` step.
+    pub fn for_each(&mut self, steps: u32, body: impl FnOnce(&mut Self)) {
         let outer = (mem::take(&mut self.code), self.mode, self.index);
         if self.mode != Mode::List {
             self.mode = Mode::EachInBranch;
@@ -333,10 +340,8 @@ impl<'a> ScriptCompiler<'a> {
         body(self);
         let body = mem::replace(&mut self.code, outer.0).finish();
         (self.mode, self.index) = (outer.1, outer.2);
-        self.code.push(Op::ForEach(walk, Box::new(body)));
-        if let Walk::Alone(_) = walk {
-            self.end_step(true);
-        }
+        self.code.ask(Request::ForEach(steps, Box::new(body)));
+        self.end_step(true);
     }
 
     /// Compiles a loop. Without a count it has no end.

@@ -10,8 +10,27 @@ const HOLD: Time = Time::from_micros(1_000_000);
 
 impl Bot<'_> {
     /// The command that a running ability of its list waits for; or else when one may be due.
-    #[inline(never)]
+    #[inline]
     pub(super) fn follow_through(
+        &self,
+        view: &(impl View + ?Sized),
+        world: &World,
+        actor: ActorId,
+        enemies: impl Iterator<Item = ActorId> + Clone,
+    ) -> Result<Command, Time> {
+        let (store, plans) = (&world.store, &world.rules.plan().abilities);
+        let mut running = store.actors[actor].activations.iter();
+        if world.rules.has_movement()
+            || running.any(|&it| plans[store.activations[it].state.ability.index()].awaits_release)
+        {
+            self.answer_waits(view, world, actor, enemies)
+        } else {
+            Err(Time::NEVER)
+        }
+    }
+
+    #[inline(never)]
+    fn answer_waits(
         &self,
         view: &(impl View + ?Sized),
         world: &World,
@@ -41,9 +60,10 @@ impl Bot<'_> {
                     }
                     next = next.min(branch.since + HOLD);
                 } else if let Some(step) = wait.target().filter(|_| world.rules.has_movement()) {
-                    let subjects = self.subjects(world, actor, state.ability, state.level, 0);
                     let mut aims = enemies.clone().filter_map(|enemy| {
-                        super::accepted(view, world, actor, Some(step), subjects, enemy)
+                        let judge = &mut world.foresight(view, actor, state.ability, Some(enemy));
+                        judge.level = Some(state.level);
+                        super::accepted(judge, Some(step), enemy)
                     });
                     let action = match aims.next() {
                         Some(aim) => Action::Aim(aim.target(view), state.key),

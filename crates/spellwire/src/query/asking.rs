@@ -3,11 +3,10 @@
 use rand_core::SeedableRng;
 use rand_pcg::Pcg64Mcg;
 
-use super::roll;
-use crate::formula::{Function, Local, Quantity, Situation, Slot, Who, truth};
+use crate::formula::{Function, Quantity, Situation, Slot, Who, truth};
 use crate::state::Cause;
 use crate::store::{Instance, InstanceRef, StoreView};
-use crate::vm::{self, Address, Bank, Halt, Host, Program};
+use crate::vm::{self, Address, Bank, Halt, Host, Program, Scope};
 use crate::{
     ActorId, Call, Context, PhaseId, Reading, Replicate, Rules, Subjects, Time, Vec3, View,
 };
@@ -67,6 +66,8 @@ pub(crate) struct Asking<'a, V: ?Sized> {
     world: Option<StoreView<'a>>,
     /// The instance that the formula belongs to.
     instance: Option<&'a Instance>,
+    /// Those of its context.
+    flags: u64,
 }
 
 /// What a formula that is asked from outside can tell.
@@ -90,6 +91,7 @@ impl<'a, V: View + ?Sized> Asking<'a, V> {
             sight: Sight::Query,
             world: None,
             instance: None,
+            flags: 0,
         }
     }
 
@@ -110,8 +112,10 @@ impl<'a, V: View + ?Sized> Asking<'a, V> {
     }
 
     /// The formula belongs to this instance.
-    pub fn within(self, instance: Option<&'a Instance>) -> Self {
-        Self { instance, ..self }
+    pub fn within(mut self, instance: Option<&'a Instance>) -> Self {
+        self.instance = instance;
+        self.flags = self.context().flags;
+        self
     }
 
     fn actor(&self, who: Who) -> Option<ActorId> {
@@ -186,17 +190,24 @@ impl<'a> Asking<'a, StoreView<'a>> {
         let subjects = Subjects::of(instance.holder)
             .with_target(instance.holder)
             .with_level(instance.level);
-        Self {
-            instance: Some(instance),
-            ..Self::foreseeing(*world, world, subjects)
-        }
+        Self::foreseeing(*world, world, subjects).within(Some(instance))
     }
 }
 
 impl<V: View + ?Sized> Host for Asking<'_, V> {
     #[inline(always)]
-    fn stored(&self, _: Bank, _: Slot) -> f64 {
-        f64::NAN
+    fn scope(&mut self) -> Scope<'_> {
+        Scope {
+            values: &mut [],
+            banks: &[0; 4],
+            level: self.subjects.level.as_ref().unwrap_or(&1.0),
+            amount: &0.0,
+            previous: &0.0,
+            flags: &mut self.flags,
+            curves: &self.view.rules().defs().curves,
+            rolls: None,
+            hidden: None,
+        }
     }
 
     #[inline(always)]
@@ -212,15 +223,6 @@ impl<V: View + ?Sized> Host for Asking<'_, V> {
     }
 
     #[inline]
-    fn local(&self, local: Local) -> f64 {
-        match local {
-            Local::Level => self.subjects.level.unwrap_or(1.0),
-            Local::Flag(bit) => f64::from(self.context().has_bit(bit)),
-            Local::Amount | Local::Previous => 0.0,
-        }
-    }
-
-    #[inline]
     fn read(&mut self, who: Who, reading: Reading, by: Option<Who>) -> Result<f64, Halt> {
         self.known(match (self.actor(who), by.map(|by| self.actor(by))) {
             (None, _) | (_, Some(None)) => f64::NAN,
@@ -230,13 +232,6 @@ impl<V: View + ?Sized> Host for Asking<'_, V> {
             (Some(actor), None) => self.view.read(actor, reading),
             (Some(actor), Some(Some(source))) => self.view.read_from(actor, reading, source),
         })
-    }
-
-    fn curve(&self, curve: u32, x: f64) -> f64 {
-        let curves = &self.view.rules().defs().curves;
-        curves
-            .get(curve as usize)
-            .map_or(f64::NAN, |curve| curve.at(x))
     }
 
     fn modified(&mut self, quantity: Quantity, x: f64) -> Result<f64, Halt> {
@@ -252,7 +247,7 @@ impl<V: View + ?Sized> Host for Asking<'_, V> {
             .rolls
             .get_or_insert_with(|| Pcg64Mcg::seed_from_u64(self.subjects.seed.0));
         (self.sight == Sight::Query)
-            .then(|| roll(rolls))
+            .then(|| vm::roll(rolls))
             .ok_or(Halt::Unknown)
     }
 
@@ -272,7 +267,7 @@ impl<V: View + ?Sized> Host for Asking<'_, V> {
                 source,
                 target,
                 targets: target.as_slice(),
-                level: self.local(Local::Level),
+                level: self.subjects.level.unwrap_or(1.0),
                 amount: 0.0,
                 context: &self.context(),
             },

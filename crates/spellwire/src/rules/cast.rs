@@ -29,8 +29,8 @@ impl Rules {
 
     /// Whether the ability waits for its key to come up, as a charge or a channel does.
     pub fn waits_for_release(&self, ability: AbilityId) -> bool {
-        self.waits(ability)
-            .any(|awaited| matches!(awaited, Awaited::Release))
+        let plan = self.plan().abilities.get(ability.index());
+        plan.is_some_and(|plan| plan.awaits_release)
     }
 
     /// Whether the ability waits for its key, to go down or to come up.

@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::{AbilityDef, Curve, EffectDef, Tags};
+use super::{AbilityDef, EffectDef, Tags};
+use crate::formula::Curve;
 use crate::formula::{Facts, Slots};
 use crate::lang::loader::Abilities;
 use crate::lang::steps::Steps;

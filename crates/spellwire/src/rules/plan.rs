@@ -37,6 +37,8 @@ pub(crate) struct Plan {
     pub row_snapshots: Range<usize>,
     /// The values that an actor's owner is not told.
     pub row_secrets: Vec<Slot>,
+    /// The attributes that no client has, sorted.
+    pub hidden: Vec<AttributeId>,
     /// The attributes with an `on_change`.
     pub watched: Vec<AttributeId>,
     /// For each tag, the abilities that an event with it triggers, by name.
@@ -121,6 +123,11 @@ impl Plan {
             .filter(|(_, plan)| plan.announced.is_some());
 
         let mut plan = Self {
+            hidden: attributes
+                .iter()
+                .filter(|it| it.hidden)
+                .map(|it| it.id)
+                .collect(),
             watched: watched.map(|(id, _)| AttributeId(id)).collect(),
             attributes,
             effects,

@@ -68,6 +68,13 @@ impl Vec3 {
     pub fn is_finite(self) -> bool {
         self.x.is_finite() && self.y.is_finite() && self.z.is_finite()
     }
+
+    /// Its x, y or z; NaN for any other.
+    pub(crate) fn axis(self, axis: u8) -> f64 {
+        [self.x, self.y, self.z]
+            .get(usize::from(axis))
+            .map_or(f64::NAN, |it| *it)
+    }
 }
 
 impl From<[f64; 3]> for Vec3 {

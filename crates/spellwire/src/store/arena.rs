@@ -14,7 +14,12 @@ impl Block {
     pub const NOWHERE: Self = Self(1 << 31);
 
     #[inline]
-    pub fn index_of(self, slot: Slot) -> usize {
+    pub fn start(self) -> u32 {
+        self.0
+    }
+
+    #[inline]
+    fn index_of(self, slot: Slot) -> usize {
         self.0 as usize + slot.index()
     }
 }
@@ -123,13 +128,9 @@ impl Arena {
             .take(len)
     }
 
-    /// NaN if the block is [nowhere](Block::NOWHERE).
-    #[inline(always)]
-    pub fn get(&self, block: Block, slot: Slot) -> f64 {
-        self.values
-            .get(block.index_of(slot))
-            .copied()
-            .unwrap_or(f64::NAN)
+    #[inline]
+    pub fn all_mut(&mut self) -> &mut [f64] {
+        &mut self.values
     }
 
     #[inline]

@@ -3,10 +3,10 @@
 use super::{Actor, Instance, InstanceRef, Store, count_in};
 use crate::formula::{Facts, Slot, tolerance};
 use crate::query::Asking;
-use crate::state::{CooldownState, MotionState};
+use crate::state::CooldownState;
+use crate::stored::record::Reply;
 use crate::vm::Formula;
 use crate::{AbilityId, ActorId, EffectId, PhaseId, Reading, Rules, Subjects, Time, Vec3, View};
-use crate::{ArchetypeId, Body, stored::record::Reply};
 
 #[derive(Clone, Copy)]
 pub(crate) struct StoreView<'a> {
@@ -16,35 +16,6 @@ pub(crate) struct StoreView<'a> {
     counting_charges: bool,
     /// The engine is asking, so what the game answers belongs in a recording.
     taped: bool,
-}
-
-/// One of the readings of an actor's body, motion and summons; NaN for any other.
-pub(super) fn read_space(
-    reading: Reading,
-    body: &Body,
-    motion: &MotionState,
-    summons: &[(ArchetypeId, ActorId)],
-) -> f64 {
-    let flags = [
-        (Reading::Walking, motion.walk != Vec3::ZERO),
-        (Reading::Hidden, body.hidden),
-        (Reading::Untargetable, !body.targetable),
-        (Reading::Solid, body.solid),
-    ];
-    if let Reading::Summons(archetype) = reading {
-        summons.iter().filter(|it| it.0 == archetype).count() as f64
-    } else if let Reading::Facing(axis) = reading {
-        *<[f64; 3]>::from(motion.facing)
-            .get(usize::from(axis))
-            .unwrap_or(&f64::NAN)
-    } else if reading == Reading::Radius {
-        body.radius
-    } else {
-        flags
-            .iter()
-            .find(|it| it.0 == reading)
-            .map_or(f64::NAN, |it| f64::from(it.1))
-    }
 }
 
 impl Actor {
@@ -100,8 +71,17 @@ impl<'a> StoreView<'a> {
     }
 
     /// Where an actor is, or was last.
-    #[inline]
+    #[inline(always)]
     pub fn position(self, actor: ActorId) -> Option<Vec3> {
+        let is_stored = !self.store.predicting && !self.store.space_holds_positions;
+        match self.store.actors.get(actor) {
+            Some(living) if is_stored => Some(living.position),
+            _ => self.position_elsewhere(actor),
+        }
+    }
+
+    #[inline(never)]
+    fn position_elsewhere(self, actor: ActorId) -> Option<Vec3> {
         let store = self.store;
         if store.predicting {
             store
@@ -157,16 +137,22 @@ impl<'a> StoreView<'a> {
             return 1;
         };
         let charges = formula.constant().unwrap_or_else(|| {
-            let last_paid = || Some(self.cooldown_state(actor, ability)?.level);
+            let state = self.cooldown_state(actor, ability);
             let granted = self.store.actors[actor].level_of(ability);
-            let level = granted.or_else(last_paid).unwrap_or(1.0);
+            let level = granted.or(state.map(|it| it.level)).unwrap_or(1.0);
             let subjects = Subjects::of(actor).with_level(level).with_ability(ability);
+            // A client that cannot tell takes one to be in hand, and leaves refusing to the server.
+            let one_in_hand = f64::from(state.map_or(0, |it| it.spent)) + 1.0;
             Self {
                 counting_charges: true,
                 ..self
             }
             .ask(formula, |view| {
-                Asking::of_world(view, subjects).run(&formula.program)
+                if !view.store.predicting {
+                    return Asking::of_world(view, subjects).run(&formula.program);
+                }
+                let mut asking = Asking::foreseeing(*view, view, subjects);
+                asking.run(&formula.program).or(Some(one_in_hand))
             })
         });
         tolerance::count(charges).max(1)
@@ -246,6 +232,9 @@ impl<'a> StoreView<'a> {
             (Reading::Base(attribute), Some(row)) => values[(row, attribute.base_slot())],
             (Reading::Has(tag), Some(_)) => f64::from(actors.active_effects(id).tag_count(tag) > 0),
             (Reading::Team, Some(_)) => f64::from(actors[id].team.0),
+            (Reading::Radius, Some(_)) => actors[id].body.radius,
+            (Reading::Hidden, Some(_)) => f64::from(actors[id].body.hidden),
+            (Reading::Untargetable, Some(_)) => f64::from(!actors[id].body.targetable),
             (_, Some(_)) => self.read_rarer(id, reading, source),
             (_, None) => self.store.read_departed(id, reading, source),
         }
@@ -278,20 +267,21 @@ impl<'a> StoreView<'a> {
                 sum + self.store.values[(it.vars, Slot(slot))]
             }),
             Reading::Walking | Reading::Facing(_) if !self.knows_motion() => f64::NAN,
-            Reading::Summons(_)
-            | Reading::Walking
-            | Reading::Facing(_)
-            | Reading::Radius
-            | Reading::Hidden
-            | Reading::Untargetable
-            | Reading::Solid => read_space(reading, &actor.body, &actor.motion, &actor.summons),
+            Reading::Walking => f64::from(actor.motion.walk != Vec3::ZERO),
+            Reading::Facing(axis) => actor.motion.facing.axis(axis),
+            Reading::Solid => f64::from(actor.body.solid),
+            Reading::Summons(kind) => actor.summons.iter().filter(|it| it.0 == kind).count() as f64,
             Reading::Active(ability) => f64::from(self.is_running(actor, ability)),
             Reading::Cooldown(_) | Reading::Charges(_) if self.counting_charges => f64::NAN,
             Reading::Cooldown(ability) => (self.ready_at(id, ability) - self.store.now).seconds(),
             Reading::Charges(ability) => f64::from(self.charges(id, ability)),
-            Reading::Current(_) | Reading::Base(_) | Reading::Has(_) | Reading::Team => {
-                self.read_valid(id, reading, source)
-            }
+            Reading::Current(_)
+            | Reading::Base(_)
+            | Reading::Has(_)
+            | Reading::Team
+            | Reading::Radius
+            | Reading::Hidden
+            | Reading::Untargetable => self.read_valid(id, reading, source),
         }
     }
 

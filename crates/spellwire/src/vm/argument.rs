@@ -3,8 +3,8 @@
 //! Most arguments are written into the formula at load. The few that cannot be get a host of
 //! their own, so that no other formula pays for them.
 
-use super::{Address, Bank, Halt, Host, Program, run};
-use crate::formula::{ArgumentId, Function, Local, Quantity, Reading, Slot, Who};
+use super::{Address, Bank, Halt, Host, Program, Scope, run};
+use crate::formula::{ArgumentId, Function, Quantity, Reading, Slot, Who};
 
 #[inline(never)]
 pub(super) fn run_with(
@@ -31,24 +31,16 @@ impl Host for WithArgument<'_> {
         }
     }
 
-    fn stored(&self, bank: Bank, slot: Slot) -> f64 {
-        self.outer.stored(bank, slot)
+    fn scope(&mut self) -> Scope<'_> {
+        self.outer.scope()
     }
 
     fn absent(&mut self, bank: Bank, slot: Slot) -> Result<f64, Halt> {
         self.outer.absent(bank, slot)
     }
 
-    fn local(&self, local: Local) -> f64 {
-        self.outer.local(local)
-    }
-
     fn read(&mut self, who: Who, reading: Reading, by: Option<Who>) -> Result<f64, Halt> {
         self.outer.read(who, reading, by)
-    }
-
-    fn curve(&self, curve: u32, x: f64) -> f64 {
-        self.outer.curve(curve, x)
     }
 
     fn modified(&mut self, quantity: Quantity, x: f64) -> Result<f64, Halt> {

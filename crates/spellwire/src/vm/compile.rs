@@ -1,8 +1,8 @@
 //! Turning trees into a [`Program`] that rolls in their written order.
 
 use super::op::{Jump, KEPT};
-use super::{Address, Bank, Control, Formula, Op, Program};
-
+use super::{Address, Bank, Control, Formula, Op, Program, Request};
+use crate::AttributeId;
 use crate::formula::{Binary, Expr, Local, Reading, Slot, Unary, Who};
 
 #[derive(Default)]
@@ -56,6 +56,10 @@ impl Compiler {
         }
     }
 
+    pub fn ask(&mut self, request: Request) {
+        self.push(Op::Ask(request));
+    }
+
     /// Leaves an expression's value in the accumulator.
     pub fn value(&mut self, expr: &Expr) {
         match expr {
@@ -66,17 +70,17 @@ impl Compiler {
             Expr::Let(slot) => self.push(Op::Load(Bank::Lets, *slot)),
             Expr::Number(number) => self.push(Op::Number(*number)),
             Expr::Local(Local::Amount) => self.push(Op::Amount),
-            Expr::Local(Local::Level) => self.push(Op::Level),
+
             Expr::Local(local) => self.push(Op::Local(*local)),
-            Expr::Read(who, reading) => self.push(Op::Read(*who, *reading)),
+            Expr::Read(who, reading) => self.ask(Request::Read(*who, *reading)),
             Expr::ReadFrom { who, reading, by } => {
-                self.push(Op::ReadFrom(Box::new((*who, *reading, *by))))
+                self.ask(Request::ReadFrom(Box::new((*who, *reading, *by))))
             }
             Expr::Unary(Unary::Negate, x) => self.then(x, Op::Negate),
             Expr::Unary(operator, x) => self.then(x, Op::Unary(*operator)),
             Expr::Curve(curve, x) => self.then(x, Op::Curve(*curve as u32)),
             Expr::Chance(odds) => self.then(odds, Op::Chance),
-            Expr::Modified(quantity, x) => self.then(x, Op::Modified(*quantity)),
+            Expr::Modified(quantity, x) => self.then(x, Op::Ask(Request::Modified(*quantity))),
             Expr::If(three) => self.either(
                 &three[0],
                 |it| it.value(&three[1]),
@@ -87,25 +91,26 @@ impl Compiler {
                 |it| it.push(Op::Number(1.0)),
                 |it| it.push(Op::Number(0.0)),
             ),
-            Expr::Actors(condition) => self.push(Op::Actors(Box::new(Program::of(condition)))),
+            Expr::Actors(condition) => self.ask(Request::Actors(Box::new(Program::of(condition)))),
             Expr::Call(function, arguments) => {
                 let arguments = arguments.iter().map(Program::of).collect();
-                self.push(Op::Call(Box::new((function.clone(), arguments))));
+                self.ask(Request::Call(Box::new((function.clone(), arguments))));
             }
             Expr::Nth(all) => {
                 let entries = all[1..].iter();
                 let op = match entries.clone().map(Expr::as_number).collect() {
                     Some(numbers) => Op::NthNumber(numbers),
-                    None => Op::Nth(entries.map(Program::of).collect()),
+                    None => Op::Ask(Request::Nth(entries.map(Program::of).collect())),
                 };
                 self.then(&all[0], op);
             }
             Expr::With(id, pair) => {
-                self.then(&pair[0], Op::With(*id, Box::new(Program::of(&pair[1]))));
+                self.value(&pair[0]);
+                self.ask(Request::With(*id, Box::new(Program::of(&pair[1]))));
             }
-            Expr::Argument(id) => self.push(Op::Argument(*id)),
+            Expr::Argument(id) => self.ask(Request::Argument(*id)),
             _ if usize::from(self.depth) + expr.children().len() > KEPT + 1 => {
-                self.push(Op::Nested(Box::new(Program::of(expr))));
+                self.ask(Request::Nested(Box::new(Program::of(expr))));
             }
             _ if let Some((left, threshold)) = threshold(expr) => self.then(
                 left,
@@ -151,7 +156,11 @@ impl Compiler {
 
     /// Asks the host, and jumps if the answer is `wanted`.
     pub fn control_jump(&mut self, control: Control, wanted: bool) -> Jumps {
-        self.push_jump(wanted, move |to| Op::Control(control, to))
+        self.push_jump(wanted, move |to| Op::Ask(Request::Control(control, to)))
+    }
+
+    pub fn jump_if_hidden(&mut self, attribute: AttributeId) -> Jumps {
+        self.push_jump(true, move |to| Op::IfHidden(attribute, to))
     }
 
     /// Tells the host, and goes on.
@@ -228,7 +237,7 @@ impl Compiler {
         } else if let Expr::Local(Local::Flag(bit)) = *condition {
             self.push_jump(wanted, move |to| Op::IfFlag(bit, to))
         } else if let Expr::Read(Who::Holder, Reading::Has(tag)) = *condition {
-            self.push_jump(wanted, move |to| Op::IfHolderHas(tag, to))
+            self.push_jump(wanted, move |to| Op::Ask(Request::IfHolderHas(tag, to)))
         } else if let Some((bank, slot)) = stored(condition) {
             self.push_jump(wanted, move |to| Op::IfStored(bank, slot, to))
         } else if let Some((left, threshold)) = threshold(condition) {
@@ -265,7 +274,7 @@ impl Compiler {
 
     fn push_jump(&mut self, wanted: bool, op: impl FnOnce(Jump) -> Op + 'static) -> Jumps {
         // This holds the place until the destination is known.
-        self.push(Op::Stop);
+        self.ask(Request::Stop);
         Jumps(vec![(
             self.ops.len() - 1,
             Box::new(move |to| op(Jump { wanted, to })),

@@ -121,22 +121,11 @@ pub(crate) enum Op {
     Negate,
     Unary(Unary),
     Curve(u32),
-    Modified(Quantity),
     Chance,
     Amount,
-    Level,
     Local(Local),
-    Read(Who, Reading),
-    ReadFrom(Box<(Who, Reading, Who)>),
-    Call(Box<(Arc<Function>, Vec<Program>)>),
-    Actors(Box<Program>),
-    Nested(Box<Program>),
     /// The accumulator is the position.
-    Nth(Box<[Program]>),
     NthNumber(Box<[f64]>),
-    /// Runs a program in which the accumulator is an argument.
-    With(ArgumentId, Box<Program>),
-    Argument(ArgumentId),
 
     Always(Jump),
     IfTrue(Jump),
@@ -149,7 +138,8 @@ pub(crate) enum Op {
     IfStoredBelow(Bank, Slot, Jump, f64),
     IfChance(Jump),
     IfFlag(u8, Jump),
-    IfHolderHas(TagId, Jump),
+    /// Whether this host leaves an attribute to the server.
+    IfHidden(AttributeId, Jump),
     /// Whether the accumulator is finite. If not, that is an error.
     IfFinite(Jump, Box<Citation>),
 
@@ -157,21 +147,31 @@ pub(crate) enum Op {
     Let(Slot, Box<Citation>),
     LetNumber(Slot, f64),
     SetFlag(u8, Box<Citation>),
-    /// The accumulator is the action's operand, if it has one.
-    Perform(ActionIndex),
-    /// Runs a program once for each target.
-    ForEach(Walk, Box<Program>),
-    Control(Control, Jump),
-    Stop,
+    Ask(Request),
 }
 
-/// How [`Op::ForEach`] presents each target.
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Walk {
-    /// As the one that a step acts on.
-    ActedOn,
-    /// As the only target, with its `index`, for so many steps.
-    Alone(u32),
+/// An instruction that calls the host.
+#[derive(Clone, Debug)]
+#[repr(u8)]
+pub(crate) enum Request {
+    Read(Who, Reading),
+    ReadFrom(Box<(Who, Reading, Who)>),
+    Modified(Quantity),
+    Call(Box<(Arc<Function>, Vec<Program>)>),
+    Actors(Box<Program>),
+    Nested(Box<Program>),
+    /// The accumulator is the position.
+    Nth(Box<[Program]>),
+    /// Runs a program in which the accumulator is an argument.
+    With(ArgumentId, Box<Program>),
+    Argument(ArgumentId),
+    IfHolderHas(TagId, Jump),
+    /// The accumulator is the action's operand, if it has one.
+    Perform(ActionIndex),
+    /// Runs a program of so many steps once for each target, as the only one.
+    ForEach(u32, Box<Program>),
+    Control(Control, Jump),
+    Stop,
 }
 
 /// What steps ask of their host, beside actions. Each is a test; those that say no more give true.
@@ -179,8 +179,11 @@ pub(crate) enum Walk {
 pub(crate) enum Control {
     /// Whether an actor is there to be acted on.
     IsPresent(Who, ActionIndex),
-    /// Whether this host keeps an attribute.
-    CanModify(AttributeId),
+    /// Makes the first target that is there the one to be acted on. Whether there is one.
+    FirstTarget(ActionIndex),
+    /// The same for the targets after it.
+    NextTarget(ActionIndex),
+
     /// Starts a loop whose count is the accumulator. Whether it has a pass.
     Loop(Counter),
     /// Ends a pass of so many steps. Whether another follows.

@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 
-use super::{Address, Bank, Halt, Host, Program, run};
+use super::{Address, Bank, Halt, Host, Program, Scope, run};
 use crate::formula::{
     Binary, Expr, Function, Local, Quantity, Reading, Slot, Unary, Who, clamp, nth, truth,
 };
@@ -22,21 +22,33 @@ const VALUES: [f64; 8] = [
 ];
 
 /// Rolls differ, so a result shows the order in which they were made.
-#[derive(Default)]
 struct Table {
     rolls: u32,
+    /// Only the first slots are at hand.
+    values: [f64; 40],
+    flags: u64,
+}
+
+fn stored(slot: Slot) -> f64 {
+    VALUES[slot.index() % 15 % VALUES.len()]
 }
 
 impl Table {
+    fn new() -> Self {
+        Self {
+            rolls: 0,
+            values: std::array::from_fn(|at| stored(Slot(at as u32))),
+            flags: 0b10,
+        }
+    }
+
     fn walk(&mut self, expr: &Expr) -> f64 {
         match expr {
             Expr::Number(number) => *number,
-            Expr::Read(_, Reading::Current(id)) => {
-                self.stored(Bank::Holder, id.current_slot().in_row())
-            }
+            Expr::Read(_, Reading::Current(id)) => stored(id.current_slot().in_row()),
             Expr::Read(who, reading) => self.read(*who, *reading, None).unwrap(),
-            Expr::Var(slot) | Expr::Let(slot) => self.stored(Bank::Vars, *slot),
-            Expr::Local(local) => self.local(*local),
+            Expr::Var(slot) | Expr::Let(slot) => stored(*slot),
+            Expr::Local(local) => self.scope().local(*local),
             Expr::Unary(operator, x) => operator.apply(self.walk(x)),
             Expr::Binary(operator, it) => operator.apply(self.walk(&it[0]), self.walk(&it[1])),
             Expr::And(pair) => f64::from(pair.iter().all(|side| truth(self.walk(side)))),
@@ -69,21 +81,27 @@ impl Table {
 }
 
 impl Host for Table {
-    fn stored(&self, _: Bank, slot: Slot) -> f64 {
-        VALUES[slot.index() % 15 % VALUES.len()]
+    fn scope(&mut self) -> Scope<'_> {
+        Scope {
+            values: &mut self.values,
+            banks: &[0; 4],
+            level: &1.0,
+            amount: &1.0,
+            previous: &1.0,
+            flags: &mut self.flags,
+            curves: const { &Vec::new() },
+            rolls: None,
+            hidden: None,
+        }
     }
-    fn absent(&mut self, _: Bank, _: Slot) -> Result<f64, Halt> {
-        Ok(f64::NAN)
+    fn absent(&mut self, _: Bank, slot: Slot) -> Result<f64, Halt> {
+        Ok(stored(slot))
     }
-    fn local(&self, local: Local) -> f64 {
-        f64::from(local != Local::Flag(0))
-    }
+
     fn read(&mut self, _: Who, reading: Reading, _: Option<Who>) -> Result<f64, Halt> {
         Ok(f64::from(reading == Reading::Has(TagId(1))))
     }
-    fn curve(&self, _: u32, x: f64) -> f64 {
-        x
-    }
+
     fn modified(&mut self, _: Quantity, x: f64) -> Result<f64, Halt> {
         Ok(x)
     }
@@ -147,7 +165,7 @@ proptest! {
 
     #[test]
     fn a_program_gives_what_its_tree_does(tree in trees()) {
-        let (mut running, mut walking) = (Table::default(), Table::default());
+        let (mut running, mut walking) = (Table::new(), Table::new());
         let ran = run(&Program::of(&tree), Address::START, &mut running).unwrap();
         let walked = walking.walk(&tree);
         prop_assert!(ran == walked || ran.is_nan() && walked.is_nan(), "{ran} and {walked}");

@@ -8,11 +8,9 @@ use crate::engine::{
     Foresight, Judge, Obstacle, TargetFault, admit, check_target, describe_formula, most_actors,
 };
 use crate::formula::{Expr, Facts};
-use crate::query::Asking;
 use crate::vm::{Formula, Host};
 use crate::{
-    AbilityId, ActorId, Reading, Rejection, Rules, Subjects, Target, Time, View, Why, World,
-    WorldError,
+    AbilityId, ActorId, Reading, Rejection, Rules, Target, Time, View, Why, World, WorldError,
 };
 
 /// Why an ability cannot be used now. It displays, for a designer, as the test that fails with its
@@ -174,21 +172,20 @@ impl World {
     }
 
     #[inline]
-    fn foresight<'a, V: View + ?Sized>(
+    pub(crate) fn foresight<'a, V: View + ?Sized>(
         &'a self,
         view: &'a V,
         holder: ActorId,
         ability: AbilityId,
         target: Option<ActorId>,
     ) -> Foresight<'a, V> {
-        let level = self.store.actors[holder].level_of(ability).unwrap_or(1.0);
-        let subjects = Subjects::of(holder).with_level(level).with_ability(ability);
-        let subjects = target.map_or(subjects, |target| subjects.with_target(target));
         Foresight {
             world: self.view(),
             view,
             holder,
-            subjects,
+            ability,
+            level: None,
+            target,
         }
     }
 }
@@ -200,7 +197,7 @@ fn failed_admission<V: View + ?Sized>(
     obstacle: Obstacle,
 ) -> Failed {
     let world = judge.world;
-    let mut asking = Asking::foreseeing(world, judge.view, judge.subjects);
+    let mut asking = judge.asking(None);
     let (mut values, mut node) = (SmallVec::new(), 0);
     if let Some(formula) = obstacle.formula(&world.rules.defs().abilities[ability.index()]) {
         formula.expr.visit(&mut |expr| {
@@ -223,7 +220,7 @@ fn value_of_name(host: &mut impl Host, expr: &Expr) -> Option<f64> {
     } else if let Expr::ReadFrom { who, reading, by } = *expr {
         host.read(who, reading, Some(by)).ok()
     } else if let Expr::Local(local) = *expr {
-        Some(host.local(local))
+        Some(host.scope().local(local))
     } else if let Expr::Call(function, values) = expr
         && values.is_empty()
         && !function.facts.contains(Facts::GAME)

@@ -14,9 +14,9 @@ impl Fight<'_> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn is_anyone_falling(&self, world: &World) -> bool {
-        (0..self.ids.len()).any(|slot| self.is_falling(slot, world))
+        (self.ids.iter().enumerate()).any(|(slot, _)| self.is_falling(slot, world))
     }
 
     #[inline(always)]

@@ -144,7 +144,7 @@ pub(crate) fn price(
 
 impl StoreView<'_> {
     /// Tests for the obstacles that need no formula.
-    #[inline]
+    #[inline(always)]
     fn has_way_clear(
         self,
         actor: ActorId,

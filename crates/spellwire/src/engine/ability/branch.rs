@@ -6,7 +6,8 @@ use std::ops::Range;
 use crate::engine::run::append_few;
 use crate::engine::{Engine, Frame};
 use crate::formula::tolerance;
-use crate::lang::script::{ForkPlan, Script};
+use crate::lang::script::{ForkPlan, Landmark, Script};
+use crate::lang::steps::tasks::Wait;
 use crate::state::{Branch, BranchStatus};
 use crate::store::{ActivationRef, Due, Runnable, Turn};
 use crate::vm::{Address, Counter, Halt, Position};
@@ -40,10 +41,23 @@ impl Engine<'_> {
 
     /// Runs the branches that are in line. In the middle of a step, they run as that ends.
     pub fn resume(&mut self, place: ActivationRef) {
+        let activation = &mut self.store.activations[place];
+        if activation.turn.is_none()
+            && let Some(next) = activation.runnable.pop()
+        {
+            self.go_on(place, next);
+        }
+    }
+
+    /// Lets a branch go on, before those that are in line.
+    #[inline]
+    pub fn go_on(&mut self, place: ActivationRef, runnable: Runnable) {
         let activation = &self.store.activations[place];
-        if !activation.over && activation.turn.is_none() {
+        if activation.turn.is_some() {
+            self.line_up(place, runnable);
+        } else if !activation.over {
             let mut frame = self.activation_frame(place);
-            self.run_branches(place, &mut frame);
+            self.run_branches(place, runnable, &mut frame);
             self.close(&mut frame);
         }
     }
@@ -58,30 +72,33 @@ impl Engine<'_> {
         frame.context.clone_from(&activation.state.context);
         let tested_in = std::mem::replace(&mut frame.vars, activation.vars);
         frame.lets = activation.vars;
-        self.line_up(
-            place,
-            Runnable {
-                branch: 0,
-                from: Address::START,
-                index: 0.0,
-            },
-        );
-        self.run_branches(place, frame);
+        *self.branch(place, 0) = Branch::READY;
+        let main_line = Runnable {
+            branch: 0,
+            from: Address::START,
+            index: 0.0,
+        };
+        self.run_branches(place, main_line, frame);
         frame.vars = tested_in;
     }
 
-    fn run_branches(&mut self, place: ActivationRef, frame: &mut Frame) {
+    fn run_branches(&mut self, place: ActivationRef, mut next: Runnable, frame: &mut Frame) {
         let (_, plan) = self.ability(self.store.activations[place].state.ability);
         self.store.actors.mark_changed(frame.holder);
         self.store.activations[place].passes.clear();
-        let mut halt = Halt::Suspend;
-        while halt == Halt::Suspend
-            && let Some(from) = self.take_turn(place, frame)
-        {
-            halt = self
-                .run_script(&plan.script, from, 1, frame)
-                .unwrap_or(Halt::Stop);
-        }
+        let halt = loop {
+            self.take_turn(place, next, frame);
+            let halt = self.run_script(&plan.script, next.from, 1, frame);
+            let activation = &mut self.store.activations[place];
+            if halt == Some(Halt::Suspend)
+                && !activation.over
+                && let Some(waiting) = activation.runnable.pop()
+            {
+                next = waiting;
+            } else {
+                break halt.unwrap_or(Halt::Stop);
+            }
+        };
         let why = self.reason_to_cancel(halt);
         if halt != Halt::Suspend && plan.has_endings {
             self.keep_scope(place, frame);
@@ -94,28 +111,23 @@ impl Engine<'_> {
         }
     }
 
-    /// Finds what runs next, and brings the frame up to date for it.
+    /// Brings the frame up to date for the branch that runs next.
     #[inline]
-    fn take_turn(&mut self, place: ActivationRef, frame: &mut Frame) -> Option<Address> {
+    fn take_turn(&mut self, place: ActivationRef, next: Runnable, frame: &mut Frame) {
         let activation = &mut self.store.activations[place];
-        let Runnable {
-            branch,
-            from,
-            index,
-        } = activation.runnable.pop().filter(|_| !activation.over)?;
         let state = &activation.state;
         activation.turn = Some(Turn {
-            branch,
+            branch: next.branch,
             waiting: activation.runnable.len(),
             amount: state.amount,
         });
         // An event or a wait that ended may have changed these.
-        (frame.amount, frame.waited, frame.index) = (state.amount, state.waited, index);
+        (frame.amount, frame.waited, frame.index) = (state.amount, state.waited, next.index);
         (frame.other, frame.event_cause) = (state.other, state.cause);
-        Some(from)
     }
 
     /// Follows a step, and lets the branches that it woke go first.
+    #[inline(always)]
     pub fn end_step(
         &mut self,
         keeps_scope: bool,
@@ -134,14 +146,13 @@ impl Engine<'_> {
             Some(Turn {
                 branch, waiting, ..
             }) if activation.runnable.len() > waiting => {
-                activation.runnable.insert(
-                    waiting,
-                    Runnable {
-                        branch,
-                        from: then,
-                        index: frame.index,
-                    },
-                );
+                std::hint::cold_path();
+                let rest = Runnable {
+                    branch,
+                    from: then,
+                    index: frame.index,
+                };
+                activation.runnable.insert(waiting, rest);
                 Err(Halt::Suspend)
             }
             _ => Ok(()),
@@ -248,8 +259,12 @@ impl Engine<'_> {
     #[inline]
     pub fn halt(&mut self, place: ActivationRef, branches: Range<u32>) {
         for branch in branches {
-            if self.branch(place, branch).status == BranchStatus::Waiting {
-                self.announce_end_of_cast(place, branch, false);
+            if self
+                .landmark_of(place, branch)
+                .and_then(Landmark::wait)
+                .is_some_and(Wait::is_cast)
+            {
+                self.announce_end_of_cast(place, false);
             }
             *self.branch(place, branch) = Branch::default();
         }

@@ -15,7 +15,7 @@ impl Engine<'_> {
     }
 
     /// Applies an effect that has travelled from `holder`, unless its target is spared.
-    #[inline]
+    #[inline(always)]
     pub fn land_on(&mut self, on: ActorId, holder: ActorId, effect: Outgoing) -> Application {
         if on == holder
             || self.defs.on_reach.script.is_empty()

@@ -131,7 +131,7 @@ impl<'r> Engine<'r> {
 
     /// The landmark at which a branch is waiting, if it is.
     #[inline]
-    fn landmark_of(&self, place: ActivationRef, branch: u32) -> Option<&'r Landmark> {
+    pub fn landmark_of(&self, place: ActivationRef, branch: u32) -> Option<&'r Landmark> {
         let state = &self.store.activations[place].state;
         let Branch {
             status, position, ..
@@ -143,30 +143,27 @@ impl<'r> Engine<'r> {
     }
 
     /// The step at which a branch is waiting, unless a client has stopped predicting it.
-    #[inline]
+    #[inline(always)]
     pub fn wait_of(&self, place: ActivationRef, branch: u32) -> Option<&'r Wait> {
         self.landmark_of(place, branch)?
             .wait()
             .filter(|_| !self.store.activations[place].state.stalled)
     }
 
-    /// Tells observers if a branch that stops waiting was casting.
-    pub fn announce_end_of_cast(&mut self, place: ActivationRef, branch: u32, finished: bool) {
-        if self
-            .landmark_of(place, branch)
-            .and_then(Landmark::wait)
-            .is_some_and(Wait::is_cast)
-        {
-            let activation = &self.store.activations[place];
-            let (actor, ability) = (activation.holder, activation.state.ability);
-            self.raise_noted(actor, activation.state.key, Note::of_cast(finished), || {
-                EventKind::CastStopped { ability }
-            });
-        }
+    #[inline]
+    pub fn announce_end_of_cast(&mut self, place: ActivationRef, finished: bool) {
+        let activation = &self.store.activations[place];
+        let (actor, ability) = (activation.holder, activation.state.ability);
+        self.raise_noted(actor, activation.state.key, Note::of_cast(finished), || {
+            EventKind::CastStopped { ability }
+        });
     }
 
+    #[inline]
     fn stop_waiting(&mut self, place: ActivationRef, branch: u32, wait: &Wait) {
-        self.announce_end_of_cast(place, branch, true);
+        if wait.is_cast() {
+            self.announce_end_of_cast(place, true);
+        }
         let since = std::mem::replace(self.branch(place, branch), Branch::READY).since;
         if wait.target().is_none() {
             self.store.activations[place].state.waited = (self.store.now - since).seconds();
@@ -174,6 +171,7 @@ impl<'r> Engine<'r> {
     }
 
     /// Ends a wait, and gives where its branch goes on: after the step or, `again`, at it.
+    #[inline(always)]
     fn end_wait(&mut self, place: ActivationRef, branch: u32, again: bool) -> Option<Runnable> {
         let landmark = self.landmark_of(place, branch)?;
         self.stop_waiting(place, branch, landmark.wait()?);
@@ -227,8 +225,7 @@ impl<'r> Engine<'r> {
         if self.is_still_waiting(waiter)
             && let Some(runnable) = self.end_wait(waiter.place, waiter.branch, again)
         {
-            self.line_up(waiter.place, runnable);
-            self.resume(waiter.place);
+            self.go_on(waiter.place, runnable);
         }
     }
 
@@ -259,10 +256,7 @@ impl<'r> Engine<'r> {
                 }
                 match self.after_time(wait) {
                     Ok(()) if self.store.activations[place].over => {}
-                    Ok(()) => {
-                        self.line_up(place, runnable);
-                        self.resume(place);
-                    }
+                    Ok(()) => self.go_on(place, runnable),
                     Err(halt) => self.end_halted(place, halt),
                 }
             }

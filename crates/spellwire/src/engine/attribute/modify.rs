@@ -52,7 +52,7 @@ impl<'r> Engine<'r> {
         };
         let mut scope = frame.resolving(it.on, frame.source, it.after);
         scope.stacks = frame.stacks;
-        scope.context = frame.context.clone();
+        scope.context = std::mem::take(&mut frame.context);
         self.resolve(it, &mut scope);
         frame.context = scope.context;
     }

@@ -3,7 +3,7 @@
 use super::Shift;
 use crate::engine::{Engine, Frame};
 use crate::formula::Slot;
-use crate::formula::tolerance::{highest, lowest};
+use crate::formula::tolerance::{WIDEST, highest, lowest};
 use crate::rules::{AttributePlan, Bound};
 use crate::store::{Block, Row, Store};
 use crate::vm::Formula;
@@ -21,6 +21,9 @@ impl Bounds {
     /// stays NaN.
     #[inline(always)]
     pub fn hold(self, value: f64) -> f64 {
+        if self.min + WIDEST < value && value < self.max - WIDEST {
+            return value;
+        }
         let capped = if value >= lowest(self.max) {
             self.max
         } else {

@@ -119,10 +119,7 @@ impl Engine<'_> {
         on: ActorId,
         frame: &mut Frame,
     ) -> Option<Outgoing> {
-        let level = making
-            .level
-            .as_ref()
-            .map_or(Some(frame.level), |level| self.value(level, frame))?;
+        let level = self.value_or(making.level.as_ref(), frame.level, frame)?;
         let stacks = self
             .count(making.stacks.as_ref(), 1, frame)
             .filter(|&stacks| stacks > 0)?;

@@ -7,7 +7,7 @@ use crate::lang::script::Script;
 use crate::lang::steps::Steps;
 use crate::store::InstanceRef;
 use crate::vm::{self, Address, Capture, Citation, Formula, Halt, Program};
-use crate::{ActorId, FaultKind, Time};
+use crate::{ActorId, FaultKind, Time, Vec3};
 
 /// The engine, about to evaluate in one frame.
 pub(crate) struct InFrame<'a, 'r> {
@@ -61,7 +61,7 @@ impl Engine<'_> {
             &mut Running::new(self, frame, script),
         )
         .err();
-        frame.lacking = false;
+        (frame.lacking, frame.target) = (false, None);
         halt
     }
 
@@ -121,6 +121,25 @@ impl Engine<'_> {
 
     pub fn time(&mut self, formula: &Formula, frame: &mut Frame) -> Option<Time> {
         self.value(formula, frame).map(Time::from_seconds)
+    }
+
+    /// A formula's value, or `otherwise` without a formula.
+    #[inline]
+    pub fn value_or(
+        &mut self,
+        formula: Option<&Formula>,
+        otherwise: f64,
+        frame: &mut Frame,
+    ) -> Option<f64> {
+        formula.map_or(Some(otherwise), |formula| self.value(formula, frame))
+    }
+
+    pub fn vector(&mut self, [x, y, z]: &[Formula; 3], frame: &mut Frame) -> Option<Vec3> {
+        Some(Vec3::new(
+            self.value(x, frame)?,
+            self.value(y, frame)?,
+            self.value(z, frame)?,
+        ))
     }
 
     /// A count, rounded down, or `otherwise` without a formula.

@@ -4,7 +4,7 @@ use crate::engine::{Engine, Outgoing};
 use crate::formula::{Situation, Who};
 use crate::state::Cause;
 use crate::store::{ActivationRef, Block, InstanceRef};
-use crate::{ActorId, Call, Context, PredictionKey, Vec3, View};
+use crate::{ActorId, Call, Context, PredictionKey, Tick, Vec3, View};
 
 pub(crate) struct Frame {
     pub holder: ActorId,
@@ -167,6 +167,11 @@ impl Engine<'_> {
         } else {
             frame.actor(who)
         }
+    }
+
+    /// The tick that the player was looking at as it aimed the frame's ability.
+    pub fn seen_at(&self, frame: &Frame) -> Option<Tick> {
+        self.store.activations[frame.activation?].state.seen_at
     }
 
     /// An instance's scope, with a fresh copy of its context.

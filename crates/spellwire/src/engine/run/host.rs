@@ -1,19 +1,23 @@
 //! The world as the interpreter's [`Host`], on a server and on a client.
 
+use std::ops::Range;
+
+use crate::ActorId;
 use crate::engine::{Engine, Frame};
-use crate::formula::{Facts, Function, Local, Quantity, Reading, Slot, Who, truth};
+use crate::formula::{Facts, Function, Quantity, Reading, Slot, Who, truth};
 use crate::lang::script::Script;
 use crate::lang::steps::On;
 use crate::store::{Block, Row};
-use crate::vm::{self, ActionIndex, Address, Bank, Citation, Control, Halt, Host, Program, Walk};
-use crate::{ActorId, query};
+use crate::vm::{self, ActionIndex, Address, Bank, Citation, Control, Halt, Host, Program, Scope};
 
 pub(super) struct Running<'a, 'r> {
     engine: &'a mut Engine<'r>,
     frame: &'a mut Frame,
     /// Where each [`Bank`] starts.
-    banks: [Block; 4],
+    banks: [u32; 4],
     script: &'a Script,
+    /// The places of the targets that the current step has yet to act on.
+    targets_left: Range<usize>,
 }
 
 impl<'a, 'r> Running<'a, 'r> {
@@ -27,10 +31,11 @@ impl<'a, 'r> Running<'a, 'r> {
                 .map_or(Block::NOWHERE, |Row(block)| block)
         };
         Self {
-            banks: [row(frame.holder), row(frame.source), frame.vars, frame.lets],
+            banks: [row(frame.holder), row(frame.source), frame.vars, frame.lets].map(Block::start),
             engine,
             frame,
             script,
+            targets_left: 0..0,
         }
     }
 
@@ -70,43 +75,36 @@ impl<'a, 'r> Running<'a, 'r> {
         Ok(is_present)
     }
 
-    fn pass(&mut self, body: &Program, steps: u32) -> Result<(), Halt> {
-        if !self.engine.spend_many(self.frame.holder, steps) {
-            return Err(Halt::Cancel);
-        }
-        vm::run(body, Address::START, self).map(drop)
-    }
-
-    fn act_on_each(&mut self, body: &Program) -> Result<(), Halt> {
-        let outcome = (0..self.frame.targets.len()).try_for_each(|at| {
+    #[inline(always)]
+    fn next_target(&mut self, action: ActionIndex) -> Result<bool, Halt> {
+        while let Some(at) = self.targets_left.next() {
             self.frame.target = self.frame.targets.get(at).copied();
-            self.pass(body, 1)
-        });
+            if !self.engine.spend(self.frame.holder) {
+                return Err(Halt::Cancel);
+            } else if self.is_present(Who::Target, action)? {
+                return Ok(true);
+            }
+        }
         self.frame.target = None;
-        outcome
-    }
-
-    fn take_each_alone(&mut self, body: &Program, steps: u32) -> Result<(), Halt> {
-        let (all, index) = (std::mem::take(&mut self.frame.targets), self.frame.index);
-        let outcome = all.iter().enumerate().try_for_each(|(at, &target)| {
-            self.engine.set_targets(self.frame, &[target]);
-            self.frame.index = at as f64;
-            self.pass(body, steps)
-        });
-        self.frame.index = index;
-        self.engine
-            .return_list(std::mem::replace(&mut self.frame.targets, all));
-        outcome
+        Ok(false)
     }
 }
 
 impl Host for Running<'_, '_> {
     #[inline(always)]
-    fn stored(&self, bank: Bank, slot: Slot) -> f64 {
-        self.engine
-            .store
-            .values
-            .get(self.banks[bank as usize], slot)
+    fn scope(&mut self) -> Scope<'_> {
+        let (store, frame) = (&mut *self.engine.store, &mut *self.frame);
+        Scope {
+            values: store.values.all_mut(),
+            banks: &self.banks,
+            level: &frame.level,
+            amount: &frame.amount,
+            previous: &frame.previous,
+            flags: &mut frame.context.flags,
+            curves: &self.engine.defs.curves,
+            rolls: (!store.predicting).then_some(&mut store.rolls),
+            hidden: store.predicting.then_some(&self.engine.plan.hidden),
+        }
     }
 
     #[cold]
@@ -114,16 +112,6 @@ impl Host for Running<'_, '_> {
         match bank.attribute(slot) {
             Some((who, attribute)) => self.read(who, Reading::Current(attribute), None),
             None => self.known(f64::NAN),
-        }
-    }
-
-    #[inline(always)]
-    fn local(&self, local: Local) -> f64 {
-        match local {
-            Local::Level => self.frame.level,
-            Local::Amount => self.frame.amount,
-            Local::Previous => self.frame.previous,
-            Local::Flag(bit) => f64::from(self.frame.context.has_bit(bit)),
         }
     }
 
@@ -142,19 +130,8 @@ impl Host for Running<'_, '_> {
         }
     }
 
-    #[inline(always)]
-    fn curve(&self, curve: u32, x: f64) -> f64 {
-        self.engine.defs.curves[curve as usize].at(x)
-    }
-
     fn modified(&mut self, quantity: Quantity, x: f64) -> Result<f64, Halt> {
         self.known(self.engine.view().modified(self.frame.source, quantity, x))
-    }
-
-    #[inline(always)]
-    fn roll(&mut self) -> Result<f64, Halt> {
-        self.on_server()
-            .map(|()| query::roll(&mut self.engine.store.rolls))
     }
 
     fn call(&mut self, function: &Function, arguments: &[f64]) -> Result<f64, Halt> {
@@ -187,16 +164,6 @@ impl Host for Running<'_, '_> {
         self.engine.bad_value(formula, self.frame.holder, value);
     }
 
-    #[inline(always)]
-    fn define(&mut self, slot: Slot, value: f64) {
-        self.engine.store.values[(self.banks[Bank::Lets as usize], slot)] = value;
-    }
-
-    #[inline(always)]
-    fn set_flag(&mut self, bit: u8, is_set: bool) {
-        self.frame.context.set_bit(bit, is_set);
-    }
-
     #[inline(never)]
     fn perform(&mut self, action: ActionIndex, operand: f64) -> Result<(), Halt> {
         let (it, frame) = (&self.script.actions[action.0 as usize], &mut *self.frame);
@@ -207,7 +174,9 @@ impl Host for Running<'_, '_> {
         }
         let on: Option<ActorId> = match it.on {
             // What outlives its holder, such as a shot, does nothing more to that.
-            On::Holder if self.banks[Bank::Holder as usize] == Block::NOWHERE => return Ok(()),
+            On::Holder if self.banks[Bank::Holder as usize] == Block::NOWHERE.start() => {
+                return Ok(());
+            }
             On::Nobody | On::Holder => Some(frame.holder),
             On::Source => Some(frame.source),
             On::Targets => frame.target,
@@ -229,11 +198,20 @@ impl Host for Running<'_, '_> {
     }
 
     #[inline(never)]
-    fn for_each(&mut self, walk: Walk, body: &Program) -> Result<(), Halt> {
-        match walk {
-            Walk::ActedOn => self.act_on_each(body),
-            Walk::Alone(steps) => self.take_each_alone(body, steps),
-        }
+    fn for_each(&mut self, steps: u32, body: &Program) -> Result<(), Halt> {
+        let (all, index) = (std::mem::take(&mut self.frame.targets), self.frame.index);
+        let outcome = all.iter().enumerate().try_for_each(|(at, &target)| {
+            self.engine.set_targets(self.frame, &[target]);
+            self.frame.index = at as f64;
+            if !self.engine.spend_many(self.frame.holder, steps) {
+                return Err(Halt::Cancel);
+            }
+            vm::run(body, Address::START, self).map(drop)
+        });
+        self.frame.index = index;
+        self.engine
+            .return_list(std::mem::replace(&mut self.frame.targets, all));
+        outcome
     }
 
     #[inline(always)]
@@ -241,7 +219,12 @@ impl Host for Running<'_, '_> {
         let (engine, frame, script) = (&mut *self.engine, &mut *self.frame, self.script);
         match control {
             Control::IsPresent(who, action) => return self.is_present(who, action),
-            Control::CanModify(attribute) => return Ok(engine.can_modify(attribute)),
+            Control::FirstTarget(action) => {
+                self.targets_left = 0..frame.targets.len();
+                return self.next_target(action);
+            }
+            Control::NextTarget(action) => return self.next_target(action),
+
             Control::Loop(counter) => return Ok(engine.begin_loop(counter, x, frame)),
             Control::Again(counter, steps) => return engine.end_pass(counter, steps, frame),
             Control::KeepIndex(slot) => engine.store.values[(frame.lets, slot)] = frame.index,

@@ -47,7 +47,7 @@ impl Engine<'_> {
         }
         let size = self.value(&area.size, frame)?;
         let limit = self.count(area.limit.as_ref(), u32::MAX, frame)?;
-        let activation = frame.activation.filter(|_| area.rewinds);
+
         let found = self
             .figure(area, frame)
             .map_or_else(Vec::new, |(centre, figure)| {
@@ -56,8 +56,7 @@ impl Engine<'_> {
                     size,
                     figure,
                     untargetable: area.untargetable,
-                    seen_at: activation
-                        .and_then(|place| self.store.activations[place].state.seen_at),
+                    seen_at: self.seen_at(frame).filter(|_| area.rewinds),
                     side: area.team,
                     filter: area.filter.as_ref(),
                     order_by: area.order_by.as_ref(),
@@ -77,9 +76,7 @@ impl Engine<'_> {
             AreaShape::Sphere => Figure::Sphere,
             AreaShape::Line(way, width) => Figure::Line {
                 direction: self.heading(way, centre, frame)?.direction,
-                width: width
-                    .as_ref()
-                    .map_or(Some(0.0), |width| self.value(width, frame))?,
+                width: self.value_or(width.as_ref(), 0.0, frame)?,
             },
             AreaShape::Cone(way, angle) => Figure::Cone {
                 direction: self.heading(way, centre, frame)?.direction,

@@ -35,14 +35,7 @@ impl Engine<'_> {
                 return self.spot_of(actor, frame);
             }
             Place::Point => frame.point.or_else(|| self.miss("point", frame))?,
-            Place::At(axes) => {
-                let [x, y, z] = &**axes;
-                Vec3::new(
-                    self.value(x, frame)?,
-                    self.value(y, frame)?,
-                    self.value(z, frame)?,
-                )
-            }
+            Place::At(axes) => self.vector(axes, frame)?,
             Place::Offset(it) => {
                 let from = self.locate(&it.from, frame)?;
                 from.position
@@ -95,10 +88,7 @@ impl Engine<'_> {
             .and_then(Vec3::direction);
         let direction = straight.or_else(|| self.facing_of(from.actor.unwrap_or(frame.holder)));
         frame.lacking |= direction.is_none() && self.store.predicting;
-        let turn = way
-            .turn
-            .as_ref()
-            .map_or(Some(0.0), |turn| self.value(turn, frame))?;
+        let turn = self.value_or(way.turn.as_ref(), 0.0, frame)?;
         Some(Heading {
             direction: self.rules.up().turn(direction?, turn),
             distance: offset.map(Vec3::length),

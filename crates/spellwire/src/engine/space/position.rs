@@ -1,7 +1,7 @@
 //! An actor's position, facing and body, and where it has been.
 
 use crate::engine::Engine;
-use crate::formula::{Facts, Reading};
+use crate::formula::Facts;
 use crate::{ActorId, Tick, Vec3, limits};
 
 /// How far from where the game's space has it now a rewound actor is looked for.
@@ -14,17 +14,27 @@ impl Engine<'_> {
     }
 
     pub fn facing_of(&self, actor: ActorId) -> Option<Vec3> {
-        let facing = Vec3::from(
-            [0, 1, 2].map(|axis| self.view().read_valid(actor, Reading::Facing(axis), None)),
-        );
-        facing.is_finite().then_some(facing)
+        let gone = || Some(&self.store.departed.get(&actor)?.state.motion);
+        let motion = self
+            .store
+            .actors
+            .get(actor)
+            .map(|it| &it.motion)
+            .or_else(gone)?;
+        self.view().knows_motion().then_some(motion.facing)
     }
 
     /// Where a living actor was at the end of the tick that a player was looking at.
+    #[inline(always)]
     pub fn position_as_seen(&self, actor: ActorId, seen_at: Option<Tick>) -> Option<Vec3> {
-        let (store, Some(seen_at)) = (&*self.store, seen_at) else {
-            return self.position(actor);
-        };
+        match seen_at {
+            Some(tick) => self.position_at(actor, tick),
+            None => self.position(actor),
+        }
+    }
+
+    fn position_at(&self, actor: ActorId, seen_at: Tick) -> Option<Vec3> {
+        let store = &*self.store;
         let oldest = self.defs.tick_rate.tick_at(store.now - limits::REWIND);
         let tick = seen_at.max(oldest).min(store.tick);
         match &store.space {

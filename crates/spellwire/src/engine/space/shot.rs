@@ -18,11 +18,7 @@ impl Engine<'_> {
             .as_ref()
             .map_or(heading.distance, |range| self.value(range, frame))?
             .clamp(0.0, limits::WORLD_RADIUS);
-        let radius = step
-            .radius
-            .as_ref()
-            .map_or(Some(0.0), |radius| self.value(radius, frame))?
-            .max(0.0);
+        let radius = self.value_or(step.radius.as_ref(), 0.0, frame)?.max(0.0);
         let speed = self.speed(step.speed.as_ref(), frame)?;
         if self.store.ground.shots.len() >= limits::SHOTS {
             self.fault(
@@ -46,7 +42,7 @@ impl Engine<'_> {
             );
         }
         let shot = ShotState {
-            id: self.next_shot(frame.holder),
+            id: self.next_shot(frame.holder).unwrap_or(ShotId(1)),
             position: from.position,
             radius,
             sweep,
@@ -58,10 +54,7 @@ impl Engine<'_> {
         self.raise(frame.holder, frame.key, || EventKind::ShotLaunched {
             shot: Box::new(flight),
         });
-        let seen_at = frame
-            .activation
-            .filter(|_| step.rewinds)
-            .and_then(|place| self.store.activations[place].state.seen_at);
+        let seen_at = self.seen_at(frame).filter(|_| step.rewinds);
         match speed {
             _ if self.store.predicting => {}
             Some(_) => self.store.add_shot(shot),
@@ -74,20 +67,15 @@ impl Engine<'_> {
         Some(())
     }
 
-    fn next_shot(&mut self, holder: ActorId) -> ShotId {
-        let count = match self.store.departed.get_mut(&holder) {
-            Some(gone) => &mut gone.state.shots_fired,
-            None if self.store.actors.contains(holder) => {
-                &mut self.store.actors[holder].shots_fired
-            }
-            None => &mut 0,
+    fn next_shot(&mut self, holder: ActorId) -> Option<ShotId> {
+        let count = if self.store.actors.contains(holder) {
+            self.store.actors.mark_changed(holder);
+            &mut self.store.actors[holder].shots_fired
+        } else {
+            &mut self.store.departed.get_mut(&holder)?.state.shots_fired
         };
         *count = count.wrapping_add(1);
-        let id = ShotId(*count);
-        if self.store.actors.contains(holder) {
-            self.store.actors.mark_changed(holder);
-        }
-        id
+        Some(ShotId(*count))
     }
 
     pub fn fly_shots(&mut self, from: Time, until: Time) {

@@ -62,7 +62,7 @@ pub(crate) fn most_actors(judge: &mut impl Judge, step: &TargetStep) -> usize {
 }
 
 /// Tests target data against a `target` step.
-#[inline]
+#[inline(always)]
 pub(crate) fn check_target(
     judge: &mut impl Judge,
     step: &TargetStep,
@@ -74,21 +74,18 @@ pub(crate) fn check_target(
     for &actor in &data.actors {
         let team = judge.team(actor);
         refuse(team == Answer::Invalid, TargetFault::Gone)?;
-        let is_foreign = team != judge.team(judge.holder());
+        let is_ally = || team == judge.team(judge.holder());
         refuse(
-            is_foreign && judge.body(actor, Reading::Hidden) > 0.0,
+            judge.body(actor, Reading::Hidden) > 0.0 && !is_ally(),
             TargetFault::Gone,
         )?;
         refuse(
             !step.untargetable && judge.body(actor, Reading::Untargetable) > 0.0,
             TargetFault::Untargetable,
         )?;
-        let is_on_side = |team| {
-            step.team
-                .accepts(judge.team(judge.holder()) == Answer::Value(team))
-        };
+
         refuse(
-            step.team != Side::Any && team.fails(is_on_side),
+            step.team != Side::Any && team.fails(|_| step.team.accepts(is_ally())),
             TargetFault::WrongTeam,
         )?;
         if let Some(filter) = step.filter.as_ref().filter(|_| team != Answer::Unknown) {
@@ -100,27 +97,18 @@ pub(crate) fn check_target(
     }
     if let Some(range) = &step.range {
         let range = judge.value(range, None);
-        let mut is_beyond = |aim| {
-            let radius = if let Aim::Actor(actor, _) = aim {
-                judge.body(actor, Reading::Radius)
-            } else {
-                0.0
-            };
-            judge
-                .distance(aim)
-                .fails(|it| !range.fails(|range| tolerance::at_most(it, range + radius)))
+        let is_beyond = |distance: Answer, radius: f64| {
+            distance.fails(|it| !range.fails(|range| tolerance::at_most(it, range + radius)))
         };
-        refuse(
-            data.point
-                .is_some_and(|it| step.point && !step.clamps && is_beyond(Aim::Point(it))),
-            TargetFault::PointOutOfRange,
-        )?;
-        refuse(
-            data.actors
-                .iter()
-                .any(|&it| is_beyond(Aim::Actor(it, data.seen_at))),
-            TargetFault::OutOfRange,
-        )?;
+        if let Some(point) = data.point.filter(|_| step.point && !step.clamps) {
+            let distance = judge.distance(Aim::Point(point));
+            refuse(is_beyond(distance, 0.0), TargetFault::PointOutOfRange)?;
+        }
+        for &actor in &data.actors {
+            let radius = judge.body(actor, Reading::Radius);
+            let distance = judge.distance(Aim::Actor(actor, data.seen_at));
+            refuse(is_beyond(distance, radius), TargetFault::OutOfRange)?;
+        }
     }
     refuse(
         step.check
@@ -160,10 +148,10 @@ impl Engine<'_> {
         if std::mem::take(&mut frame.lacking) || !is_reached {
             return true;
         }
-        let mut data = std::mem::take(&mut self.store.activations[place].state.mailbox[0]);
-        let passes = self.accepts_data(step, &mut data, frame);
+        let mut mailbox = std::mem::take(&mut self.store.activations[place].state.mailbox);
+        let passes = self.accepts_data(step, &mut mailbox[0], frame);
         let activation = &mut self.store.activations[place];
-        activation.state.mailbox[0] = data;
+        activation.state.mailbox = mailbox;
         (activation.data_checked, activation.misfired) = (passes, !passes);
         if step.clamps {
             // An `on_commit` must not see the point as it came.

@@ -33,18 +33,13 @@ impl Engine<'_> {
 
     fn invoke(&mut self, step: &Invoke, act: Act, frame: &mut Frame) -> Option<()> {
         let ability = step.ability.or(frame.context.ability())?;
-        let level = step
-            .level
-            .as_ref()
-            .map_or(Some(frame.level), |level| self.value(level, frame))?;
+        let level = self.value_or(step.level.as_ref(), frame.level, frame)?;
         let mut target = Target::actors(frame.targets.iter().copied().take(Target::MAX_ACTORS));
         target.point = match &step.at {
             Some(place) => Some(self.locate(place, frame)?.position),
             None => frame.point,
         };
-        target.seen_at = frame
-            .activation
-            .and_then(|place| self.store.activations[place].state.seen_at);
+        target.seen_at = self.seen_at(frame);
         let mut request = Request {
             target,
             key: frame.key_for(act.on),

@@ -40,10 +40,7 @@ impl Engine<'_> {
     fn displace_step(&mut self, step: &Displace, act: Act, frame: &mut Frame) -> Option<()> {
         let start = self.spot_of(act.on, frame)?;
         let heading = self.heading(&step.way, start, frame)?;
-        let time = step
-            .time
-            .as_ref()
-            .map_or(Some(Time::ZERO), |time| self.time(time, frame))?;
+        let time = Time::from_seconds(self.value_or(step.time.as_ref(), 0.0, frame)?);
         let distance = act.operand.min(heading.distance.unwrap_or(f64::INFINITY));
         let sweep = self.begin_sweep(
             &step.sweep,
@@ -63,10 +60,7 @@ impl Engine<'_> {
             }
             return Some(());
         };
-        let within = step
-            .within
-            .as_ref()
-            .map_or(Some(0.0), |within| self.value(within, frame))?;
+        let within = self.value_or(step.within.as_ref(), 0.0, frame)?;
         let goal = self.locate(place, frame)?.position;
         let followed = followed_in(place).and_then(|who| self.locate(&Place::Actor(who), frame));
         let offset = goal - followed.map_or(Vec3::ZERO, |it| it.position);

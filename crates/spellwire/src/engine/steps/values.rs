@@ -4,7 +4,7 @@ use super::Act;
 use crate::engine::{Change, Engine, Frame};
 use crate::formula::{Slot, truth};
 use crate::lang::steps::values::{Cue, Set, ValueAction};
-use crate::{EventKind, FieldValue, Vec3};
+use crate::{EventKind, FieldValue};
 
 impl Engine<'_> {
     #[inline(always)]
@@ -49,12 +49,7 @@ impl Engine<'_> {
             Set::Number(field, _) => frame.context.store(*field, FieldValue::Number(value)),
             Set::Tag(field, tag) => frame.context.store(*field, FieldValue::Tag(*tag)),
             Set::Vector(field, axes) => {
-                let [x, y, z] = &**axes;
-                let vector = Vec3::new(
-                    self.value(x, frame)?,
-                    self.value(y, frame)?,
-                    self.value(z, frame)?,
-                );
+                let vector = self.vector(axes, frame)?;
                 frame.context.store(*field, FieldValue::Vector(vector));
             }
         }

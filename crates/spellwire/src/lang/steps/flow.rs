@@ -10,7 +10,7 @@ use crate::lang::scope::Allowed;
 use crate::lang::script::ScriptCompiler;
 use crate::source::shape::{Kind, required};
 use crate::vm::Formula;
-use crate::vm::{Op, Walk};
+use crate::vm::Request;
 
 verbs! {
     enum Flow {
@@ -29,10 +29,8 @@ impl Flow {
     pub fn compile(&self, script: &mut ScriptCompiler) {
         match self {
             Self::Let(it) => script.define(it.slot, &it.value),
-            Self::Stop(_) => script.code.push(Op::Stop),
-            Self::Each(it) => script.for_each(Walk::Alone(cost(&it.steps)), |script| {
-                script.list(&it.steps)
-            }),
+            Self::Stop(_) => script.code.ask(Request::Stop),
+            Self::Each(it) => script.for_each(cost(&it.steps), |script| script.list(&it.steps)),
             Self::Repeat(it) => script.repeat(it.count.as_ref(), &it.steps),
             Self::Fork(it) => script.fork(it.is_race, &it.branches),
             Self::If(it) => it.compile(script),

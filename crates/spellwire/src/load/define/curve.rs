@@ -1,10 +1,10 @@
 //! `[curves]`.
 
 use super::Imports;
+use crate::formula::{Curve, CurveShape};
 use crate::lang::loader::Loader;
 use crate::lang::scope::Scope;
 use crate::load::shape::ruleset::CURVE;
-use crate::rules::{Curve, CurveShape};
 use crate::source::report::Problem;
 use crate::source::table::{Field, Section, Table};
 

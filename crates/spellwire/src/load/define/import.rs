@@ -6,11 +6,11 @@ use std::collections::BTreeMap;
 
 use self::archetype::Columns;
 use super::curve::interpolation;
+use crate::formula::Curve;
 use crate::import::{self, ImportError, Redirect, TagList};
 use crate::load::merge::Sections;
 use crate::load::read::{Document, Files};
 use crate::load::shape::ruleset::{ARCHETYPE_FILE, CURVE_FILE, TABLE_FILE};
-use crate::rules::Curve;
 use crate::source::document::KeyValue;
 use crate::source::files::ImportUse;
 use crate::source::limits::MAX_DEFINITIONS;

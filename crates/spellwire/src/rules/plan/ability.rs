@@ -7,7 +7,7 @@ use crate::formula::Facts;
 use crate::lang::script::Script;
 use crate::lang::steps::abilities::Halves;
 use crate::lang::steps::flow::Flow;
-use crate::lang::steps::tasks::{TargetStep, Wait};
+use crate::lang::steps::tasks::{Awaited, TargetStep, Wait};
 use crate::lang::steps::{Step, Verb, walk};
 use crate::rules::AbilityDef;
 use crate::vm::{Captures, Formula};
@@ -28,6 +28,8 @@ pub(crate) struct AbilityPlan {
     pub deferred: Halves,
     /// Whether one `wait` or `cast` can follow another.
     pub waits_in_series: bool,
+    /// Whether it waits for its key to come up.
+    pub awaits_release: bool,
     /// Whether it needs to remember whom it has targeted.
     pub distinct: bool,
     /// Whether it needs to remember what its player was looking at.
@@ -68,6 +70,7 @@ impl AbilityPlan {
         let introspective = conditions.iter().any(|it| it.facts.contains(Facts::SCOPE));
         let mut slots = def.slots;
         let script = Script::of_ability(&def.steps, &mut slots, introspective);
+        let awaits_release = (script.waits()).any(|it| matches!(it.awaited, Awaited::Release));
         let timed = script
             .landmarks
             .iter()
@@ -77,6 +80,7 @@ impl AbilityPlan {
                 .map(|it| 1 + u32::from(it.index.is_some()))
                 .sum::<u32>()
                 > 1,
+            awaits_release,
             script,
             on_cancel: Script::of_list(&def.on_cancel, &mut slots),
             on_end: Script::of_list(&def.on_end, &mut slots),

@@ -1,6 +1,6 @@
 //! Curves: tables of values by level.
 
-use crate::formula::tolerance::highest;
+use super::tolerance::highest;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum CurveShape {
@@ -19,7 +19,7 @@ pub(crate) struct Curve {
 }
 
 impl Curve {
-    #[inline(always)]
+    #[inline(never)]
     pub fn at(&self, x: f64) -> f64 {
         if x.is_nan() {
             return x;
