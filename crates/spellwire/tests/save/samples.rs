@@ -3,7 +3,7 @@
 
 use spellwire::record::Replay;
 use spellwire::save::{ActorSave, Save};
-use spellwire::{AttributeId, Seed, World};
+use spellwire::{ActorId, AttributeId, Seed, Vec3, View, World};
 
 use crate::record::{Disk, replace};
 use crate::{effects, rules, run, skirmish, value};
@@ -59,6 +59,22 @@ fn describe(world: &World) -> String {
     lines.collect()
 }
 
+fn describe_space(world: &World) -> String {
+    let actors = world.actors().map(|actor| {
+        let (place, facing) = (world.locate(actor).unwrap(), world.facing(actor).unwrap());
+        let (walk, radius) = (
+            world.walking(actor).unwrap(),
+            world.body(actor).unwrap().radius,
+        );
+        let summons = Vec::from_iter(world.summons(actor).map(|it| it.to_string()));
+        format!("{actor} at {place} facing {facing} walking {walk} radius {radius} {summons:?}\n")
+    });
+    let shots = world
+        .shots()
+        .map(|(shooter, shot)| format!("a shot of {shooter} from {} to {}\n", shot.from, shot.to));
+    actors.chain(shots).collect()
+}
+
 #[test]
 fn the_sample_worlds_open() {
     for [world, ..] in SKIRMISHES {
@@ -92,6 +108,23 @@ fn the_sample_recordings_play_to_their_end_unverified() {
 }
 
 #[test]
+fn the_samples_with_walkers_shots_and_summons_open() {
+    let text = skirmish::text_for(1);
+    let mut world = load(&text, include_bytes!("samples/v2-space.world"));
+    let seen = describe(&world) + &describe_space(&world);
+    assert_eq!(seen, include_str!("samples/v2-space.txt"));
+
+    let replay = played_to_its_end(include_bytes!("samples/v2-space.rec"));
+    assert_eq!(replay.ticks(), world.tick().0 + 1);
+
+    let summoner = world.actors().find(|&it| world.summons(it).count() == 2);
+    let place = world.locate(summoner.unwrap());
+    let save = ActorSave::from_bytes(include_bytes!("samples/v2-space.actor")).unwrap();
+    let (arrival, misfits) = world.load_actor(&save).unwrap();
+    assert_eq!((world.locate(arrival), misfits), (place, vec![]));
+}
+
+#[test]
 fn an_earlier_releases_recording_ends_in_its_saved_world() {
     let replay = played_to_its_end(include_bytes!("samples/v1-duel.rec"));
     assert_eq!(replay.recorded_by(), "0.1.0");
@@ -114,13 +147,24 @@ fn an_earlier_releases_snapshots_and_casts_go_on_under_other_rules() {
 #[test]
 #[ignore = "it writes samples for a new release into the target folder"]
 fn write_samples() {
-    let mut world = skirmish::played(&skirmish::rules(), 2, 0);
+    let mut world = World::new(rules(&skirmish::text_for(1)), Seed(1));
     let disk = Disk::under(&mut world);
-    (0..700).for_each(|turn| drop(skirmish::play(&mut world, 2, turn)));
+    let is_rich = |world: &World| {
+        let any = |test: &dyn Fn(ActorId) -> bool| world.actors().any(test);
+        world.shots().next().is_some()
+            && any(&|it| world.summons(it).next().is_some())
+            && any(&|it| world.walking(it) != Ok(Vec3::ZERO))
+    };
+    for turn in 0.. {
+        skirmish::play(&mut world, 1, turn);
+        if turn >= 700 && is_rich(&world) {
+            break;
+        }
+    }
     world.stop_recording().unwrap();
     let busiest = world
         .actors()
-        .max_by_key(|&actor| world.effects(actor).count())
+        .max_by_key(|&actor| (world.summons(actor).count(), world.effects(actor).count()))
         .unwrap();
     let folder = std::path::Path::new(env!("CARGO_TARGET_TMPDIR"));
     world.save().write(folder.join("new.world")).unwrap();
@@ -136,5 +180,9 @@ fn write_samples() {
         b"0.0.0",
     );
     std::fs::write(folder.join("new.rec"), recording).unwrap();
-    std::fs::write(folder.join("new.txt"), describe(&world)).unwrap();
+    std::fs::write(
+        folder.join("new.txt"),
+        describe(&world) + &describe_space(&world),
+    )
+    .unwrap();
 }
