@@ -5,12 +5,16 @@
 
 use std::time::Duration;
 
-use spellwire::{AbilityId, Action, ActorSpec, Command, Rules, Seed, Target, Team, View, World};
+use spellwire::{
+    AbilityId, Action, ActorId, ActorSpec, Command, Describe, Rules, Seed, Target, Team, View,
+    World,
+};
 use spellwire_net::{Client, ClientConfig, ClientStatus, PlayerId, Server, ServerConfig};
 
 use crate::{SKIRMISH, YARD};
 
 const TICKS: u32 = 24;
+const RELOAD_TICK: u32 = 17;
 const TICK: Duration = Duration::from_millis(50);
 
 /// The server hears nonsense from one client, which must cost the other nothing.
@@ -60,7 +64,8 @@ impl Script<'_> {
 }
 
 fn play<'a>(rules: &Rules, archetype: &str, up: &mut Script<'a>, down: &mut Script<'a>) {
-    let mut server = Server::new(World::new(rules.clone(), Seed(1)), ServerConfig::new()).unwrap();
+    let config = ServerConfig::new().with_effects(true);
+    let mut server = Server::new(World::new(rules.clone(), Seed(1)), config).unwrap();
     let mut players = [1, 2].map(|number| {
         let mage = ActorSpec::from(rules.archetype(archetype).unwrap());
         let actor = server
@@ -76,7 +81,17 @@ fn play<'a>(rules: &Rules, archetype: &str, up: &mut Script<'a>, down: &mut Scri
     let untouched = |packet: &[u8]| vec![packet.to_vec()];
     for tick in 0..TICKS {
         let now = TICK * tick;
-        for ((id, client, _), foe) in players.iter_mut().zip(foes) {
+        if tick == RELOAD_TICK {
+            server.reload(rules.clone()).unwrap();
+        }
+        for ((id, client, actor), foe) in players.iter_mut().zip(foes) {
+            _ = server.set_game_state(*actor, &[tick as u8 / 4]);
+            if tick % 8 == 5 {
+                _ = client.send_message(b"up");
+                _ = server
+                    .player_of(*actor)
+                    .map(|it| server.send_message(it, b"down"));
+            }
             client.update(now);
             _ = client.command(command(rules, tick, foe.into()));
             _ = client.walk([1.0, f64::from(tick / 2), 0.0]);
@@ -84,6 +99,7 @@ fn play<'a>(rules: &Rules, archetype: &str, up: &mut Script<'a>, down: &mut Scri
             let shots = client.shots().map(|(_, shot)| shot.from);
             let places = poses.map(|it| it.position).chain(shots);
             assert!(places.chain(client.locate(foe)).all(|it| it.is_finite()));
+            inspect(client, foe);
             _ = client.set_game_input(&[tick as u8]);
             while client.poll_event().is_some() {}
             if let Some(packet) = client.poll_packet(now) {
@@ -110,6 +126,17 @@ fn play<'a>(rules: &Rules, archetype: &str, up: &mut Script<'a>, down: &mut Scri
         while server.poll_event().is_some() {}
     }
     assert_eq!(players[1].1.status(), &ClientStatus::Connected);
+}
+
+/// Asks what a game's interface would.
+fn inspect(client: &Client, foe: ActorId) {
+    let ability = AbilityId::from_index(0);
+    for actor in client.actors() {
+        client.effect_summaries(actor).for_each(drop);
+        _ = client.nameplate(actor);
+        _ = client.why_not(actor, ability, &foe.into());
+        _ = client.describe_ability(actor, ability, Describe::new().with_target(foe));
+    }
 }
 
 fn command(rules: &Rules, tick: u32, target: Target) -> Command {

@@ -5,7 +5,7 @@ use spellwire::save::{ActorSave, Save};
 use spellwire::{Rules, Seed, World};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
-use crate::{SKIRMISH, exercise, populate};
+use crate::{SKIRMISH_IN_SPACE, exercise, populate};
 
 /// The signature and the version.
 const HEADER_LEN: usize = 9;
@@ -16,9 +16,9 @@ pub fn saves(data: &[u8]) {
     let mut bytes = data[..data.len().saturating_sub(8)].to_vec();
     bytes.extend(xxh3_64(&bytes).to_le_bytes());
     let loaded = if let Ok(save) = Save::from_bytes(&bytes) {
-        World::load(SKIRMISH.clone(), &save).map(|(world, _)| world)
+        World::load(SKIRMISH_IN_SPACE.clone(), &save).map(|(world, _)| world)
     } else if let Ok(save) = ActorSave::from_bytes(&bytes) {
-        let mut world = World::new(SKIRMISH.clone(), Seed(1));
+        let mut world = World::new(SKIRMISH_IN_SPACE.clone(), Seed(1));
         populate(&mut world);
         world.load_actor(&save).map(|_| world)
     } else {

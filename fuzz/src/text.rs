@@ -1,8 +1,11 @@
 //! What people write: formulas, rulesets and Unreal's files.
 
+use std::collections::BTreeMap;
+use std::io::ErrorKind;
+
 use spellwire::import::{self, Imported};
 use spellwire::save::Save;
-use spellwire::{Rules, Seed, Subjects, World};
+use spellwire::{FetchedFiles, LoadError, Rules, Seed, Subjects, Wanted, World};
 
 use crate::{SKIRMISH, exercise, populate};
 
@@ -33,12 +36,47 @@ pub fn formulas(data: &[u8]) {
     }
 }
 
-/// Loads a ruleset and plays it. Whatever state that leads to must save, and load as it was.
+/// Loads one file of rules, and plays them.
 pub fn rulesets(data: &[u8]) {
-    let rules: Rules = match String::from_utf8_lossy(data).parse() {
+    play(String::from_utf8_lossy(data).parse());
+}
+
+/// Loads a folder as it asks for its files, and plays it. A line `#> name` starts each file.
+pub fn folders(data: &[u8]) {
+    let text = String::from_utf8_lossy(data);
+    let parts = text.split("#> ").filter_map(|part| part.split_once('\n'));
+    let folder: BTreeMap<_, _> = parts
+        .map(|(name, text)| (format!("rules/{name}"), text))
+        .collect();
+    let (builder, mut files) = (Rules::builder().path("rules"), FetchedFiles::new());
+    while let wanted @ [_, ..] = &builder.wanted(&files)[..] {
+        for it in wanted {
+            match it {
+                Wanted::File(path) => {
+                    let content = folder.get(path).map(|text| text.as_bytes().to_vec());
+                    files.insert_file(path, content.ok_or(ErrorKind::NotFound.into()));
+                }
+                Wanted::Folder(path) => {
+                    let inside = folder
+                        .keys()
+                        .filter_map(|it| it.strip_prefix(&format!("{path}/")));
+                    let names = inside.filter_map(|it| it.split_inclusive('/').next());
+                    files.insert_folder(path, Ok(names.map(String::from).collect()));
+                }
+            }
+        }
+    }
+    play(builder.build_from(&files));
+}
+
+/// Its sources must load as the same rules, and any state must load as it was saved.
+fn play(loaded: Result<Rules, LoadError>) {
+    let rules = match loaded {
         Ok(rules) => rules,
         Err(error) => return drop(error.to_string()),
     };
+    let again = rules.recompile(rules.sources().clone());
+    assert_eq!(again.expect("its own sources load").hash(), rules.hash());
     let mut world = World::new(rules.clone(), Seed(1));
     populate(&mut world);
     exercise(&mut world);
@@ -57,13 +95,14 @@ pub fn imports(data: &[u8]) {
         let key = match import::read(name, data) {
             Ok(Imported::Curves(_)) => "curves",
             Ok(Imported::Tags(_)) => "tags",
-            Ok(_) => "attributes",
+            Ok(Imported::Attributes(_)) => "attributes",
+            Ok(_) => "archetypes",
             Err(error) => {
                 _ = error.to_string();
                 continue;
             }
         };
-        let text = format!("import.{key} = ['{name}']");
+        let text = format!("attributes.Health = 1\nimport.{key} = ['{name}']");
         let builder = Rules::builder().text("rules.toml", text).import(name, data);
         _ = builder.build().map_err(|error| error.to_string());
     }
