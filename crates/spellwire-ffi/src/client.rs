@@ -220,7 +220,7 @@ impl Guest {
                 self.is_over = true;
                 batch
                     .entries
-                    .push(self.line.ending().map_or_else(|| event.into(), Entry::from));
+                    .push(self.line.ending().map_or_else(|| event.into(), Kept::from));
                 continue;
             }
             batch.entries.push(event.into());

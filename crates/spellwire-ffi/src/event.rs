@@ -5,7 +5,7 @@ mod kind;
 
 use spellwire::{Context, Detail, Emitted, Event, EventKind, Vec3};
 
-pub(crate) use self::batch::{Batch, Entry, Notice};
+pub(crate) use self::batch::{Batch, Entry, Kept, Notice};
 pub use self::kind::SwEventType;
 use crate::*;
 
@@ -38,8 +38,8 @@ pub struct SwEvent {
 }
 
 impl SwEvent {
-    #[inline]
-    fn new(entry: &Entry, serial: u64, ids: &Ids) -> Self {
+    #[inline(always)]
+    fn new(entry: Entry<'_>, serial: u64, ids: &Ids) -> Self {
         let flat = Self {
             serial,
             ..Self::default()
@@ -55,7 +55,7 @@ impl SwEvent {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn describing(mut self, event: &Event, ids: &Ids) -> Self {
         self.kind = event.kind.event_type().into();
         self.actor = write_actor(event.actor);
@@ -182,8 +182,8 @@ impl SwEventDetails {
     }
 }
 
-impl Entry {
-    fn find<'a, T>(&'a self, pick: impl Fn(Detail<'a>) -> Option<T>) -> Option<T> {
+impl<'a> Entry<'a> {
+    fn find<T>(self, pick: impl Fn(Detail<'a>) -> Option<T>) -> Option<T> {
         let mut found = None;
         if let Self::World(event) = self {
             event
@@ -193,7 +193,7 @@ impl Entry {
         found
     }
 
-    fn context(&self) -> Option<&Context> {
+    fn context(self) -> Option<&'a Context> {
         self.find(|detail| match detail {
             Detail::Context(context) => Some(context),
             Detail::Emitted(it) => Some(it.effect.context()),
@@ -201,7 +201,7 @@ impl Entry {
         })
     }
 
-    fn emitted(&self) -> Option<&Emitted> {
+    fn emitted(self) -> Option<&'a Emitted> {
         match self {
             Self::World(Event {
                 kind: EventKind::Emitted(emitted),
@@ -216,7 +216,7 @@ unsafe fn ask(
     world: *mut SwWorld,
     serial: u64,
     error: *mut SwError,
-    body: impl FnOnce(&Entry, &Ids) -> Fallible,
+    body: impl FnOnce(Entry<'_>, &Ids) -> Fallible,
 ) -> SwStatus {
     enter(world, error, |state| {
         state
@@ -234,7 +234,7 @@ pub unsafe extern "C" fn sw_world_events(
     out: *mut SwBuffer,
     error: *mut SwError,
 ) -> SwStatus {
-    enter(world, error, |state| fill(out, state.batch.flatten()))
+    enter(world, error, |state| state.batch.flatten_into(out))
 }
 
 /// An event as one line of text, for a log.

@@ -279,10 +279,10 @@ pub unsafe extern "C" fn sw_server_start_tick(
         batch.begin(ids);
         batch
             .entries
-            .extend(host.server_mut().start_tick().map(Entry::World));
+            .extend(host.server_mut().start_tick().map(Kept::World));
         batch
             .entries
-            .extend(std::iter::from_fn(|| host.poll_event()).map(Entry::from));
+            .extend(std::iter::from_fn(|| host.poll_event()).map(Kept::from));
         Ok(())
     })
 }

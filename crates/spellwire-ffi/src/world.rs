@@ -242,11 +242,7 @@ impl Role {
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sw_world_step(world: *mut SwWorld, error: *mut SwError) -> SwStatus {
     enter(world, error, |state| {
-        let events = state.role.alone("step")?.step();
-        state.batch.begin(&state.ids);
-        // Cloning leaves the world's own copies unwritten, which is faster than moving them out.
-        let copies = events.as_slice().iter().cloned();
-        state.batch.entries.extend(copies.map(Entry::World));
+        state.batch.step(state.role.alone("step")?, &state.ids);
         Ok(())
     })
 }

@@ -143,5 +143,5 @@ pub use stored::{record, save};
 pub use time::{Tick, TickRate, Time};
 pub use world::{
     ActiveCast, ActiveEffect, Application, Cooldown, Denial, EffectSummary, Explanation,
-    ModifierLine, OwnerState, Predictor, Response, World, WorldError,
+    ModifierLine, OwnerState, Predictor, Response, StepEvents, World, WorldError,
 };

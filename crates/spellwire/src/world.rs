@@ -11,6 +11,7 @@ mod phases;
 mod prediction;
 mod predictor;
 mod space;
+mod step_events;
 mod summary;
 
 use std::fmt;
@@ -24,6 +25,7 @@ pub use explain::{Explanation, ModifierLine};
 pub use inspect::{ActiveCast, ActiveEffect, Cooldown};
 pub use prediction::Replication;
 pub use predictor::{OwnerState, Predictor};
+pub use step_events::StepEvents;
 pub use summary::EffectSummary;
 
 use crate::engine::{Engine, Work};
@@ -110,11 +112,16 @@ impl World {
     /// last drain.
     #[inline]
     pub fn step(&mut self) -> Drain<'_> {
+        self.leave_tick();
+        self.drain_events()
+    }
+
+    #[inline]
+    fn leave_tick(&mut self) {
         if self.store.tape.is_on() {
             self.note_leaving_tick(Input::BeginTick);
         }
         self.next_tick();
-        self.drain_events()
     }
 
     pub(crate) fn next_tick(&mut self) {

@@ -1,14 +1,30 @@
 //! The events of the latest step, kept so that the game can ask about them while it acts on them.
 
-use spellwire::{ActorId, Event};
+use spellwire::{ActorId, Event, StepEvents, World};
 use spellwire_net::{ClientEvent, ServerEvent};
 
 use crate::*;
 
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Entry<'a> {
+    World(&'a Event),
+    Connection(&'a Notice),
+}
+
+/// An entry that a server or a client has handed over.
 #[derive(Debug)]
-pub(crate) enum Entry {
+pub(crate) enum Kept {
     World(Event),
     Connection(Box<Notice>),
+}
+
+impl Kept {
+    fn entry(&self) -> Entry<'_> {
+        match self {
+            Self::World(event) => Entry::World(event),
+            Self::Connection(notice) => Entry::Connection(notice),
+        }
+    }
 }
 
 /// An event of a server's or a client's own.
@@ -51,13 +67,13 @@ impl Notice {
     }
 }
 
-impl From<Notice> for Entry {
+impl From<Notice> for Kept {
     fn from(notice: Notice) -> Self {
         Self::Connection(Box::new(notice))
     }
 }
 
-impl From<ClientEvent> for Entry {
+impl From<ClientEvent> for Kept {
     fn from(event: ClientEvent) -> Self {
         use SwEventType as Type;
         Self::from(match event {
@@ -76,7 +92,7 @@ impl From<ClientEvent> for Entry {
     }
 }
 
-impl From<ServerEvent> for Entry {
+impl From<ServerEvent> for Kept {
     fn from(event: ServerEvent) -> Self {
         use SwEventType as Type;
         let (client, player, notice) = match event {
@@ -123,7 +139,10 @@ impl From<ServerEvent> for Entry {
 
 #[derive(Debug)]
 pub(crate) struct Batch {
-    pub entries: Vec<Entry>,
+    /// Those of a server or a client.
+    pub entries: Vec<Kept>,
+    /// Those of a world that is alone.
+    stepped: StepEvents,
     /// The serial number of the first entry. They count on from step to step.
     first: u64,
     ids: Ids,
@@ -135,6 +154,7 @@ impl Batch {
     pub fn new(ids: &Ids) -> Self {
         Self {
             entries: Vec::new(),
+            stepped: StepEvents::default(),
             first: 1,
             ids: ids.clone(),
             earlier: None,
@@ -154,6 +174,13 @@ impl Batch {
         self.ids = ids.clone();
     }
 
+    /// Steps a world that is alone, and takes its events.
+    pub fn step(&mut self, world: &mut World, ids: &Ids) {
+        self.begin(ids);
+        self.first += self.stepped.as_slice().len() as u64;
+        world.step_into(&mut self.stepped);
+    }
+
     /// The entries from here on belong to other rules.
     pub fn switch_to(&mut self, ids: &Ids) {
         let old = std::mem::replace(&mut self.ids, ids.clone());
@@ -168,9 +195,10 @@ impl Batch {
         }
     }
 
-    pub fn get(&self, serial: u64) -> Fallible<(&Entry, &Ids)> {
+    pub fn get(&self, serial: u64) -> Fallible<(Entry<'_>, &Ids)> {
         let position = usize::try_from(serial.wrapping_sub(self.first)).unwrap_or(usize::MAX);
-        match self.entries.get(position) {
+        let stepped = self.stepped.as_slice().get(position).map(Entry::World);
+        match stepped.or(self.entries.get(position).map(Kept::entry)) {
             Some(entry) => Ok((entry, self.ids_at(position))),
             None => Err(SwStatus::Gone.because(format_args!(
                 "event {serial} is not one of the latest step's"
@@ -178,8 +206,15 @@ impl Batch {
         }
     }
 
-    pub fn flatten(&self) -> impl Iterator<Item = SwEvent> {
-        let entries = self.entries.iter().enumerate();
-        entries.map(|(at, entry)| SwEvent::new(entry, self.first + at as u64, self.ids_at(at)))
+    pub unsafe fn flatten_into(&self, out: *mut SwBuffer) -> Fallible {
+        if self.entries.is_empty() {
+            let events = self.stepped.as_slice().iter().zip(self.first..);
+            let flatten = |(event, serial)| SwEvent::new(Entry::World(event), serial, &self.ids);
+            return fill(out, events.map(flatten));
+        }
+        let flatten = |(at, it): (usize, &Kept)| {
+            SwEvent::new(it.entry(), self.first + at as u64, self.ids_at(at))
+        };
+        fill(out, self.entries.iter().enumerate().map(flatten))
     }
 }

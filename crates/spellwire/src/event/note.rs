@@ -73,6 +73,7 @@ impl From<Why> for Note {
 
 impl Event {
     /// Exactly why, on a `Rejected` or a `Cancelled` event.
+    #[inline]
     pub fn why(&self) -> Option<Why> {
         match self.note {
             Note::Why(why) => why.filter(|_| self.cast_finished().is_none()),
@@ -81,12 +82,14 @@ impl Event {
     }
 
     /// On a `CastStopped` event, whether the cast ran its whole time.
+    #[inline]
     pub fn cast_finished(&self) -> Option<bool> {
         matches!(self.kind, EventKind::CastStopped { .. }).then_some(self.note == Note::NONE)
     }
 
     /// Who applied the effect, on an `Applied`, `Refused`, `Executed`, `Expired` or `Removed`
     /// event. A client is not told of a source that is hidden from it.
+    #[inline]
     pub fn source(&self) -> Option<ActorId> {
         match self.note {
             Note::Effect { source, .. } => Some(source).filter(|&it| it != ActorId::NOBODY),
@@ -95,6 +98,7 @@ impl Event {
     }
 
     /// The instance, on an `Applied`, `Executed`, `Expired` or `Removed` event of a lasting effect.
+    #[inline]
     pub fn handle(&self) -> Option<EffectHandle> {
         match self.note {
             Note::Effect { age: Age(0), .. } | Note::Why(_) => None,

@@ -305,3 +305,19 @@ fn a_drain_shows_the_events_that_are_not_taken_yet_and_drops_them() {
     drop(events);
     assert_eq!(game.run(0.0), []);
 }
+
+#[test]
+fn stepping_into_a_buffer_gives_each_event_once() {
+    let (mut one, mut other) = (Game::new(RULES), Game::new(RULES));
+    let (mut events, mut seen) = (spellwire::StepEvents::default(), 0);
+    for tick in 0..200 {
+        if tick % 70 < 2 {
+            one.apply("Giant");
+            other.apply("Giant");
+        }
+        other.world.step_into(&mut events);
+        assert_eq!(events.as_slice(), one.world.step().as_slice());
+        seen += events.as_slice().len();
+    }
+    assert!(seen >= 6);
+}
