@@ -27,9 +27,10 @@ impl Bucket {
 
     /// The whole tokens that are there at `now`.
     pub fn available(&mut self, now: Duration) -> usize {
-        let earned = now.saturating_sub(self.filled_at).as_secs_f64() * self.per_second;
-        self.tokens = (self.tokens + earned).min(self.capacity);
-        self.filled_at = self.filled_at.max(now);
+        if let Some(waited) = now.checked_sub(self.filled_at) {
+            self.tokens = (self.tokens + waited.as_secs_f64() * self.per_second).min(self.capacity);
+            self.filled_at = now;
+        }
         self.tokens as usize
     }
 

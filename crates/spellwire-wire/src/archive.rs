@@ -139,12 +139,22 @@ pub trait Archive: Sized + sealed::Sealed {
 
     /// A string of at most `limit` bytes.
     fn bytes(&mut self, value: &mut Vec<u8>, limit: usize) -> Result<(), WireError> {
-        self.list(value, limit, |archive, byte| {
-            let mut wide = u64::from(*byte);
-            archive.bits(&mut wide, 8)?;
-            *byte = wide as u8;
-            Ok(())
-        })
+        if Self::READING {
+            value.clear();
+        }
+        let mut length = value.len();
+        self.length(&mut length, limit)?;
+        // Seven at a time, which fit a word wherever in a byte they start.
+        for start in (0..length).step_by(7) {
+            let count = (length - start).min(7);
+            let chunk = value.get(start..start + count).unwrap_or_default();
+            let mut word = (chunk.iter()).rfold(0, |word, &byte| word << 8 | u64::from(byte));
+            self.bits(&mut word, 8 * count as u32)?;
+            if Self::READING {
+                value.extend_from_slice(&word.to_le_bytes()[..count]);
+            }
+        }
+        Ok(())
     }
 
     /// UTF-8 text of at most `limit` bytes.

@@ -259,12 +259,13 @@ impl Connection {
         &mut self,
         world: &World,
         actors: &ReplicatedActors,
-        (since, beat): (Beat, Beat),
+        since: Beat,
         shared: &mut Merge<'_>,
         scratch: &mut Owner,
         records: &mut Vec<u8>,
     ) -> Result<(), WireError> {
-        let is_gone = self.actor().is_some_and(|actor| !world.contains(actor));
+        let own = self.possession.as_ref();
+        let is_gone = own.is_some_and(|it| it.is_touched && !world.contains(it.actor));
         if !is_gone {
             self.tell_possession(records)?;
         }
@@ -275,9 +276,7 @@ impl Connection {
                 own: possession.actor,
                 since,
             };
-            let changed =
-                (actors.get(&possession.actor)).is_some_and(|it| it.touched_at == Some(beat));
-            if possession.capture(world, interest, changed, scratch) {
+            if possession.capture(world, interest, scratch) {
                 possession.report(world, shared, scratch, records)?;
             }
         }

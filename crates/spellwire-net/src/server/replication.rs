@@ -155,7 +155,6 @@ impl Replicator {
         let named = LazyCell::new(|| named_in(&self.events));
         for &actor in &self.touched {
             let replicated = self.actors.entry(actor).or_default();
-            replicated.touched_at = Some(beat);
             replicated.is_gone = !world.contains(actor);
             replicated.archetype = replicated
                 .archetype

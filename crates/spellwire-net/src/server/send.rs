@@ -2,13 +2,14 @@
 
 use std::time::Duration;
 
-use spellwire::Event;
+use spellwire::ActorId;
 use spellwire::internals::state::Note;
 use spellwire_wire::WireError;
 
 use super::connection::downlink::Buffers;
 use super::connection::outgoing::Outgoing;
 use super::connection::{Connection, Greeting};
+use super::replication::actor::ReplicatedActor;
 use super::replication::frame::{Merge, Rank};
 use super::replication::room::{Room, TeamRooms};
 use super::{ClientId, Server};
@@ -37,6 +38,7 @@ impl Server {
             .phase_replicator
             .publish(&self.world, &self.replicator.events);
         debug_assert_eq!(written, Ok(()), "phases and tasks fit their records");
+        self.deal_changes();
         self.deal_events();
 
         let mut connections = std::mem::take(&mut self.connections);
@@ -75,31 +77,51 @@ impl Server {
         self.replicator.open_rooms(rooms);
     }
 
-    /// Hands each event to the possession of its actor, if that has one.
-    fn deal_events(&mut self) {
-        for (position, (beat, event)) in self.replicator.events.drain(..).enumerate() {
-            let owner = event
-                .actor
-                .and_then(|actor| self.replicator.actors.get(&actor)?.owner);
-            let client = owner.and_then(|owner| self.players.get(&owner)?.client);
-            let connection = client.and_then(|client| self.connections.get_mut(&client));
-            if let Some(possession) =
-                connection.and_then(|connection| connection.possession.as_mut())
+    /// The connection of an actor's player, if that is there.
+    fn connection_of(&mut self, actor: ActorId) -> Option<(&mut Connection, &ReplicatedActor)> {
+        let replicated = self.replicator.actors.get(&actor)?;
+        let client = self.players.get(&replicated.owner?)?.client?;
+        Some((self.connections.get_mut(&client)?, replicated))
+    }
+
+    /// Tells each connection whose actor may have changed, so that the others need not look.
+    fn deal_changes(&mut self) {
+        for at in 0..self.replicator.touched.len() {
+            if let Some((connection, own)) = self.connection_of(self.replicator.touched[at])
+                && let Some(possession) = &mut connection.possession
             {
-                let age = (self.beat - beat).try_into().unwrap_or(u32::MAX);
-                let note = Note::for_owner(&event, self.world.rules());
-                let Event { key, kind, .. } = event;
-                possession.keep_event(
-                    Rank::Event(position),
-                    OwnEvent {
-                        age,
-                        key,
-                        kind,
-                        note,
-                    },
-                );
+                connection.home = own.home;
+                possession.is_touched = true;
+                possession.game_state.clone_from(&own.game_state);
             }
         }
+    }
+
+    /// Hands each event to the possession of its actor, if that has one.
+    fn deal_events(&mut self) {
+        let (rules, now) = (self.world.rules().clone(), self.beat);
+        let mut all = std::mem::take(&mut self.replicator.events);
+        let mut events = all.drain(..).enumerate().peekable();
+        while let Some(actor) = events.peek().map(|(_, (_, event))| event.actor) {
+            let connection = actor.and_then(|actor| self.connection_of(actor));
+            let mut possession = connection.and_then(|(it, _)| it.possession.as_mut());
+            // An actor's events mostly come together.
+            while let Some((position, (beat, event))) =
+                events.next_if(|(_, it)| it.1.actor == actor)
+            {
+                if let Some(possession) = &mut possession {
+                    let own = OwnEvent {
+                        age: (now - beat).try_into().unwrap_or(u32::MAX),
+                        note: Note::for_owner(&event, &rules),
+                        key: event.key,
+                        kind: event.kind,
+                    };
+                    possession.keep_event(Rank::Event(position), own);
+                }
+            }
+        }
+        drop(events);
+        self.replicator.events = all;
     }
 
     fn serve(
@@ -112,24 +134,20 @@ impl Server {
         connection.begin_send();
         self.scratch.records.clear();
         let is_greeted = self.greet(connection)?;
-        let own = connection.actor();
-        let own = own.and_then(|actor| self.replicator.actors.get(&actor));
-        connection.home = own.map_or(connection.home, |replicated| replicated.home);
         let room = connection.wanted_room();
         connection.look_at(room, self.timeline, self.beat);
         let follows_frame = self.fill_log(connection, room, is_greeted)?;
 
-        let actors = &self.replicator.actors;
-        let own = connection.actor().and_then(|actor| actors.get(&actor));
+        let own = connection.possession.as_ref();
         let outgoing = Outgoing {
             now,
             beat: self.beat,
             rules: self.world.rules(),
-            actors,
+            actors: &self.replicator.actors,
             view: self.replicator.views.get(&room).filter(|_| follows_frame),
             is_first: true,
-            own_actor: connection.actor(),
-            own_game_state: own.map_or(&[], |replicated| &replicated.game_state),
+            own_actor: own.map(|it| it.actor),
+            own_game_state: own.map_or(&[], |it| &it.game_state),
         };
         Ok(connection
             .downlink
@@ -184,8 +202,8 @@ impl Server {
             shared.copy_shared_before(Rank::End, records);
             connection.add_roster(roster, records);
         }
-        let span = (connection.grace_start(self.timeline, self.beat), self.beat);
-        connection.tell_news(world, actors, span, &mut shared, owner, records)?;
+        let since = connection.grace_start(self.timeline, self.beat);
+        connection.tell_news(world, actors, since, &mut shared, owner, records)?;
         if !is_greeted {
             records.extend_from_slice(self.phase_replicator.news());
         }

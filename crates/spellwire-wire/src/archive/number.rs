@@ -24,7 +24,10 @@ where
     T: Copy + Into<u64> + TryFrom<u64>,
 {
     if !A::READING {
-        return write_groups(archive, (*value).into(), width);
+        return match (*value).into() {
+            mut only if only >> width == 0 => archive.bits(&mut only, width + 1),
+            long => write_groups(archive, long, width),
+        };
     }
     *value = T::try_from(read_groups(archive, width)?).map_err(|_| WireError::OutOfRange)?;
     Ok(())
@@ -44,7 +47,7 @@ fn write_groups(archive: &mut impl Archive, mut rest: u64, width: u32) -> Result
     archive.bits(&mut (word | rest << count), count + width + 1)
 }
 
-#[inline]
+#[inline(always)]
 fn read_groups(archive: &mut impl Archive, width: u32) -> Result<u64, WireError> {
     let (more, mut total, mut shift) = (1 << width, 0, 0);
     while shift < u64::BITS {

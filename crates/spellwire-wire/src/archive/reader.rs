@@ -84,6 +84,17 @@ impl Archive for Reader<'_> {
     }
 
     #[inline]
+    fn flag(&mut self, value: &mut bool) -> Result<(), WireError> {
+        let byte = self
+            .bytes
+            .get(self.position / 8)
+            .ok_or(WireError::Truncated)?;
+        *value = byte >> (self.position % 8) & 1 == 1;
+        self.position += 1;
+        Ok(())
+    }
+
+    #[inline]
     fn position(&self) -> usize {
         self.position
     }

@@ -42,6 +42,16 @@ impl Archive for Writer<'_> {
     }
 
     #[inline]
+    fn flag(&mut self, value: &mut bool) -> Result<(), WireError> {
+        match (self.position % 8, self.bytes.last_mut()) {
+            (used @ 1.., Some(last)) => *last |= u8::from(*value) << used,
+            _ => self.bytes.push(u8::from(*value)),
+        }
+        self.position += 1;
+        Ok(())
+    }
+
+    #[inline]
     fn position(&self) -> usize {
         self.position
     }

@@ -25,6 +25,9 @@ const WALK_REPORT_EVERY: u32 = 3;
 #[derive(Debug)]
 pub(in crate::server) struct Possession {
     pub actor: ActorId,
+    /// Whether the actor may have changed since the last send.
+    pub is_touched: bool,
+    pub game_state: Vec<u8>,
     /// The commands that have not run yet, in order.
     commands: VecDeque<StampedCommand>,
     /// The changes of direction that have not.
@@ -35,7 +38,9 @@ pub(in crate::server) struct Possession {
     /// Sorted by beat.
     inputs: VecDeque<Input>,
     /// The state that the client has, or will have from the log.
-    told: ActorState,
+    told: Box<ActorState>,
+    /// Whether the actor walks in that.
+    is_walking: bool,
     /// Whether the client waits for word, even that nothing changed.
     owed: bool,
     /// How many sends have had no word for it since the last that had.
@@ -48,6 +53,8 @@ impl Possession {
     pub fn new(actor: ActorId, commands_run: u32) -> Self {
         Self {
             actor,
+            is_touched: true,
+            game_state: Vec::new(),
             commands: VecDeque::new(),
             walks: Walks::new(),
             progress: CommandProgress::after(commands_run),
@@ -57,7 +64,8 @@ impl Possession {
                 bytes: Vec::new(),
             },
             inputs: VecDeque::new(),
-            told: ActorState::default(),
+            told: Box::default(),
+            is_walking: false,
             owed: true,
             quiet_sends: 0,
             started: false,
@@ -159,18 +167,13 @@ impl Possession {
     }
 
     /// Puts the state to send in `scratch`, and says whether there is news. The actor is looked at
-    /// only if it `changed`. One that has gone still has its last events to tell.
-    pub fn capture(
-        &mut self,
-        world: &World,
-        interest: Interest<'_>,
-        changed: bool,
-        scratch: &mut Owner,
-    ) -> bool {
+    /// only if it was touched. One that has gone still has its last events to tell.
+    pub fn capture(&mut self, world: &World, interest: Interest<'_>, scratch: &mut Owner) -> bool {
         // The client may think that it moves on while something that it cannot see holds it back.
-        let is_walking = self.told.motion.walk != Vec3::ZERO;
+        let is_walking = self.is_walking;
         let owed = std::mem::take(&mut self.owed) || !self.events.is_empty();
-        if !owed && !changed && !is_walking {
+        let is_touched = std::mem::take(&mut self.is_touched);
+        if !owed && !is_touched && !is_walking {
             return false;
         }
         for (_, event) in &mut self.events {
@@ -224,7 +227,8 @@ impl Possession {
             scratch.wire(writer, rules, world.now(), &self.told)
         })?;
         (self.started, self.quiet_sends) = (true, 0);
-        std::mem::swap(&mut self.told, &mut scratch.state);
+        std::mem::swap(&mut *self.told, &mut scratch.state);
+        self.is_walking = self.told.motion.walk != Vec3::ZERO;
         // A replay between the events and the state that holds them would show them again.
         first_run.map_or(Ok(()), |start| protocol::bind(records, start))
     }

@@ -5,7 +5,6 @@ use smallvec::SmallVec;
 use spellwire::{ActorId, ArchetypeId, Team};
 
 use super::presence::Presence;
-use crate::protocol::Beat;
 use crate::protocol::field::Field;
 use crate::protocol::sighting::Sighting;
 use crate::server::{Group, PlayerId};
@@ -34,8 +33,6 @@ pub(in crate::server) struct ReplicatedActor {
     pub owner: Option<PlayerId>,
     /// Kept between connections, so that no prediction key is used twice.
     pub commands_run: u32,
-    /// The last send before which it may have changed.
-    pub touched_at: Option<Beat>,
 }
 
 impl Default for ReplicatedActor {
@@ -53,7 +50,6 @@ impl Default for ReplicatedActor {
             is_gone: false,
             owner: None,
             commands_run: 0,
-            touched_at: None,
         }
     }
 }

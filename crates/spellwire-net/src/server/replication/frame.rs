@@ -217,7 +217,7 @@ impl<'a> Merge<'a> {
         let range = self.done.1..self.done.1 + count;
         self.done.1 = range.end;
         self.group.copy_range(range, out, |(_, news)| {
-            self.changed_roster |= news == News::Roster;
+            self.changed_roster |= matches!(news, News::Roster);
             self.wants(news)
         });
     }
