@@ -80,7 +80,8 @@ pub(crate) struct Work {
     leaving: Vec<ActorId>,
     spare_lists: Vec<Vec<ActorId>>,
     spare_vars: Vec<Vec<f64>>,
-    ranking: Vec<(f64, u64, ActorId)>,
+    ranking: Vec<space::Ranked>,
+    in_aura: Vec<space::Ranked>,
     strides: Vec<space::Stride>,
 }
 

@@ -34,7 +34,7 @@ pub(crate) use events::Events;
 pub(crate) use grid::Grid;
 pub(crate) use ground::{Ground, Trail};
 pub(crate) use instance::{
-    Activation, ActivationRef, AuraField, Extra, Instance, InstanceRef, Runnable, Turn,
+    Activation, ActivationRef, AuraField, Extra, Instance, InstanceRef, Member, Runnable, Turn,
 };
 pub(crate) use memory::{MemoryUse, Weight};
 pub(crate) use phases::Phases;

@@ -10,6 +10,6 @@ mod shot;
 mod sweep;
 mod target;
 
-pub(crate) use area::Search;
+pub(crate) use area::{Ranked, Search, sort_nearest_first};
 pub(crate) use motion::Stride;
 pub(crate) use target::{TargetFault, check_target, most_actors};

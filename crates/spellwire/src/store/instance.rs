@@ -82,8 +82,16 @@ pub(crate) struct Extra {
 pub(crate) struct AuraField {
     pub owner: (ActorId, Age),
     pub instance: InstanceRef,
-    /// Sorted.
-    pub members: Vec<(ActorId, Age)>,
+    /// Sorted by actor and age.
+    pub members: Vec<Member>,
+}
+
+/// An instance that an aura holds. It may have gone since, and its place may be another's.
+#[derive(Clone, Copy)]
+pub(crate) struct Member {
+    pub actor: ActorId,
+    pub age: Age,
+    pub instance: InstanceRef,
 }
 
 pub(crate) struct Activation {

@@ -1,14 +1,13 @@
 //! Effects that are held: by an aura, or by a running ability.
 
-use crate::engine::Engine;
-use crate::engine::attribute::insert_sorted;
-use crate::engine::space::Search;
-
+use crate::engine::space::{Ranked, Search, sort_nearest_first};
+use crate::engine::{Engine, Frame};
 use crate::lang::steps::targeting::Side;
+use crate::rules::Aura;
 use crate::space::geometry::Figure;
 use crate::state::Age;
-use crate::store::{Due, InstanceRef};
-use crate::{ActorId, Application, EffectHandle};
+use crate::store::{Due, Instance, InstanceRef, Member};
+use crate::{ActorId, Application};
 
 type Owner = (ActorId, Age);
 
@@ -34,79 +33,83 @@ impl Engine<'_> {
     }
 
     fn spread(&mut self, owner: Owner, place: InstanceRef) -> Option<()> {
-        let aura = self
-            .effect(self.store.instances[place].effect)
-            .0
-            .aura
-            .as_ref()?;
-        let mut frame = self.instance_frame(place);
-        let radius = self.value(&aura.radius, &mut frame)?;
-        let mut picked = if self.store.predicting {
-            // A client can tell only whether its own aura takes its own actor.
-            let is_known = frame.source == owner.0 || aura.team == Side::Any;
-            let takes = aura.team != Side::Enemy
-                && radius >= 0.0
-                && self.store.actors[owner.0].body.targetable
-                && self.passes(aura.filter.as_ref(), owner.0, &mut frame);
-            let mut picked = Some(self.spare_list()).filter(|_| is_known && !frame.lacking)?;
-            picked.extend(takes.then_some(owner.0));
-            picked
-        } else {
-            let centre = self.position(owner.0)?;
-            self.search(
-                &Search {
-                    centre,
-                    size: radius,
-                    figure: Figure::Sphere,
-                    untargetable: false,
-                    seen_at: None,
-                    side: aura.team,
-                    filter: aura.filter.as_ref(),
-                    order_by: None,
-                    distinct: false,
-                    limit: u32::MAX,
-                },
-                &mut frame,
-            )
-        };
-        let mut kept = self.spare_list();
-        kept.extend_from_slice(&picked);
-        kept.sort_unstable();
-        self.release_members(owner, |actor| kept.binary_search(&actor).is_ok());
-        self.return_list(kept);
-        self.react();
-        for actor in picked.drain(..) {
-            let is_member = |members: &mut Vec<Owner>| {
-                members
-                    .binary_search_by_key(&actor, |member| member.0)
-                    .is_ok()
-            };
-            if !self.store.instances[place].active || self.members(owner).is_none_or(is_member) {
-                continue;
-            }
-            if let Some(made) = self.make_held(aura.effect, actor, owner.1, &frame)
-                && let Application::Lasting(handle) = self.apply(actor, made)
-            {
-                self.admit(owner, place, handle);
+        let (def, _) = self.effect(self.store.instances[place].effect);
+        let (aura, mut frame) = (def.aura.as_ref()?, self.instance_frame(place));
+        let mut picked = std::mem::take(&mut self.work.in_aura);
+        if self.pick(aura, &mut frame, &mut picked).is_some() {
+            self.keep_members(owner, &mut picked);
+            self.react();
+            sort_nearest_first(&mut picked);
+            for &(.., actor) in &picked {
+                if self.store.instances[place].active
+                    && let Some(made) = &mut self.make_held(aura.effect, actor, owner.1, &frame)
+                    && let Application::Lasting(handle) = self.apply(actor, made)
+                    && let Some(instance) = self.store.find_instance(handle)
+                {
+                    self.admit(owner, place, instance);
+                }
             }
         }
-        self.return_list(picked);
+        picked.clear();
+        self.work.in_aura = picked;
         Some(())
     }
 
-    fn admit(&mut self, owner: Owner, place: InstanceRef, member: EffectHandle) {
-        let is_active = self.store.instances[place].active;
-        match self.members(owner) {
-            Some(members) if is_active => insert_sorted(members, (member.actor, member.age)),
-            // The application itself ended or inhibited the aura.
-            _ => {
-                self.release_held(member.actor, owner);
-                self.react();
-            }
+    /// Lists the actors that an aura takes, by id, if that can be told.
+    fn pick(&mut self, aura: &Aura, frame: &mut Frame, picked: &mut Vec<Ranked>) -> Option<()> {
+        let (holder, radius) = (frame.holder, self.value(&aura.radius, frame)?);
+        if self.store.predicting {
+            // A client can tell only whether its own aura takes its own actor.
+            let is_known = frame.source == holder || aura.team == Side::Any;
+            let takes = aura.team != Side::Enemy
+                && radius >= 0.0
+                && self.store.actors[holder].body.targetable
+                && self.passes(aura.filter.as_ref(), holder, frame);
+            picked.extend(takes.then_some((0.0, 0, holder)));
+            return (is_known && !frame.lacking).then_some(());
         }
+        let search = Search {
+            centre: self.position(holder)?,
+            size: radius,
+            figure: Figure::Sphere,
+            untargetable: false,
+            seen_at: None,
+            side: aura.team,
+            filter: aura.filter.as_ref(),
+            order_by: None,
+            distinct: false,
+            limit: u32::MAX,
+        };
+        self.search_all(&search, frame, picked);
+        Some(())
     }
 
-    fn members(&mut self, owner: Owner) -> Option<&mut Vec<Owner>> {
+    fn admit(&mut self, owner: Owner, aura: InstanceRef, member: InstanceRef) {
+        if self.store.instances[aura].active && self.enrol(owner, member).is_some() {
+            return;
+        }
+        // The application itself ended or inhibited the aura.
+        self.release_held(self.store.instances[member].holder, owner);
+        self.react();
+    }
+
+    fn enrol(&mut self, owner: Owner, instance: InstanceRef) -> Option<()> {
+        let Instance { holder, age, .. } = self.store.instances[instance];
+        let members = self.members(owner)?;
+        let at = members.partition_point(|it| (it.actor, it.age) < (holder, age));
+        let member = Member {
+            actor: holder,
+            age,
+            instance,
+        };
+        match members.get_mut(at) {
+            Some(known) if (known.actor, known.age) == (holder, age) => *known = member,
+            _ => members.insert(at, member),
+        }
+        Some(())
+    }
+
+    fn members(&mut self, owner: Owner) -> Option<&mut Vec<Member>> {
         let at = self
             .store
             .auras
@@ -116,28 +119,45 @@ impl Engine<'_> {
     }
 
     pub fn release_aura(&mut self, owner: Owner) {
-        self.release_members(owner, |_| false);
+        self.keep_members(owner, &mut Vec::new());
     }
 
-    /// Makes due the removal of what an aura holds, except on the actors to keep. Forgets the
-    /// instances that have gone by other means.
-    fn release_members(&mut self, owner: Owner, keep: impl Fn(ActorId) -> bool) -> Option<()> {
-        let mut members = std::mem::take(self.members(owner)?);
-        members.retain(|&(actor, age)| {
-            let Some(body) = self.store.actors.get(actor) else {
-                return false;
-            };
-            let is_there = body
-                .notable
-                .binary_search_by_key(&age, |&place| self.store.instances[place].age)
-                .is_ok();
-            if is_there && !keep(actor) {
-                self.release_held(actor, owner);
-            }
-            is_there && keep(actor)
+    /// Makes due the removal of what an aura holds on those who are not `picked`, and leaves in that
+    /// list only the newcomers. Forgets the instances that have gone by other means.
+    fn keep_members(&mut self, owner: Owner, picked: &mut Vec<Ranked>) {
+        let Some(mut members) = self.members(owner).map(std::mem::take) else {
+            return picked.clear();
+        };
+        // Both lists are sorted by id, so each is walked once.
+        let mut ahead = picked.iter().map(|&(.., actor)| actor).peekable();
+        members.retain(
+            |&Member {
+                 actor,
+                 age,
+                 instance,
+             }| {
+                while ahead.next_if(|&it| it < actor).is_some() {}
+                let (held, is_picked) = (
+                    &self.store.instances[instance],
+                    ahead.peek() == Some(&actor),
+                );
+                let is_there = !held.gone
+                    && (held.holder, held.age) == (actor, age)
+                    && self.store.actors.contains(actor);
+                if is_there && !is_picked {
+                    self.release_held(actor, owner);
+                }
+                is_there && is_picked
+            },
+        );
+        let mut kept = members.iter().map(|it| it.actor).peekable();
+        picked.retain(|&(.., actor)| {
+            while kept.next_if(|&it| it < actor).is_some() {}
+            kept.peek() != Some(&actor)
         });
-        *self.members(owner)? = members;
-        Some(())
+        if let Some(place) = self.members(owner) {
+            *place = members;
+        }
     }
 
     /// Makes due the removal of what an aura or an activation holds on an actor.
@@ -154,14 +174,9 @@ impl Engine<'_> {
     /// Tells the auras which of a restored actor's instances they hold.
     pub fn rejoin_auras(&mut self, actor: ActorId) {
         for at in 0..self.store.actors[actor].notable.len() {
-            let instance = &self.store.instances[self.store.actors[actor].notable[at]];
-            let age = instance.age;
-            if let Some(members) = self
-                .store
-                .held_by(instance)
-                .and_then(|owner| self.members(owner))
-            {
-                insert_sorted(members, (actor, age));
+            let instance = self.store.actors[actor].notable[at];
+            if let Some(owner) = self.store.held_by(&self.store.instances[instance]) {
+                self.enrol(owner, instance);
             }
         }
     }

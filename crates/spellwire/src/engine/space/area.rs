@@ -14,7 +14,11 @@ use crate::space::geometry::Figure;
 use crate::{ActorId, Tick, Vec3};
 
 /// An actor, after its distance and its place in the order of spawning.
-type Ranked = (f64, u64, ActorId);
+pub type Ranked = (f64, u64, ActorId);
+
+pub fn sort_nearest_first(ranking: &mut [Ranked]) {
+    ranking.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
+}
 
 /// Which actors an area or an aura takes.
 pub struct Search<'a> {
@@ -89,12 +93,12 @@ impl Engine<'_> {
     /// The actors that a search takes, nearest first, in a spare list.
     pub fn search(&mut self, search: &Search<'_>, frame: &mut Frame) -> Vec<ActorId> {
         let (mut taken, mut ranking) = (self.spare_list(), std::mem::take(&mut self.work.ranking));
-        let reach = tolerance::highest(
-            search.figure.reach(search.size.max(0.0)) + self.store.ground.widest,
-        );
+        let reach = self.reach_of(search);
         let mut ring = -1.0..self.first_ring(search, reach);
         while taken.len() < search.limit as usize && ring.start < reach {
             self.rank_ring(search, ring.clone(), reach, frame, &mut ranking);
+            sort_nearest_first(&mut ranking);
+            ranking.dedup();
             let mut filter = search.filter;
             if let Some(order_by) = search.order_by {
                 self.rank_by(order_by, filter.take(), frame, &mut ranking);
@@ -108,6 +112,24 @@ impl Engine<'_> {
         }
         self.work.ranking = ranking;
         taken
+    }
+
+    /// Lists all whom a search without a limit takes, by id. It spares the sort by distance, unless
+    /// a filter must be asked in that order.
+    pub fn search_all(&mut self, search: &Search<'_>, frame: &mut Frame, found: &mut Vec<Ranked>) {
+        let reach = self.reach_of(search);
+        self.rank_ring(search, -1.0..reach, reach, frame, found);
+        if search.filter.is_some() {
+            sort_nearest_first(found);
+            found.dedup();
+            found.retain(|&(.., actor)| self.passes(search.filter, actor, frame));
+        }
+        found.sort_unstable_by_key(|&(.., actor)| actor);
+        found.dedup();
+    }
+
+    fn reach_of(&self, search: &Search<'_>) -> f64 {
+        tolerance::highest(search.figure.reach(search.size.max(0.0)) + self.store.ground.widest)
     }
 
     /// How far to look at first. A search for a few in a crowd starts small, and widens.
@@ -130,7 +152,7 @@ impl Engine<'_> {
         }
     }
 
-    /// Lists those that the figure touches, nearest first, of the actors that are further than the
+    /// Lists those that the figure touches, of the actors that are further than the
     /// ring's start and no further than its end. The ring that holds the reach has no end.
     fn rank_ring(
         &mut self,
@@ -174,8 +196,6 @@ impl Engine<'_> {
             }
         }
         self.return_list(near);
-        ranking.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
-        ranking.dedup();
     }
 
     /// Keeps those that pass a filter, with the highest value of a formula first.
