@@ -177,6 +177,24 @@ impl Context {
         self.with_rare(origin.into(), |rare| &mut rare.origin)
     }
 
+    /// A copy with another instigator. It is built in one go, since moving a context just after a
+    /// change to one of its fields stalls the processor.
+    #[inline(always)]
+    pub(crate) fn copy_for(&self, instigator: Option<ActorId>) -> Self {
+        self.copy_with(instigator, self.effect())
+    }
+
+    /// As [`Self::copy_for`], with another effect too.
+    #[inline(always)]
+    pub(crate) fn copy_with(&self, instigator: Option<ActorId>, effect: Option<EffectId>) -> Self {
+        Self {
+            rare: self.rare.clone(),
+            instigator,
+            effect: effect.map(|it| it.0).into(),
+            ..*self
+        }
+    }
+
     fn with_rare<T: Default + PartialEq>(
         mut self,
         value: T,

@@ -104,9 +104,15 @@ impl<'a> Bot<'a> {
         actor: ActorId,
         enemies: impl Iterator<Item = ActorId> + Clone,
     ) -> Result<Command, Option<AttributeId>> {
+        if !world.contains(actor) {
+            return Err(None);
+        }
         let mut first_lack = None;
         for (place, entry) in self.list.iter().enumerate() {
-            let Some(aim) = self.wish(place, view, world, actor, enemies.clone()) else {
+            if world.view().ready_at(actor, entry.ability) > world.now() {
+                continue;
+            }
+            let Some(aim) = self.aim(place, view, world, actor, enemies.clone()) else {
                 continue;
             };
             match world.foresee(view, actor, entry.ability, aim.actor()) {
@@ -130,37 +136,25 @@ impl<'a> Bot<'a> {
         Err(first_lack)
     }
 
-    /// The target of an entry that is off cooldown, has one, and whose `when` holds.
-    fn wish(
-        &self,
-        place: usize,
-        view: &(impl View + ?Sized),
-        world: &World,
-        actor: ActorId,
-        enemies: impl Iterator<Item = ActorId>,
-    ) -> Option<Choice> {
-        let is_ready = world.contains(actor)
-            && world.view().ready_at(actor, self.list[place].ability) <= world.now();
-        is_ready.then(|| self.aim(place, view, world, actor, enemies))?
-    }
-
     /// `place` is that of the entry, so that each rolls its own chances.
-    fn subjects(&self, world: &World, actor: ActorId, level: f64, place: usize) -> Subjects<'a> {
+    #[inline(always)]
+    fn subjects(&self, world: &World, actor: ActorId, place: usize) -> Subjects<'a> {
         let seed = Seed(
             self.seed.0
                 ^ world.tick().0.rotate_left(32)
                 ^ u64::from(actor.index) << 8
                 ^ place as u64,
         );
+        let ability = self.list[place].ability;
         Subjects::of(actor)
-            .with_level(level)
-            .with_ability(self.list[place].ability)
+            .with_level(world.store.actors[actor].level_of(ability).unwrap_or(1.0))
+            .with_ability(ability)
             .with_named(self.named)
             .with_seed(seed)
     }
 
-    /// As [`Self::wish`], whatever its cooldown.
-    #[inline]
+    /// The target of an entry, if it has one and its `when` holds.
+    #[inline(always)]
     fn aim(
         &self,
         place: usize,
@@ -170,11 +164,10 @@ impl<'a> Bot<'a> {
         mut enemies: impl Iterator<Item = ActorId>,
     ) -> Option<Choice> {
         let entry = &self.list[place];
-        let level = world.store.actors.get(actor)?.level_of(entry.ability)?;
         let step = world.rules.plan().abilities[entry.ability.index()].first_target_step();
         let holds = |target: Option<ActorId>| {
             entry.when.as_ref().is_none_or(|when| {
-                let subjects = self.subjects(world, actor, level, place);
+                let subjects = self.subjects(world, actor, place);
                 when.holds(view, target.map_or(subjects, |it| subjects.with_target(it)))
             })
         };

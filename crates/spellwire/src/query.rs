@@ -147,18 +147,20 @@ impl Query {
     }
 
     /// Its value, which may be infinite or NaN. The view must have the query's rules.
+    #[inline]
     pub fn evaluate(&self, view: &(impl View + ?Sized), subjects: Subjects<'_>) -> f64 {
         ask(&self.0, view, subjects)
     }
 
     /// Whether its value is finite and not zero.
+    #[inline]
     pub fn holds(&self, view: &(impl View + ?Sized), subjects: Subjects<'_>) -> bool {
         let value = self.evaluate(view, subjects);
         value.is_finite() && truth(value)
     }
 }
 
-#[inline(never)]
+#[inline]
 pub(crate) fn ask(formula: &Formula, view: &(impl View + ?Sized), subjects: Subjects<'_>) -> f64 {
     Asking::of_view(view, subjects)
         .run(&formula.program)

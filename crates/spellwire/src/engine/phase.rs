@@ -151,7 +151,7 @@ impl<'r> Engine<'r> {
         if !on_enter.script.is_empty() {
             for actor in self.store.actors.ids_in_spawn_order() {
                 if self.store.actors.contains(actor) {
-                    self.run_list(on_enter, Frame::of(actor));
+                    self.run_list(on_enter, &mut Frame::of(actor));
                     self.end_action();
                 }
             }

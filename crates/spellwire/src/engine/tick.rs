@@ -154,8 +154,7 @@ impl Engine<'_> {
         let store = &*self.store;
         store.clocked.is_empty()
             && store.auras.is_empty()
-            && store.phases.tasks.is_empty()
-            && self.is_phase_parked()
+            && (store.predicting || store.phases.tasks.is_empty() && self.is_phase_parked())
     }
 
     #[inline(never)]

@@ -38,7 +38,7 @@ pub(crate) struct BoundAction {
     pub on: On,
     pub by: Option<Who>,
     pub has_operand: bool,
-    /// It changes the actor that it is on, which may be another than the holder.
+    /// It changes the actor that it is on.
     pub reaches: bool,
     /// The event to whose handlers it lends `amount` and the context.
     pub lends: Option<TagId>,
@@ -266,7 +266,7 @@ impl<'a> ScriptCompiler<'a> {
             on: step.on,
             by: step.by,
             has_operand: parts.operand.is_some(),
-            reaches: parts.reaches && step.on != On::Holder,
+            reaches: parts.reaches,
             lends: parts.lends,
         });
         let act = |script: &mut Self, on: Option<Who>| {

@@ -21,11 +21,15 @@ pub(crate) struct StoreView<'a> {
 impl Actor {
     #[inline]
     pub fn level_of(&self, ability: AbilityId) -> Option<f64> {
-        let at = self
-            .abilities
-            .binary_search_by_key(&ability, |grant| grant.ability)
-            .ok()?;
-        Some(self.abilities[at].level)
+        // Looking at a few is quicker than halving them.
+        let start = match self.abilities.len() {
+            0..=8 => 0,
+            _ => self.abilities.partition_point(|it| it.ability < ability),
+        };
+        let grant = self.abilities[start..]
+            .iter()
+            .find(|it| it.ability >= ability)?;
+        (grant.ability == ability).then_some(grant.level)
     }
 
     pub fn cooldown(&self, group: u32) -> Option<&CooldownState> {

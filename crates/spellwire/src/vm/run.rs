@@ -24,7 +24,16 @@ pub(crate) fn run(program: &Program, from: Address, host: &mut impl Host) -> Res
         supplied: None,
     };
     loop {
-        match machine.calculate(&mut kept, host.scope()) {
+        // Between two requests, and at the end, nothing need be lent.
+        let reached = match machine.ahead.as_slice() {
+            [] => Ok(None),
+            [Op::Ask(request), rest @ ..] => {
+                machine.ahead = rest.iter();
+                Ok(Some(request))
+            }
+            _ => machine.calculate(&mut kept, host.scope()),
+        };
+        match reached {
             Ok(None) => return Ok(machine.x),
             Ok(Some(request)) => machine.ask(request, host)?,
             Err(snag) => machine.clear(snag, host)?,

@@ -80,11 +80,7 @@ impl World {
     fn apply_checked(&mut self, on: ActorId, spec: &EffectSpec) -> Application {
         self.note(|| Input::Apply(on, spec.clone()));
         let source = spec.source.or(spec.context.instigator).unwrap_or(on);
-        self.act(|engine| match engine.make_from_spec(spec, source, on) {
-            Some(made) if spec.made.is_some() => engine.land_on(on, source, made),
-            Some(made) => engine.apply(on, made),
-            None => Application::Failed,
-        })
+        self.act(|engine| engine.apply_spec(spec, source, on))
     }
 
     /// Makes an effect now, to [apply](World::apply) later: its snapshots of the source are taken

@@ -16,14 +16,14 @@ impl Engine<'_> {
 
     /// Applies an effect that has travelled from `holder`, unless its target is spared.
     #[inline(always)]
-    pub fn land_on(&mut self, on: ActorId, holder: ActorId, effect: Outgoing) -> Application {
+    pub fn land_on(&mut self, on: ActorId, holder: ActorId, effect: &mut Outgoing) -> Application {
         if on == holder
             || self.defs.on_reach.script.is_empty()
             || self.reaches(on, effect.source, effect.level, &effect.context)
         {
             return self.apply(on, effect);
         }
-        self.discard(&effect);
+        self.discard(effect);
         Application::Refused(crate::Refusal::Blocked)
     }
 

@@ -268,7 +268,7 @@ impl Engine<'_> {
         for &effect in &def.effects {
             let age = self.store.activations[place].state.age;
             if !is_over(self)
-                && let Some(made) = self.make_held(effect, actor, age, frame)
+                && let Some(made) = &mut self.make_held(effect, actor, age, frame)
             {
                 self.apply(actor, made);
             }

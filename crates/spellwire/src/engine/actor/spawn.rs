@@ -103,7 +103,7 @@ impl<'r> Engine<'r> {
                 .with_level(level)
                 .with_context(context.clone());
             if self.store.actors.contains(id)
-                && let Some(made) = self.make_from_spec(&effect, id, id)
+                && let Some(made) = &mut self.make_from_spec(&effect, id, id)
             {
                 self.apply(id, made);
             }

@@ -50,9 +50,8 @@ impl<'r> Engine<'r> {
         else {
             return;
         };
-        let mut scope = frame.resolving(it.on, frame.source, it.after);
+        let mut scope = frame.resolving(it.on, frame.source, it.after, frame.context.instigator);
         scope.stacks = frame.stacks;
-        scope.context = std::mem::take(&mut frame.context);
         self.resolve(it, &mut scope);
         frame.context = scope.context;
     }
@@ -63,8 +62,7 @@ impl<'r> Engine<'r> {
         let Some(it) = self.move_unless_meta(on, source, change, 1, frame) else {
             return;
         };
-        let mut scope = frame.resolving(on, source, it.after);
-        scope.context = frame.context.clone().with_instigator(source);
+        let mut scope = frame.resolving(on, source, it.after, Some(source));
         self.resolve(it, &mut scope);
     }
 
@@ -122,7 +120,7 @@ impl<'r> Engine<'r> {
                 .raise(it.on, frame.key_for(it.on), || EventKind::Modified {
                     attribute: it.attribute,
                     change: it.after - it.before,
-                    context: frame.told_context().with_instigator(source),
+                    context: frame.told_context(Some(source)),
                 });
         }
     }

@@ -112,13 +112,9 @@ impl Engine<'_> {
             self.store.values[announced] = value;
             self.work.running_changes.push((actor, attribute));
             self.nested(actor, &def.name, |engine| {
-                engine.run_list(
-                    &def.on_change,
-                    Frame {
-                        previous,
-                        ..Frame::of(actor)
-                    },
-                );
+                let frame = &mut Frame::of(actor);
+                frame.previous = previous;
+                engine.run_list(&def.on_change, frame);
             });
             self.work.running_changes.pop();
         }

@@ -134,12 +134,12 @@ impl<'r> Engine<'r> {
         stacking: &Stacking,
         frame: &mut Frame,
     ) -> bool {
-        let scope = Frame {
+        let mut scope = Frame {
             stacks: frame.stacks,
             instance: Some(place),
             ..Frame::arriving(frame.holder, made)
         };
-        self.run_list(&self.effect(made.effect).0.on_overflow, scope);
+        self.run_list(&self.effect(made.effect).0.on_overflow, &mut scope);
         if stacking.overflow == Overflow::Refresh && !self.store.instances[place].gone {
             frame.stacks = self.store.instances[place].stacks;
             return true;

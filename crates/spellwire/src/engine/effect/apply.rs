@@ -8,11 +8,11 @@ use crate::store::InstanceRef;
 use crate::{ActorId, Application, EventKind, Refusal, limits};
 
 impl<'r> Engine<'r> {
-    /// Applies a made effect to a living actor.
-    #[inline]
-    pub fn apply(&mut self, on: ActorId, mut made: Outgoing) -> Application {
+    /// Applies a made effect to a living actor, and takes its values.
+    #[inline(always)]
+    pub fn apply(&mut self, on: ActorId, made: &mut Outgoing) -> Application {
         if made.stacks > 1 {
-            self.apply_all_but_one(on, &mut made);
+            self.apply_all_but_one(on, made);
         }
         self.apply_once(on, made)
     }
@@ -24,25 +24,24 @@ impl<'r> Engine<'r> {
         if def.stacking.is_none() || plan.instant {
             for _ in 1..std::mem::replace(&mut made.stacks, 1) {
                 let copy = self.duplicate(made);
-                if self.apply_once(on, copy) == Application::Failed {
+                if self.apply_once(on, &copy) == Application::Failed {
                     break;
                 }
             }
         }
     }
 
-    fn apply_once(&mut self, on: ActorId, made: Outgoing) -> Application {
-        let mut frame = Frame::arriving(on, &made);
+    fn apply_once(&mut self, on: ActorId, made: &Outgoing) -> Application {
+        let mut frame = Frame::arriving(on, made);
         let name = &self.effect(made.effect).0.name;
-        let outcome = self
-            .nested(on, name, |engine| engine.arrive(&made, &mut frame))
-            .unwrap_or(Application::Failed);
+        let mut outcome = Application::Failed;
+        self.nested(on, name, |engine| outcome = engine.arrive(made, &mut frame));
         // A new instance has taken the values over.
         if frame
             .instance
             .is_none_or(|place| self.store.instances[place].vars != made.vars)
         {
-            self.discard(&made);
+            self.discard(made);
         }
         self.close(&mut frame);
         outcome
@@ -71,7 +70,7 @@ impl<'r> Engine<'r> {
             self.dispel(on, &def.removes, u32::MAX, None);
         }
         if !def.on_apply.script.is_empty() {
-            self.run_list(&def.on_apply, Frame::arriving(on, made));
+            self.run_list(&def.on_apply, &mut Frame::arriving(on, made));
         }
         self.execute(made.effect, frame);
         Application::Executed

@@ -5,16 +5,17 @@ use crate::event::Note;
 use crate::rules::EffectDef;
 use crate::state::{Age, Cause};
 use crate::store::{Instance, InstanceRef, TimerKind};
-use crate::{Context, EffectId, EventKind, Time};
+use crate::{ActorId, Context, EffectId, EventKind, Time};
 
 impl Frame {
     /// The context as an event has it: with the effect whose steps run.
-    #[inline]
-    pub fn told_context(&self) -> Context {
-        self.context.clone().with_effect(match self.cause {
+    #[inline(always)]
+    pub fn told_context(&self, instigator: Option<ActorId>) -> Context {
+        let effect = match self.cause {
             Some(Cause::Effect(effect)) => Some(effect),
             Some(Cause::Ability(_)) | None => None,
-        })
+        };
+        self.context.copy_with(instigator, effect)
     }
 }
 
@@ -49,7 +50,9 @@ impl Engine<'_> {
             self.raise(on, frame.key, || EventKind::Cue {
                 cue,
                 value: 0.0,
-                context: frame.context.clone().with_effect(effect),
+                context: frame
+                    .context
+                    .copy_with(frame.context.instigator, Some(effect)),
             });
         }
         self.run_steps(&def.on_execute, frame);

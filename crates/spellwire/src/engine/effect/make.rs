@@ -6,7 +6,7 @@ use crate::formula::{Facts, Slot};
 use crate::lang::steps::effects::EffectUse;
 use crate::state::Age;
 use crate::store::Block;
-use crate::{ActorId, Context, EffectId, EffectSpec, FaultKind, PredictionKey};
+use crate::{ActorId, Application, Context, EffectId, EffectSpec, FaultKind, PredictionKey};
 
 /// An effect that is ready to be applied. It owns its `vars` until then.
 pub(crate) struct Outgoing {
@@ -22,16 +22,16 @@ pub(crate) struct Outgoing {
 }
 
 impl Outgoing {
-    /// One stack, with an empty context.
-    #[inline]
-    pub fn bare(effect: EffectId, source: ActorId, level: f64, vars: Block) -> Self {
+    /// One stack, with a copy of a context.
+    #[inline(always)]
+    fn new(effect: EffectId, source: ActorId, level: f64, context: &Context, vars: Block) -> Self {
         Self {
+            context: context.copy_for(Some(source)),
             effect,
             source,
             level,
             stacks: 1,
             key: None,
-            context: Context::new(),
             vars,
             held_by: None,
             from_aura: false,
@@ -53,10 +53,7 @@ impl Engine<'_> {
             .store
             .values
             .allocate_from(&self.effect(effect).1.first_vars);
-        Outgoing {
-            context: context.clone().with_instigator(source),
-            ..Outgoing::bare(effect, source, level, vars)
-        }
+        Outgoing::new(effect, source, level, context, vars)
     }
 
     /// As [`Engine::blank`], with a frame's context and its point.
@@ -123,11 +120,8 @@ impl Engine<'_> {
         let stacks = self
             .count(making.stacks.as_ref(), 1, frame)
             .filter(|&stacks| stacks > 0)?;
-        let made = Outgoing {
-            stacks,
-            key: frame.key_for(on),
-            ..self.blank_in(frame, making.effect, source, level)
-        };
+        let mut made = self.blank_in(frame, making.effect, source, level);
+        (made.stacks, made.key) = (stacks, frame.key_for(on));
         for (slot, formula) in &making.with {
             let Some(value) = self.value(formula, frame) else {
                 self.discard(&made);
@@ -159,48 +153,56 @@ impl Engine<'_> {
     }
 
     /// Makes what the game asks for. The spec has been checked against the rules.
-    #[inline(always)]
     pub fn make_from_spec(
         &mut self,
         spec: &EffectSpec,
         source: ActorId,
         on: ActorId,
     ) -> Option<Outgoing> {
-        let (def, plan) = self.effect(spec.effect);
-        // Most effects keep nothing beside what is made, and then one copy does.
-        let (first, over) = match &spec.made {
-            Some(vars) if vars.len() == plan.vars => (&vars[..], None),
-            vars => (&plan.first_vars[..], vars.as_ref()),
-        };
-        let made = Outgoing {
-            stacks: spec.stacks,
-            context: spec.context.clone().with_instigator(source),
-            ..Outgoing::bare(
-                spec.effect,
-                source,
-                spec.level,
-                self.store.values.allocate_from(first),
-            )
-        };
-        if plan.vars == 0 {
-            return Some(made);
+        let made = self.blank_for(spec, source);
+        self.complete(&made, spec, on).then_some(made)
+    }
+
+    /// Makes and applies what the game asks for. The effect is never moved on the way.
+    #[inline(always)]
+    pub fn apply_spec(&mut self, spec: &EffectSpec, source: ActorId, on: ActorId) -> Application {
+        let made = &mut self.blank_for(spec, source);
+        if !self.complete(made, spec, on) {
+            return Application::Failed;
         }
-        if let Some(vars) = over {
-            self.put_vars(&made, vars);
+        // Only what was made earlier has travelled.
+        self.land_on(on, if spec.made.is_some() { source } else { on }, made)
+    }
+
+    #[inline(always)]
+    fn blank_for(&mut self, spec: &EffectSpec, source: ActorId) -> Outgoing {
+        let (_, plan) = self.effect(spec.effect);
+        // Most effects keep nothing beside what is made, and then one copy does.
+        let whole = spec.made.as_deref().filter(|vars| vars.len() == plan.vars);
+        let vars = (self.store.values).allocate_from(whole.unwrap_or(&plan.first_vars));
+        let mut made = Outgoing::new(spec.effect, source, spec.level, &spec.context, vars);
+        made.stacks = spec.stacks;
+        made
+    }
+
+    /// Gives a blank the values of its spec, and says whether it has all that it needs.
+    #[inline(always)]
+    fn complete(&mut self, made: &Outgoing, spec: &EffectSpec, on: ActorId) -> bool {
+        let (def, plan) = self.effect(spec.effect);
+        if plan.vars == 0 {
+            return true;
+        }
+        if let Some(vars) = spec.made.as_deref().filter(|vars| vars.len() != plan.vars) {
+            self.put_vars(made, vars);
         }
         for (name, value) in &spec.params {
             if let Some(slot) = def.params.iter().position(|param| param.name == *name) {
                 self.store.values[(made.vars, Slot(slot as u32))] = *value;
             }
         }
-        if spec.made.is_some() {
-            Some(made)
-        } else {
-            self.launch(made, on)
-        }
+        spec.made.is_some() || self.take_inputs(made, on)
     }
 
-    /// Checks that every parameter will have a value, and takes the snapshots of the source.
     #[inline(always)]
     fn launch(&mut self, made: Outgoing, on: ActorId) -> Option<Outgoing> {
         let (def, _) = self.effect(made.effect);
@@ -208,6 +210,7 @@ impl Engine<'_> {
         (has_no_inputs || self.take_inputs(&made, on)).then_some(made)
     }
 
+    /// Checks that every parameter will have a value, and takes the snapshots of the source.
     fn take_inputs(&mut self, made: &Outgoing, on: ActorId) -> bool {
         let (def, _) = self.effect(made.effect);
         let given = self.store.values.slice(made.vars, def.params.len());
@@ -228,11 +231,11 @@ impl Engine<'_> {
             self.discard(made);
             return false;
         }
-        let mut frame = Frame {
-            vars: made.vars,
-            ..Frame::of(made.source)
-        };
-        self.capture(&def.captures.launch, &mut frame);
+        if !def.captures.launch.is_empty() {
+            let frame = &mut Frame::of(made.source);
+            frame.vars = made.vars;
+            self.capture(&def.captures.launch, frame);
+        }
         true
     }
 

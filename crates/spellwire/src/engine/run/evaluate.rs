@@ -20,14 +20,14 @@ impl Engine<'_> {
     #[inline]
     pub fn run_hook(&mut self, list: &Steps, place: InstanceRef) {
         if !list.script.is_empty() {
-            self.run_list(list, self.instance_frame(place));
+            self.run_list(list, &mut self.instance_frame(place));
         }
     }
 
     #[inline]
-    pub fn run_list(&mut self, list: &Steps, mut frame: Frame) {
-        self.run_steps(list, &mut frame);
-        self.close(&mut frame);
+    pub fn run_list(&mut self, list: &Steps, frame: &mut Frame) {
+        self.run_steps(list, frame);
+        self.close(frame);
     }
 
     /// False if a client met a step that it cannot predict.

@@ -56,8 +56,8 @@ impl Engine<'_> {
         match order {
             Order::Apply(on, spec) => {
                 check.actor(on).and(check.effect_spec(&spec))?;
-                if let Some(mut made) =
-                    self.make_from_spec(&spec, spec.source.unwrap_or(source), on)
+                if let Some(made) =
+                    &mut self.make_from_spec(&spec, spec.source.unwrap_or(source), on)
                 {
                     made.key = frame.key_for(on);
                     self.apply(on, made);
@@ -85,7 +85,7 @@ impl Engine<'_> {
                 self.raise(on, frame.key_for(on), || EventKind::Cue {
                     cue,
                     value,
-                    context: frame.told_context(),
+                    context: frame.told_context(frame.context.instigator),
                 });
             }
             Order::Activate(on, ability) => {

@@ -77,17 +77,24 @@ impl Frame {
             level: made.level,
             cause: Some(Cause::Effect(made.effect)),
             point: made.context.point(),
-            context: made.context.clone(),
+            context: made.context.copy_for(made.context.instigator),
             vars: made.vars,
             key: made.key,
             ..Self::of(holder)
         }
     }
 
-    /// The scope of a `resolve` that this frame sets off, with an empty context.
-    #[inline]
-    pub fn resolving(&self, on: ActorId, source: ActorId, amount: f64) -> Self {
+    /// The scope of a `resolve` that this frame sets off, with a copy of its context.
+    #[inline(always)]
+    pub fn resolving(
+        &self,
+        on: ActorId,
+        source: ActorId,
+        amount: f64,
+        instigator: Option<ActorId>,
+    ) -> Self {
         Self {
+            context: self.context.copy_for(instigator),
             source,
             level: self.level,
             amount,

@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 
-use crate::ActorId;
 use crate::engine::{Engine, Frame};
 use crate::formula::{Facts, Function, Quantity, Reading, Slot, Who, truth};
 use crate::lang::script::Script;
@@ -172,21 +171,18 @@ impl Host for Running<'_, '_> {
             formula.inspect(|formula| self.report(formula, operand));
             return Ok(());
         }
-        let on: Option<ActorId> = match it.on {
+        let on = if let On::Nobody | On::Holder = it.on {
             // What outlives its holder, such as a shot, does nothing more to that.
-            On::Holder if self.banks[Bank::Holder as usize] == Block::NOWHERE.start() => {
+            if self.banks[Bank::Holder as usize] == Block::NOWHERE.start() && it.on == On::Holder {
                 return Ok(());
             }
-            On::Nobody | On::Holder => Some(frame.holder),
-            On::Source => Some(frame.source),
-            On::Targets => frame.target,
-            On::Other => frame.other,
-            On::Owner => self.engine.actor(Who::Owner, frame),
+            frame.holder
+        } else {
+            match self.engine.reached_by(it, frame) {
+                Some(on) => on,
+                None => return Ok(()),
+            }
         };
-        let on = on.unwrap_or(frame.holder);
-        if it.reaches && !self.engine.step_reaches(on, frame) {
-            return Ok(());
-        }
         self.engine.perform(it, on, operand + 0.0, frame)?;
         if frame.lacking {
             Err(Halt::Unknown)

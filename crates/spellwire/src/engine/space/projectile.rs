@@ -56,9 +56,9 @@ impl Engine<'_> {
             ),
             None => Time::ZERO,
         };
-        let made = self.make_from_step(&emit.effect, source, on, frame)?;
+        let mut made = self.make_from_step(&emit.effect, source, on, frame)?;
         if flight == Time::ZERO {
-            self.land_on(on, frame.holder, made);
+            self.land_on(on, frame.holder, &mut made);
         } else {
             self.fly(on, made, self.store.now + flight);
         }
@@ -174,7 +174,7 @@ impl Engine<'_> {
         {
             let flight = self.store.actors[on].flights.remove(at);
             self.store.memory.remove(Weight::of_flight(&flight));
-            let made = self.unpack(&flight);
+            let made = &mut self.unpack(&flight);
             self.work.spare_vars.push(flight.vars);
             self.land_on(on, flight.source, made);
             self.end_chain();

@@ -206,7 +206,7 @@ impl<'r> Engine<'r> {
                 .as_ref()
                 .filter(|_| self.store.actors.is_present(actor))
             {
-                let effect = self.unpack(effect);
+                let effect = &mut self.unpack(effect);
                 self.land_on(actor, sweep.holder, effect);
             }
         }

@@ -7,6 +7,7 @@ use crate::lang::steps::abilities::{AbilityAction, Invoke};
 use crate::vm::Halt;
 
 impl Engine<'_> {
+    #[inline(never)]
     pub(super) fn change_abilities(
         &mut self,
         action: &AbilityAction,

@@ -5,6 +5,7 @@ use crate::engine::{Engine, Frame};
 use crate::lang::steps::effects::{EffectAction, Remove};
 
 impl Engine<'_> {
+    #[inline(never)]
     pub(super) fn change_effects(
         &mut self,
         action: &EffectAction,
@@ -13,8 +14,8 @@ impl Engine<'_> {
     ) -> Option<()> {
         match action {
             EffectAction::Apply(it) => {
-                let outgoing = self.make_from_step(&it.0, act.source, act.on, frame)?;
-                self.apply(act.on, outgoing);
+                let made = &mut self.make_from_step(&it.0, act.source, act.on, frame);
+                self.apply(act.on, made.as_mut()?);
             }
             EffectAction::Remove(it) => self.remove_step(it, act, frame)?,
             EffectAction::ModifyDuration(it) => {

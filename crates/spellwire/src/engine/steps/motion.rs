@@ -9,6 +9,7 @@ use crate::state::ChaseState;
 use crate::{Time, Vec3};
 
 impl Engine<'_> {
+    #[inline(never)]
     pub(super) fn change_motion(
         &mut self,
         action: &MotionAction,

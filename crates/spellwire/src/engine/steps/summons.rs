@@ -7,6 +7,7 @@ use crate::state::SummonState;
 use crate::{ActorId, ActorSpec, Reading, Team, Time, limits};
 
 impl Engine<'_> {
+    #[inline(never)]
     pub(super) fn change_summons(
         &mut self,
         action: &SummonAction,

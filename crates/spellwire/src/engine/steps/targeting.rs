@@ -5,6 +5,7 @@ use crate::engine::{Engine, Frame};
 use crate::lang::steps::targeting::{Emit, TargetingAction};
 
 impl Engine<'_> {
+    #[inline(never)]
     pub(super) fn reach(
         &mut self,
         action: &TargetingAction,

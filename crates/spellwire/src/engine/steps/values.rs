@@ -41,6 +41,7 @@ impl Engine<'_> {
         Some(())
     }
 
+    #[inline(never)]
     fn set(&mut self, set: &Set, value: f64, frame: &mut Frame) -> Option<()> {
         match set {
             Set::Amount(_) => frame.amount = value,
@@ -67,12 +68,13 @@ impl Engine<'_> {
         }
     }
 
+    #[inline(always)]
     fn cue(&mut self, step: &Cue, act: Act, frame: &Frame) {
         let instigator = act.by.or(frame.context.instigator);
         self.raise(act.on, frame.key_for(act.on), || EventKind::Cue {
             cue: step.cue,
             value: step.value.as_ref().map_or(0.0, |_| act.operand),
-            context: frame.told_context().with_instigator(instigator),
+            context: frame.told_context(instigator),
         });
     }
 }
