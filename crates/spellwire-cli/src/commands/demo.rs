@@ -23,6 +23,8 @@ use crate::ruleset::RulesArg;
 use crate::terminal;
 
 const LONGEST_FRAME_DELAY: Duration = Duration::from_millis(50);
+/// Clients keep real time, so with a server that is further behind they cannot be compared.
+const LONGEST_TICK_DELAY: Duration = Duration::from_secs(10);
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -79,6 +81,14 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
             continue;
         }
         let due = ticks.wait();
+        if due.elapsed() > LONGEST_TICK_DELAY {
+            recording.finish(host.world_mut())?;
+            bail!(
+                "this machine cannot keep up with {} bots: the match is {} s behind; use fewer, or a release build",
+                args.bots,
+                LONGEST_TICK_DELAY.as_secs()
+            );
+        }
         let playing = crowd.count_playing();
         let must_stop = stop.is_raised() || terminal::pipe_is_closed();
         host.tick(due, |world| director.direct(world, playing, must_stop))?;

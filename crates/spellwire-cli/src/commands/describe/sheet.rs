@@ -19,9 +19,11 @@ impl Sheet {
     /// The keys of its `display` other than the text.
     pub fn notes(&self) -> impl Iterator<Item = (String, String)> {
         let others = self.display.iter().filter(|(key, _)| *key != "text");
-        others.map(|(key, value)| match value {
-            DisplayValue::Text(text) => (key.to_owned(), text.clone()),
-            other => (key.to_owned(), json!(other).to_string()),
+        others.map(|(key, value)| {
+            let DisplayValue::Text(text) = value else {
+                return (key.to_owned(), json!(value).to_string());
+            };
+            (key.to_owned(), text.clone())
         })
     }
 }
