@@ -57,9 +57,12 @@ impl Walls {
         let (up, start, flat) = (self.up, self.up.flatten(from), self.up.flatten(way));
         let mut test = |wall: &Wall| {
             let ends = [wall.from, wall.to].map(|end| up.flatten(end));
-            meet_wall(start, flat, ends, radius + wall.width / 2.0, up)
-                .into_iter()
-                .for_each(&mut see);
+            let reach = radius + wall.width / 2.0;
+            if !are_apart([start, start + flat], ends, reach) {
+                meet_wall(start, flat, ends, reach, up)
+                    .into_iter()
+                    .for_each(&mut see);
+            }
         };
         match cells_around(up, from, from + way, radius).filter(|_| self.all.len() > 8) {
             Some(cells) => {
@@ -70,6 +73,17 @@ impl Walls {
             None => self.all.iter().for_each(test),
         }
     }
+}
+
+/// Whether the boxes around two segments are clearly further apart than `reach`.
+#[inline]
+fn are_apart(one: [Vec3; 2], other: [Vec3; 2], reach: f64) -> bool {
+    let ([a, b], [c, d]) = (one.map(<[f64; 3]>::from), other.map(<[f64; 3]>::from));
+    let gap = |at: usize| {
+        let ahead = c[at].min(d[at]) - a[at].max(b[at]);
+        ahead.max(a[at].min(b[at]) - c[at].max(d[at]))
+    };
+    (0..3).any(|axis| gap(axis) > reach + 0.001)
 }
 
 /// The squares of the box around a thick segment, unless they are too many.

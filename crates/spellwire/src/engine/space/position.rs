@@ -82,16 +82,18 @@ impl Engine<'_> {
             self.plan.trail_len as u64,
             &mut self.store.actors[actor].trail,
         );
-        while trail
-            .pop_front_if(|oldest| oldest.0.0 + len <= tick.0)
-            .is_some()
-        {}
         if trail.back().is_none_or(|latest| latest.0 != tick) {
+            // The oldest of so many is out of reach, and reading its tick would miss the cache.
+            if trail.len() as u64 >= len {
+                trail.pop_front();
+            }
             trail.push_back((tick, from));
         }
         if self.defs.facts.contains(Facts::REWINDS) {
             let furthest = trail
                 .iter()
+                .rev()
+                .take_while(|it| it.0.0 + len > tick.0)
                 .map(|it| (it.1 - to).dot(it.1 - to))
                 .fold(0.0, f64::max)
                 .sqrt();
