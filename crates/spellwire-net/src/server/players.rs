@@ -30,7 +30,7 @@ impl Server {
         if let Some(earlier) = earlier {
             self.unassign(earlier);
         } else if self.world.is_player(actor) {
-            // It comes from a save, in which its player may have been holding keys.
+            // It may come from a save, in which its player was holding keys.
             let_go(&mut self.world, actor);
         }
         self.unassign(player);
