@@ -79,8 +79,9 @@ fn exercise(world: &mut World) {
             .step()
             .for_each(|event| _ = event.display(&rules).to_string());
     }
-    if let Some(&last) = actors.last() {
-        _ = world.despawn(last);
+    // The rules may have despawned it already.
+    if let Some(&last) = actors.last().filter(|&&it| world.contains(it)) {
+        world.despawn(last).expect("a living actor despawns");
     }
     world.step().for_each(drop);
 }
