@@ -81,10 +81,9 @@ impl Server {
         config.check(world.rules())?;
         let origin = world.tick().0.cast_signed();
         world.track_changes(true);
-        let players = Vec::from_iter(world.actors().filter(|&it| world.is_player(it)));
-        players
-            .into_iter()
-            .for_each(|actor| players::let_go(&mut world, actor));
+        for actor in Vec::from_iter(world.actors().filter(|&it| world.is_player(it))) {
+            players::let_go(&mut world, actor);
+        }
         Ok(Self {
             timeline: Timeline {
                 rate: world.rules().tick_rate(),

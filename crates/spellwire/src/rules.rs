@@ -2,7 +2,6 @@
 
 mod ability;
 mod cast;
-
 mod definitions;
 mod display;
 mod effect;
@@ -19,7 +18,6 @@ use std::sync::Arc;
 
 pub use ability::Runs;
 pub(crate) use ability::*;
-
 pub(crate) use definitions::*;
 pub use definitions::{FieldKind, Replicate};
 pub(crate) use display::Shown;

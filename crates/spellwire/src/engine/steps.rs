@@ -37,7 +37,7 @@ impl Engine<'_> {
         operand: f64,
         frame: &mut Frame,
     ) -> Result<(), Halt> {
-        let by = it.by.and_then(|who| self.named_source(who, frame));
+        let by = it.by.and_then(|who| self.actor(who, frame));
         let source = by.unwrap_or(frame.source);
         // Made in each arm, so that the commonest keeps it in registers.
         let act = || Act {
@@ -55,11 +55,6 @@ impl Engine<'_> {
             Action::Ability(action) => return self.change_abilities(action, act(), frame),
         }
         Ok(())
-    }
-
-    #[inline(never)]
-    fn named_source(&self, who: Who, frame: &Frame) -> Option<ActorId> {
-        self.actor(who, frame)
     }
 
     /// Whom an action is on, unless `on_reach` spares that actor.

@@ -18,11 +18,8 @@ impl Bot<'_> {
         actor: ActorId,
         enemies: impl Iterator<Item = ActorId> + Clone,
     ) -> Result<Command, Time> {
-        let (store, plans) = (&world.store, &world.rules.plan().abilities);
-        let mut running = store.actors[actor].activations.iter();
-        if world.rules.has_movement()
-            || running.any(|&it| plans[store.activations[it].state.ability.index()].awaits_release)
-        {
+        let is_held = |ability| world.rules.waits_for_release(ability);
+        if world.rules.has_movement() || world.running(actor).any(is_held) {
             self.answer_waits(view, world, actor, enemies)
         } else {
             Err(Time::NEVER)

@@ -4,8 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::{AbilityDef, EffectDef, Tags};
-use crate::formula::Curve;
-use crate::formula::{Facts, Slots};
+use crate::formula::{Curve, Facts, Slots};
 use crate::lang::loader::Abilities;
 use crate::lang::steps::Steps;
 use crate::lang::steps::sweep::Sweep;

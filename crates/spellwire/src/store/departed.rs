@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
+use super::view::read_space;
 use super::{Store, count_in};
 use crate::state::ActorState;
 use crate::{ActorId, Reading, TagId, Time, Vec3};
@@ -44,15 +45,18 @@ impl Departed {
             Reading::Param(effect, slot) => instances(effect).fold(0.0, |sum, it| {
                 sum + it.vars.get(slot as usize).unwrap_or(&f64::NAN)
             }),
-            Reading::Summons(kind) => {
-                self.state.summons.iter().filter(|it| it.0 == kind).count() as f64
-            }
-            Reading::Walking => f64::from(self.state.motion.walk != Vec3::ZERO),
-            Reading::Facing(axis) => self.state.motion.facing.axis(axis),
-            Reading::Radius => self.state.body.radius,
-            Reading::Hidden => f64::from(self.state.body.hidden),
-            Reading::Untargetable => f64::from(!self.state.body.targetable),
-            Reading::Solid => f64::from(self.state.body.solid),
+            Reading::Summons(_)
+            | Reading::Walking
+            | Reading::Facing(_)
+            | Reading::Radius
+            | Reading::Hidden
+            | Reading::Untargetable
+            | Reading::Solid => read_space(
+                reading,
+                &self.state.body,
+                &self.state.motion,
+                &self.state.summons,
+            ),
             Reading::Active(_) | Reading::Cooldown(_) | Reading::Charges(_) => 0.0,
             Reading::Team => f64::from(self.state.team.0),
         }

@@ -3,10 +3,13 @@
 use super::{Actor, Instance, InstanceRef, Store, count_in};
 use crate::formula::{Facts, Slot, tolerance};
 use crate::query::Asking;
-use crate::state::CooldownState;
+use crate::state::{CooldownState, MotionState};
 use crate::stored::record::Reply;
 use crate::vm::Formula;
-use crate::{AbilityId, ActorId, EffectId, PhaseId, Reading, Rules, Subjects, Time, Vec3, View};
+use crate::{
+    AbilityId, ActorId, ArchetypeId, Body, EffectId, PhaseId, Reading, Rules, Subjects, Time, Vec3,
+    View,
+};
 
 #[derive(Clone, Copy)]
 pub(crate) struct StoreView<'a> {
@@ -16,6 +19,36 @@ pub(crate) struct StoreView<'a> {
     counting_charges: bool,
     /// The engine is asking, so what the game answers belongs in a recording.
     taped: bool,
+}
+
+/// One of the readings of an actor's body, motion and summons; NaN for any other.
+#[inline(always)]
+pub(super) fn read_space(
+    reading: Reading,
+    body: &Body,
+    motion: &MotionState,
+    summons: &[(ArchetypeId, ActorId)],
+) -> f64 {
+    match reading {
+        Reading::Radius => body.radius,
+        Reading::Hidden => f64::from(body.hidden),
+        Reading::Untargetable => f64::from(!body.targetable),
+        Reading::Solid => f64::from(body.solid),
+        Reading::Walking => f64::from(motion.walk != Vec3::ZERO),
+        Reading::Facing(axis) => motion.facing.axis(axis),
+        Reading::Summons(kind) => summons.iter().filter(|it| it.0 == kind).count() as f64,
+        Reading::Current(_)
+        | Reading::Base(_)
+        | Reading::Has(_)
+        | Reading::Count(_)
+        | Reading::Stacks(_)
+        | Reading::Remaining(_)
+        | Reading::Param(..)
+        | Reading::Active(_)
+        | Reading::Cooldown(_)
+        | Reading::Charges(_)
+        | Reading::Team => f64::NAN,
+    }
 }
 
 impl Actor {
@@ -77,26 +110,20 @@ impl<'a> StoreView<'a> {
     /// Where an actor is, or was last.
     #[inline(always)]
     pub fn position(self, actor: ActorId) -> Option<Vec3> {
-        let is_stored = !self.store.predicting && !self.store.space_holds_positions;
-        match self.store.actors.get(actor) {
-            Some(living) if is_stored => Some(living.position),
-            _ => self.position_elsewhere(actor),
+        if self.store.predicting || self.store.space_holds_positions {
+            self.predicted_or_games_position(actor)
+        } else {
+            self.store.position(actor)
         }
     }
 
     #[inline(never)]
-    fn position_elsewhere(self, actor: ActorId) -> Option<Vec3> {
-        let store = self.store;
-        if store.predicting {
-            store
-                .actors
-                .get(actor)
-                .filter(|_| self.knows_motion())
-                .map(|it| it.position)
-        } else if store.space_holds_positions {
-            self.ask_game(|| store.position(actor))
+    fn predicted_or_games_position(self, actor: ActorId) -> Option<Vec3> {
+        if self.store.predicting {
+            let own = self.store.actors.get(actor).filter(|_| self.knows_motion());
+            own.map(|it| it.position)
         } else {
-            store.position(actor)
+            self.ask_game(|| self.store.position(actor))
         }
     }
 
@@ -236,9 +263,10 @@ impl<'a> StoreView<'a> {
             (Reading::Base(attribute), Some(row)) => values[(row, attribute.base_slot())],
             (Reading::Has(tag), Some(_)) => f64::from(actors.active_effects(id).tag_count(tag) > 0),
             (Reading::Team, Some(_)) => f64::from(actors[id].team.0),
-            (Reading::Radius, Some(_)) => actors[id].body.radius,
-            (Reading::Hidden, Some(_)) => f64::from(actors[id].body.hidden),
-            (Reading::Untargetable, Some(_)) => f64::from(!actors[id].body.targetable),
+            (Reading::Radius | Reading::Hidden | Reading::Untargetable, Some(_)) => {
+                let actor = &actors[id];
+                read_space(reading, &actor.body, &actor.motion, &actor.summons)
+            }
             (_, Some(_)) => self.read_rarer(id, reading, source),
             (_, None) => self.store.read_departed(id, reading, source),
         }
@@ -271,10 +299,9 @@ impl<'a> StoreView<'a> {
                 sum + self.store.values[(it.vars, Slot(slot))]
             }),
             Reading::Walking | Reading::Facing(_) if !self.knows_motion() => f64::NAN,
-            Reading::Walking => f64::from(actor.motion.walk != Vec3::ZERO),
-            Reading::Facing(axis) => actor.motion.facing.axis(axis),
-            Reading::Solid => f64::from(actor.body.solid),
-            Reading::Summons(kind) => actor.summons.iter().filter(|it| it.0 == kind).count() as f64,
+            Reading::Walking | Reading::Facing(_) | Reading::Solid | Reading::Summons(_) => {
+                read_space(reading, &actor.body, &actor.motion, &actor.summons)
+            }
             Reading::Active(ability) => f64::from(self.is_running(actor, ability)),
             Reading::Cooldown(_) | Reading::Charges(_) if self.counting_charges => f64::NAN,
             Reading::Cooldown(ability) => (self.ready_at(id, ability) - self.store.now).seconds(),

@@ -70,7 +70,6 @@ impl Compiler {
             Expr::Let(slot) => self.push(Op::Load(Bank::Lets, *slot)),
             Expr::Number(number) => self.push(Op::Number(*number)),
             Expr::Local(Local::Amount) => self.push(Op::Amount),
-
             Expr::Local(local) => self.push(Op::Local(*local)),
             Expr::Read(who, reading) => self.ask(Request::Read(*who, *reading)),
             Expr::ReadFrom { who, reading, by } => {

@@ -1,8 +1,6 @@
 //! Finding who is defeated, and taking them out of the fight.
 
-use std::ops::RangeInclusive;
-
-use spellwire::{ActorId, AttributeId, Seed, Subjects, World, WorldError};
+use spellwire::{Seed, Subjects, World, WorldError};
 
 use super::{Fight, Host};
 
@@ -16,11 +14,19 @@ impl Fight<'_> {
         Ok(())
     }
 
-    #[inline(always)]
+    #[inline]
     fn is_anyone_falling(&self, world: &World) -> bool {
+        (0..self.ids.len()).any(|slot| self.is_falling(slot, world))
+    }
+
+    #[inline(always)]
+    fn is_falling(&self, slot: usize, world: &World) -> bool {
         match &self.lineup.defeat_range {
-            Some(range) => self.ids.iter().any(|&id| is_within(world, id, range)),
-            None => (0..self.ids.len()).any(|slot| self.ask_if_falling(slot, world)),
+            // The defeated have left the world, and so have no value.
+            Some((attribute, range)) => world
+                .value(self.ids[slot], *attribute)
+                .is_ok_and(|it| range.contains(&it)),
+            None => self.ask_if_falling(slot, world),
         }
     }
 
@@ -37,10 +43,7 @@ impl Fight<'_> {
     #[cold]
     fn defeat_the_falling(&mut self, host: &mut impl Host) -> Result<(), WorldError> {
         let world = host.world();
-        let falling = (0..self.ids.len()).filter(|&slot| match &self.lineup.defeat_range {
-            Some(range) => is_within(world, self.ids[slot], range),
-            None => self.ask_if_falling(slot, world),
-        });
+        let falling = (0..self.ids.len()).filter(|&slot| self.is_falling(slot, world));
         for slot in falling.collect::<Vec<_>>() {
             self.defeat(slot, world)?;
         }
@@ -66,14 +69,4 @@ impl Fight<'_> {
         }
         world.despawn(id)
     }
-}
-
-/// The defeated have left the world, and so have no value.
-#[inline(always)]
-fn is_within(
-    world: &World,
-    actor: ActorId,
-    (attribute, range): &(AttributeId, RangeInclusive<f64>),
-) -> bool {
-    (world.value(actor, *attribute)).is_ok_and(|it| range.contains(&it))
 }

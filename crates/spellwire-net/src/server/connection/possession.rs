@@ -39,7 +39,7 @@ pub(in crate::server) struct Possession {
     inputs: VecDeque<Input>,
     /// The state that the client has, or will have from the log.
     told: Box<ActorState>,
-    /// Whether the actor walks in that.
+    /// Whether the actor walks in that. Every send asks, and so need not fetch the state.
     is_walking: bool,
     /// Whether the client waits for word, even that nothing changed.
     owed: bool,

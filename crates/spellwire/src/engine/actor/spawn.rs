@@ -102,10 +102,8 @@ impl<'r> Engine<'r> {
             let effect = EffectSpec::new(effect)
                 .with_level(level)
                 .with_context(context.clone());
-            if self.store.actors.contains(id)
-                && let Some(made) = &mut self.make_from_spec(&effect, id, id)
-            {
-                self.apply(id, made);
+            if self.store.actors.contains(id) {
+                self.apply_spec(&effect, id, id);
             }
         }
     }

@@ -129,7 +129,7 @@ impl Engine<'_> {
             };
             self.store.values[(made.vars, *slot)] = value;
         }
-        self.launch(made, on)
+        self.launch(&made, on).then_some(made)
     }
 
     /// Makes an effect that a frame's own effect or ability holds on an actor.
@@ -141,15 +141,13 @@ impl Engine<'_> {
         frame: &Frame,
     ) -> Option<Outgoing> {
         let blank = self.blank_in(frame, effect, frame.source, frame.level);
-        self.launch(
-            Outgoing {
-                key: frame.key_for(on),
-                held_by: Some((frame.holder, holder)),
-                from_aura: !frame.in_ability,
-                ..blank
-            },
-            on,
-        )
+        let made = Outgoing {
+            key: frame.key_for(on),
+            held_by: Some((frame.holder, holder)),
+            from_aura: !frame.in_ability,
+            ..blank
+        };
+        self.launch(&made, on).then_some(made)
     }
 
     /// Makes what the game asks for. The spec has been checked against the rules.
@@ -200,17 +198,17 @@ impl Engine<'_> {
                 self.store.values[(made.vars, Slot(slot as u32))] = *value;
             }
         }
-        spec.made.is_some() || self.take_inputs(made, on)
+        spec.made.is_some() || self.launch(made, on)
     }
 
+    /// Says whether every parameter will have a value, and takes the snapshots of the source.
     #[inline(always)]
-    fn launch(&mut self, made: Outgoing, on: ActorId) -> Option<Outgoing> {
+    fn launch(&mut self, made: &Outgoing, on: ActorId) -> bool {
         let (def, _) = self.effect(made.effect);
         let has_no_inputs = def.params.is_empty() && def.captures.launch.is_empty();
-        (has_no_inputs || self.take_inputs(&made, on)).then_some(made)
+        has_no_inputs || self.take_inputs(made, on)
     }
 
-    /// Checks that every parameter will have a value, and takes the snapshots of the source.
     fn take_inputs(&mut self, made: &Outgoing, on: ActorId) -> bool {
         let (def, _) = self.effect(made.effect);
         let given = self.store.values.slice(made.vars, def.params.len());

@@ -77,7 +77,7 @@ impl Frame {
             level: made.level,
             cause: Some(Cause::Effect(made.effect)),
             point: made.context.point(),
-            context: made.context.copy_for(made.context.instigator),
+            context: made.context.clone(),
             vars: made.vars,
             key: made.key,
             ..Self::of(holder)

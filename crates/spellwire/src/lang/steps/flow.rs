@@ -9,8 +9,7 @@ use crate::formula::Slot;
 use crate::lang::scope::Allowed;
 use crate::lang::script::ScriptCompiler;
 use crate::source::shape::{Kind, required};
-use crate::vm::Formula;
-use crate::vm::Request;
+use crate::vm::{Formula, Request};
 
 verbs! {
     enum Flow {

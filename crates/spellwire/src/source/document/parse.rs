@@ -57,7 +57,8 @@ impl Parser<'_> {
             return;
         }
         let (message, written) = (error.message(), self.written(span));
-        let line = self.written(self.line_around(span));
+        let around = self.line_around(span);
+        let line = self.written(around);
         let invalid = Problem::new(span, format!("invalid TOML: {message}"));
         self.report.error(if message.starts_with("duplicate key") {
             self.duplicate(span)
@@ -73,7 +74,7 @@ impl Parser<'_> {
         } else {
             invalid.hint("look for a missing comma, quote or bracket, here or just before")
         });
-        self.report.mute(self.line_around(span));
+        self.report.mute(around);
         if !message.starts_with("duplicate key") && !message.contains("must be quoted") {
             self.report.note_missing_definitions();
         }
